@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* What the core offers to an adapter model. One process is one PCI function. */
+#ifndef MODEL_H
+#define MODEL_H
+
+#include "util.h"
+
+#define PCI_BARS	6
+
+/**
+ * struct adapter - one value of --adapter
+ * @name: that value
+ * @variant: for the callbacks, where several adapters share them
+ * @vendor: PCI identity
+ * @device: PCI identity
+ * @class: PCI class, subclass and interface
+ * @bar_size: a power of two at an even index is a 64-bit memory BAR
+ * @msix_bar: a BAR that holds nothing but the MSI-X table and pending bits
+ * @vectors: size of the MSI-X table
+ * @init: called once, with the options set and before the guest starts
+ * @read: register read of 1 to 8 bytes
+ * @write: register write of 1 to 8 bytes
+ * @reset: machine reset or FLR: forget everything, and report no leak
+ * @control: optional; a request that the core does not know. Returns NULL for
+ *	success, or the text of the error.
+ * @next: for the core
+ */
+struct adapter {
+	const char *name;
+	int variant;
+	u16 vendor;
+	u16 device;
+	u32 class;
+	u64 bar_size[PCI_BARS];
+	int msix_bar;
+	unsigned int vectors;
+	void (*init)(void);
+	u64 (*read)(int bar, u64 offset, unsigned int size);
+	void (*write)(int bar, u64 offset, u64 value, unsigned int size);
+	void (*reset)(void);
+	const char *(*control)(int argc, char **argv);
+	struct adapter *next;
+};
+
+void adapter_register(struct adapter *a);
+
+/* Runs the function that follows before main(), to register adapters. */
+#define __constructor	__attribute__((__constructor__))
+
+extern const struct adapter *adapter;
+extern u8 adapter_mac[6];
+
+/* The driver broke a rule of the hardware. The test fails; the model goes on. */
+__printf(1, 2) void violation(const char *fmt, ...);
+/* A violation unless @ok, which is returned. */
+__printf(2, 3) bool expect(bool ok, const char *fmt, ...);
+/* A line on stderr under --set verbose=1. */
+__printf(1, 2) void debug(const char *fmt, ...);
+/* One line of the answer to the current control request. */
+__printf(1, 2) void answer(const char *fmt, ...);
+
+/*
+ * Counters come into being when first named, so name them in init(). The
+ * pointer stays valid. The core keeps register_reads, register_writes,
+ * commands, interrupts, interrupts.N and violations.
+ */
+__printf(1, 2) u64 *counter(const char *fmt, ...);
+
+enum doorbell_kind { DOORBELL_SQ, DOORBELL_RQ, DOORBELL_SRQ, DOORBELL_CQ, DOORBELL_OTHER };
+
+/* Counts in "doorbells" and in "doorbells.KIND". */
+void count_doorbell(enum doorbell_kind kind);
+
+/*
+ * Declares, in init(), a number that --set and "set" change, and "get" reads.
+ * *@value holds the default, and is updated at once if --set named it.
+ */
+void option(const char *name, u64 *value);
+
+/* Live objects of one kind, by id: static struct obj_kind qps = { .name = "qp" }; */
+struct obj_kind {
+	const char *name;
+	unsigned int count;
+	/* For the core. */
+	struct obj **buckets;
+	struct obj_kind *next;
+};
+
+/* Returns @size zeroed bytes; or NULL, after a violation, if @id is live. */
+void *obj_new(struct obj_kind *kind, u32 id, size_t size);
+/* NULL if @id is not live; obj_use() makes that a violation by @user. */
+void *obj_find(struct obj_kind *kind, u32 id);
+void *obj_use(struct obj_kind *kind, u32 id, const char *user);
+u32 obj_id(const void *object);
+void obj_free(void *object);
+/* The lowest id from @first on that is not live. */
+u32 obj_unused_id(struct obj_kind *kind, u32 first);
+/* Iterates, from NULL to NULL. Fetch the next before freeing @object. */
+void *obj_next(struct obj_kind *kind, void *object);
+/* Frees them all, after @release (which may be NULL) has seen each. */
+void obj_clear(struct obj_kind *kind, void (*release)(void *object));
+/* A violation if any is live @when, unless fault_excuses_leaks(). */
+void obj_expect_none(struct obj_kind *kind, const char *when);
+
+enum fault { FAULT_NONE, FAULT_FAIL, FAULT_DROP, FAULT_DELAY };
+
+/*
+ * Call once per command: counts it and gives its fate. FAULT_FAIL: answer with
+ * an error and do nothing. FAULT_DROP: neither run nor answer it. FAULT_DELAY:
+ * run and answer it after *@delay_ms. A dead adapter drops every command.
+ */
+enum fault fault_command(unsigned int *delay_ms);
+/* From "fault dead" to "fault clear". The transport stops by itself. */
+bool fault_dead(void);
+/* Whether a fault has struck since the last reset, so that destroys may be lost. */
+bool fault_excuses_leaks(void);
+/* For an adapter's own kind of reset; the core calls it for a PCI reset. */
+void fault_forget(void);
+
+/* A zeroed timer with @fn set is ready for use. Cancel it before freeing it. */
+struct timer {
+	void (*fn)(struct timer *timer);
+	/* For the core. */
+	u64 due;
+	struct timer *next;
+	bool pending;
+};
+
+/* (Re)starts it. With 0 it runs before the guest's next access is served. */
+void timer_start(struct timer *timer, unsigned int ms);
+void timer_cancel(struct timer *timer);
+u64 now_us(void);
+
+bool pci_bus_master(void);
+bool pci_msix_enabled(void);
+void pci_interrupt(unsigned int vector);
+
+/*
+ * DMA to an address that is not mapped for that direction, or with bus
+ * mastering off, is a violation that names @what; the result is false and a
+ * read gives zeroes. A range may span mappings.
+ */
+bool dma_read(u64 addr, void *buf, size_t len, const char *what);
+bool dma_write(u64 addr, const void *buf, size_t len, const char *what);
+u64 dma_read64(u64 addr, const char *what);
+/* Writes a ring entry; the aligned 32 bits at @flag_offset become visible last. */
+bool dma_publish(u64 addr, const void *entry, size_t len, size_t flag_offset, const char *what);
+/* The same check of the mapping, with no access. */
+bool dma_check(u64 addr, size_t len, bool write, const char *what);
+
+#endif
