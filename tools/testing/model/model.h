@@ -17,6 +17,7 @@
  * @bar_size: a power of two at an even index is a 64-bit memory BAR
  * @msix_bar: a BAR that holds nothing but the MSI-X table and pending bits
  * @vectors: size of the MSI-X table
+ * @atomics: the function comes out of reset as an AtomicOp requester
  * @init: called once, with the options set and before the guest starts
  * @read: register read of 1 to 8 bytes
  * @write: register write of 1 to 8 bytes
@@ -34,6 +35,7 @@ struct adapter {
 	u64 bar_size[PCI_BARS];
 	int msix_bar;
 	unsigned int vectors;
+	bool atomics;
 	void (*init)(void);
 	u64 (*read)(int bar, u64 offset, unsigned int size);
 	void (*write)(int bar, u64 offset, u64 value, unsigned int size);

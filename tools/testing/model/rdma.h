@@ -29,6 +29,14 @@ enum rdma_status {
 	RDMA_RNR_EXCEEDED,
 };
 
+enum rdma_key_fault {
+	RDMA_KEY_OK,
+	RDMA_KEY_INVALID,
+	RDMA_KEY_PD,
+	RDMA_KEY_ACCESS,
+	RDMA_KEY_RANGE,
+};
+
 enum rdma_access {
 	RDMA_ACCESS_LOCAL_READ = 0,
 	RDMA_ACCESS_LOCAL_WRITE = 1,
@@ -77,7 +85,7 @@ struct rdma_sgl {
 	struct rdma_sge sge[RDMA_MAX_SGE];
 };
 
-/* IPv4 addresses are in the mapped form, ::ffff:a.b.c.d. */
+/* IPv4 addresses are in the mapped form, ::ffff:a.b.c.d. A zero @smac is the port's. */
 struct rdma_path {
 	u8 smac[6];
 	u8 dmac[6];
@@ -158,18 +166,20 @@ struct rdma_qp {
 	struct rdma_path path;
 	u32 dest_qpn;
 	u32 qkey;
-	u32 mtu;			/* bytes in a packet, for PSNs; 0 means 1024 */
+	u32 mtu;			/* bytes in a packet; 0 means 4096 */
 	u32 sq_psn;			/* iWARP: TCP sequence numbers, checked but fixed */
 	u32 rq_psn;
 	u8 rnr_retry;			/* 7 is for ever */
+
+	/* The cause of the last protection or access error on this side. */
+	enum rdma_key_fault key_fault;
 
 	/* For the core. */
 	struct rdma_wr wr;
 	struct rdma_packet *request;
 	struct timer timer;
 	u64 give_up;
-	u64 rnr_give_up;
-	bool busy;
+	bool awaiting;
 };
 
 /* No callback may free the QP. */
