@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""Places, locks and subprocesses that every part of the lab uses."""
+
+import fcntl
+import os
+import shlex
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+LAB = Path(__file__).resolve().parent
+TREE = LAB.parents[2]
+TESTING = LAB.parent
+BUILD = TREE / "build"
+CPUS = len(os.sched_getaffinity(0))
+
+# These two are paths inside the root; enter.sh mounts the cache.
+CACHE = Path("/var/cache/lab")
+STATE = Path("/var/lib/lab")
+
+KERNELS = ("6.1", "6.12", "7.3")
+
+Word = str | Path
+
+
+class LabError(Exception):
+    """A failure whose message is all that the user needs."""
+
+
+def say(text: str) -> None:
+    """Report progress, apart from the results on standard output."""
+    print(f"lab: {text}", file=sys.stderr, flush=True)
+
+
+def words(path: Path) -> list[str]:
+    """The words of a list file, without its comments."""
+    return shlex.split(path.read_text(), comments=True)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Exclude other threads and processes that lock the same path."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with open(f"{path}.lock", "w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+@contextmanager
+def step(text: str) -> Iterator[None]:
+    """Announce something slow, and say how long it took."""
+    say(f"{text} ...")
+    start = time.monotonic()
+    yield
+    say(f"{text}: {time.monotonic() - start:.0f} s")
+
+
+def run(*command: Word, cwd: Path | None = None) -> str:
+    """Return a command's output; its messages appear only if it fails."""
+    done = subprocess.run(command, cwd=cwd, text=True, errors="replace",
+                          stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode:
+        raise LabError(f"{shlex.join(map(str, command))} failed:\n"
+                       f"{done.stdout}{done.stderr}".rstrip())
+    return done.stdout
+
+
+def pipeline(script: str, *args: Word, cwd: Path | None = None) -> str:
+    """Like run(), for a shell pipeline that fails if any part does."""
+    return run("bash", "-eo", "pipefail", "-c", script, "-", *args, cwd=cwd)

@@ -1,0 +1,18 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+#
+# Usage: enter.sh CACHE TREE COMMAND...
+# Runs COMMAND in the lab's root.  The caller provides a mount namespace.
+set -eu
+
+cache=$1 tree=$2 root=$1/root
+shift 2
+
+for dir in /dev /proc /sys /tmp "$tree"; do
+	mount --no-mtab --rbind --mkdir "$dir" "$root$dir"
+done
+mount --no-mtab --bind --mkdir "$cache" "$root/var/cache/lab"
+
+unset TMPDIR
+export PATH=/usr/sbin:/usr/bin HOME=/root LC_ALL=C.UTF-8
+exec unshare --root "$root" --wd "$tree" "$@"

@@ -1,0 +1,135 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""A Debian kernel, and what the lab derives from it once and caches."""
+
+import hashlib
+import shutil
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+
+from common import (CACHE, CPUS, LAB, STATE, TESTING, locked, pipeline, run,
+                    step, words)
+
+SOURCE_PARTS = ("drivers/infiniband/hw/erdma", "scripts")
+BOOT_MODULES = ("virtio_pci", "9pnet_virtio", "9p", "overlay")
+
+
+def digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:8]
+
+
+def unpack_module(source: Path, target: Path) -> None:
+    """Copy a module uncompressed: an emulated CPU is slow to do that."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    pipeline('xz -dcf "$1" >"$2"', source, str(target).removesuffix(".xz"))
+
+
+@dataclass(frozen=True)
+class Kernel:
+    series: str
+
+    @property
+    def release(self) -> str:
+        return (STATE / self.series).read_text()
+
+    @property
+    def installed(self) -> Path:
+        return Path("/lib/modules", self.release)
+
+    def kbuild(self, directory: Path, *args: str) -> str:
+        return run("make", "-s", f"-j{CPUS}", "-C", self.installed / "build",
+                   f"M={directory}", "CONFIG_DEBUG_INFO_BTF_MODULES=", *args,
+                   "modules")
+
+    def cached(self, name: str, what: str,
+               fill: Callable[[Path], None]) -> Path:
+        """A directory of the cache, which appears whole or not at all."""
+        path = CACHE / "kernels" / self.release / name
+        with locked(path):
+            if not path.exists():
+                draft = path.with_suffix(".new")
+                shutil.rmtree(draft, ignore_errors=True)
+                draft.mkdir()
+                with step(f"preparing {what} of Linux {self.series}"):
+                    fill(draft)
+                draft.rename(path)
+        return path
+
+    def source(self) -> Path:
+        """The few parts of the matching linux-source that the lab uses."""
+        def fill(out: Path) -> None:
+            name = f"linux-source-{self.series}"
+            version = run("dpkg-query", "-Wf", "${Version}",
+                          f"linux-headers-{self.release}")
+            run("apt-get", "download", f"{name}={version}", cwd=out)
+            pipeline('dpkg-deb --fsys-tarfile ./*.deb |'
+                     'tar -xO "./usr/src/$1.tar.xz" | xz -dT0 |'
+                     'tar -x --strip-components=1 "${@:2}"; rm ./*.deb', name,
+                     *(f"{name}/{part}" for part in SOURCE_PARTS), cwd=out)
+
+        return self.cached("source", "the source", fill)
+
+    def reference_driver(self, module: str) -> Path:
+        """Linux's own driver: Debian's build, but it makes none of erdma."""
+        def fill(out: Path) -> None:
+            place = f"drivers/infiniband/hw/{module}"
+            if module == "erdma":
+                shutil.copytree(self.source() / place, out, dirs_exist_ok=True)
+                self.kbuild(out, "CONFIG_INFINIBAND_ERDMA=m")
+            else:
+                unpack_module(self.installed / f"kernel/{place}/{module}.ko.xz",
+                              out / f"{module}.ko")
+
+        return self.cached(module, f"the {module}", fill) / f"{module}.ko"
+
+    def modules(self) -> Path:
+        """The modules that the file "modules" selects, with all they need."""
+        def fill(out: Path) -> None:
+            patterns = words(LAB / "modules")
+            wanted: set[str] = set()
+            for line in (self.installed / "modules.dep").open():
+                paths = line.replace(":", "").split()
+                if any(fnmatch(paths[0], f"kernel/{pattern}.ko*")
+                       for pattern in patterns):
+                    wanted.update(paths)
+            for path in wanted:
+                unpack_module(self.installed / path, out / path)
+
+        return self.cached(f"modules-{digest(LAB / 'modules')}",
+                           "the modules", fill)
+
+    def image(self) -> Path:
+        """The kernel unpacked, for QEMU to start at its PVH entry point."""
+        def fill(out: Path) -> None:
+            data = Path(f"/boot/vmlinuz-{self.release}").read_bytes()
+            offset, length = struct.unpack_from("<II", data, 0x248)
+            start = (data[0x1f1] + 1) * 512 + offset
+            # The payload's last word is the unpacked size.
+            (out / "payload").write_bytes(data[start:start + length - 4])
+            tool = "xz" if data.startswith(b"\xfd7zXZ", start) else "zstd"
+            pipeline('"$1" -d <payload >vmlinux; rm payload', tool, cwd=out)
+
+        return self.cached("image", "the image", fill) / "vmlinux"
+
+    def initrd(self) -> Path:
+        """Busybox, and the modules that reach the root over 9p."""
+        init = TESTING / "guest/initrd.sh"
+
+        def fill(out: Path) -> None:
+            files = out / "files"
+            listing = run("modprobe", "-S", self.release, "--show-depends",
+                          "-a", *BOOT_MODULES)
+            paths = dict.fromkeys(Path(line.split()[1])
+                                  for line in listing.splitlines()
+                                  if line.startswith("insmod"))
+            for number, path in enumerate(paths):
+                unpack_module(path, files / f"{number:02}-{path.name}")
+            shutil.copy("/usr/bin/busybox", files)
+            shutil.copy(init, files / "init")
+            pipeline("find . | cpio -oH newc >../initrd", cwd=files)
+            shutil.rmtree(files)
+
+        return self.cached(f"initrd-{digest(init)}", "the initrd",
+                           fill) / "initrd"

@@ -1,0 +1,152 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""The Debian root that holds every tool.  Only this file runs on the host."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NoReturn
+
+from common import (KERNELS, LAB, STATE, TREE, LabError, Word, locked, run,
+                    say, step, words)
+
+HOST_CACHE = Path(os.environ.get("XDG_CACHE_HOME")
+                  or Path.home() / ".cache").resolve() / "hca-drivers"
+ROOT = HOST_CACHE / "root"
+ROOT_STATE = ROOT / STATE.relative_to("/")
+SUITES = ("trixie", "trixie-backports", "bookworm")
+MIRROR = "http://deb.debian.org/debian"
+HOST_APT_SETTINGS = ("Acquire::http::Proxy", "Acquire::https::Proxy",
+                     "Acquire::Check-Valid-Until", "Acquire::Check-Date")
+
+
+def inside() -> bool:
+    return STATE.is_dir()
+
+
+def namespace() -> list[str]:
+    """A command prefix that may mount, and owns every file of the root."""
+    user = ["--map-root-user", "--map-auto"] if os.geteuid() else []
+    return ["unshare", "--mount", *user]
+
+
+def entered(*command: Word) -> list[Word]:
+    return [*namespace(), LAB / "enter.sh", HOST_CACHE, TREE, *command]
+
+
+def require_host() -> None:
+    """Install the host's packages as root; name them to anyone else."""
+    programs = {"mmdebstrap": "mmdebstrap"}
+    if os.geteuid():
+        programs["newuidmap"] = "uidmap"
+    missing = [package for program, package in programs.items()
+               if not shutil.which(program)]
+    if missing and (os.geteuid() or not shutil.which("apt-get")):
+        raise LabError("the host lacks packages; on Debian, run: "
+                       f"sudo apt install {' '.join(missing)}")
+    if missing:
+        with step(f"installing {' '.join(missing)} on the host"):
+            run("apt-get", "update")
+            run("apt-get", "install", "-y", "--no-install-recommends",
+                *missing)
+    try:
+        run(*namespace(), "true")
+    except LabError as error:
+        raise LabError(f"{error}\nThe lab needs root, or user namespaces and "
+                       "a range in /etc/subuid and /etc/subgid.") from None
+
+
+def remove() -> None:
+    run(*namespace(), "rm", "-rf", "--one-file-system",
+        *(path for path in HOST_CACHE.iterdir() if path.suffix != ".lock"))
+
+
+def bootstrap() -> None:
+    require_host()
+    remove()
+    ROOT.mkdir()
+    options = ['APT::Install-Recommends "false";',
+               'Acquire::Languages "none";', 'Acquire::Retries "3";',
+               *run("apt-config", "dump", *HOST_APT_SETTINGS).splitlines()]
+    with step(f"making a Debian root in {ROOT}"), subprocess.Popen(
+            ["mmdebstrap", "--variant=apt",
+             f"--mode={'unshare' if os.geteuid() else 'root'}",
+             "--dpkgopt=force-unsafe-io",
+             "--dpkgopt=path-exclude=/usr/share/locale/*",
+             *(f"--aptopt={option}" for option in options), SUITES[0], "-",
+             *(f"deb {MIRROR} {suite} main" for suite in SUITES)],
+            stdout=subprocess.PIPE) as archive:
+        unpack = subprocess.run([*namespace(), "tar", "-xC", ROOT,
+                                 "--exclude=./dev/*"], stdin=archive.stdout)
+    if archive.returncode or unpack.returncode:
+        raise LabError(f"could not make the root; it needs {MIRROR} and "
+                       "6 GB of disk")
+    shutil.copy(LAB / "apt.preferences", ROOT / "etc/apt/preferences.d/lab")
+    ROOT_STATE.mkdir()
+
+
+def newest_kernel(series: str) -> str:
+    """The newest release of a series that has both an image and headers."""
+    names = set(run(*entered("apt-cache", "pkgnames", "linux-")).split())
+    image = re.compile(
+        rf"linux-image-({re.escape(series)}\.[-\d]+(\+deb\d+)?-amd64)")
+    releases = [match[1] for match in map(image.fullmatch, names)
+                if match and f"linux-headers-{match[1]}" in names]
+    if not releases:
+        raise LabError(f"Debian no longer offers Linux {series} with headers")
+    return max(releases, key=lambda release: [
+        int(number) for number in re.findall(r"\d+", release)])
+
+
+def apt_install(packages: list[str]) -> None:
+    """Install packages, with a line of progress for every tenth."""
+    log = HOST_CACHE / "apt.log"
+    with log.open("w") as file, subprocess.Popen(
+            entered(LAB / "apt-install.sh", *packages), text=True,
+            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT) as apt:
+        shown = ("", 0)
+        for line in apt.stdout or ():
+            file.write(line)
+            status = re.match(r"(dl|pm)status:.*?:(\d+)\.\d+:", line)
+            if status and shown != (status[1], int(status[2]) // 10):
+                shown = (status[1], int(status[2]) // 10)
+                verb = "downloading" if status[1] == "dl" else "unpacking"
+                say(f"  {verb} {status[2]}%")
+    if apt.returncode:
+        errors = re.findall(r"^E: .*", log.read_text(), re.MULTILINE)
+        raise LabError("\n".join([f"apt failed; see {log}", *errors]))
+
+
+def missing_packages() -> list[str]:
+    record = ROOT_STATE / "packages"
+    installed = words(record) if record.exists() else []
+    return [name for name in words(LAB / "packages") if name not in installed]
+
+
+def install(packages: list[str]) -> None:
+    for name in ("hosts", "resolv.conf"):
+        shutil.copy(f"/etc/{name}", ROOT / "etc")
+    run(*entered("apt-get", "update", "--error-on=any"))
+    kernels = {series: newest_kernel(series) for series in KERNELS
+               if not (ROOT_STATE / series).exists()}
+    apt_install(packages + [f"linux-{part}-{release}"
+                            for release in kernels.values()
+                            for part in ("image", "headers")])
+    for series, release in kernels.items():
+        (ROOT_STATE / series).write_text(release)
+    with (ROOT_STATE / "packages").open("a") as record:
+        print(*packages, file=record)
+
+
+def enter(*command: Word) -> NoReturn:
+    """Bring the root up to date, and become a command inside it."""
+    if missing_packages():
+        with locked(ROOT):
+            if not ROOT_STATE.exists():
+                bootstrap()
+            if packages := missing_packages():
+                with step(f"installing {len(packages)} packages in the root"):
+                    install(packages)
+    os.execvp("unshare", entered(*command))
