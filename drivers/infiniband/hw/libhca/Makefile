@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+obj-$(CONFIG_INFINIBAND_LIBHCA) += libhca.o
+
+ccflags-y += -I$(src)/..
+
+libhca-y := cmdslot.o dbrec.o dmabuf.o health.o main.o objtable.o pagelist.o \
+	    pagetable.o stage.o verbs.o wrlog.o

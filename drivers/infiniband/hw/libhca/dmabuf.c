@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Queue memory, freed only when the adapter is done with it. */
+
+#include <linux/dma-mapping.h>
+#include <linux/export.h>
+#include <linux/slab.h>
+#include <rdma/ib_umem.h>
+
+#include <libhca/dmabuf.h>
+
+int hca_buf_alloc(struct hca_health *health, struct hca_buf *buf, size_t size)
+{
+	buf->dev = health->dev;
+	buf->size = size;
+	buf->cpu = dma_alloc_coherent(buf->dev, size, &buf->dma,
+				      GFP_KERNEL | __GFP_NOWARN);
+	return buf->cpu ? 0 : -ENOMEM;
+}
+EXPORT_SYMBOL_GPL(hca_buf_alloc);
+
+static void hca_buf_release(void *res)
+{
+	struct hca_buf *buf = res;
+
+	dma_free_coherent(buf->dev, buf->size, buf->cpu, buf->dma);
+}
+
+void hca_buf_free(struct hca_health *health, struct hca_buf *buf, bool in_use)
+{
+	if (buf->cpu)
+		hca_retire(health, in_use, hca_buf_release, buf, sizeof(*buf));
+}
+EXPORT_SYMBOL_GPL(hca_buf_free);
+
+static void hca_pagedbuf_release(void *res)
+{
+	struct hca_pagedbuf *buf = res;
+
+	for (u32 i = 0; i < buf->count; i++)
+		dma_free_coherent(buf->dev, BIT(buf->shift), buf->chunks[i].cpu,
+				  buf->chunks[i].dma);
+	kvfree(buf->chunks);
+}
+
+/**
+ * hca_pagedbuf_alloc() - allocate memory that need not be contiguous
+ * @health: the adapter
+ * @buf: to fill in
+ * @size: bytes, rounded up to whole chunks
+ * @shift: log2 of the chunk size; less than PAGE_SHIFT wastes memory
+ *
+ * Return: 0 or -ENOMEM.
+ */
+int hca_pagedbuf_alloc(struct hca_health *health, struct hca_pagedbuf *buf,
+		       size_t size, u32 shift)
+{
+	size_t count = DIV_ROUND_UP(size, BIT(shift));
+
+	*buf = (struct hca_pagedbuf){
+		.chunks = kvcalloc(count, sizeof(*buf->chunks), GFP_KERNEL),
+		.shift = shift,
+		.dev = health->dev,
+	};
+	if (!buf->chunks)
+		return -ENOMEM;
+
+	for (; buf->count < count; buf->count++) {
+		struct hca_chunk *chunk = &buf->chunks[buf->count];
+
+		chunk->cpu = dma_alloc_coherent(buf->dev, BIT(shift), &chunk->dma,
+						GFP_KERNEL | __GFP_NOWARN);
+		if (!chunk->cpu) {
+			hca_pagedbuf_free(health, buf, false);
+			return -ENOMEM;
+		}
+	}
+	return 0;
+}
+EXPORT_SYMBOL_GPL(hca_pagedbuf_alloc);
+
+void hca_pagedbuf_free(struct hca_health *health, struct hca_pagedbuf *buf,
+		       bool in_use)
+{
+	if (buf->chunks)
+		hca_retire(health, in_use, hca_pagedbuf_release, buf,
+			   sizeof(*buf));
+}
+EXPORT_SYMBOL_GPL(hca_pagedbuf_free);
+
+static void hca_umem_release(void *res)
+{
+	ib_umem_release(*(struct ib_umem **)res);
+}
+
+/* Unpins user memory. *@umem may be NULL or an error pointer. */
+void hca_umem_free(struct hca_health *health, struct ib_umem **umem,
+		   bool in_use)
+{
+	if (!IS_ERR_OR_NULL(*umem))
+		hca_retire(health, in_use, hca_umem_release, umem,
+			   sizeof(*umem));
+}
+EXPORT_SYMBOL_GPL(hca_umem_free);

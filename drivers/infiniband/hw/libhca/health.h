@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+#ifndef LIBHCA_HEALTH_H
+#define LIBHCA_HEALTH_H
+
+#include <linux/device.h>
+#include <linux/list.h>
+#include <linux/spinlock.h>
+#include <linux/wait.h>
+#include <linux/workqueue.h>
+
+/**
+ * enum hca_state - how far the adapter can be trusted
+ * @HCA_LIVE: it answers
+ * @HCA_SUSPECT: a command timed out, and the verdict is pending
+ * @HCA_FAILED: it is given up, but may still reach host memory
+ * @HCA_FENCED: it can no longer reach host memory
+ */
+enum hca_state {
+	HCA_LIVE,
+	HCA_SUSPECT,
+	HCA_FAILED,
+	HCA_FENCED,
+};
+
+/* How long a suspect adapter has to show that it lives. */
+#define HCA_GRACE_MS 3000
+
+struct hca_health;
+
+/**
+ * struct hca_health_ops - the driver's part in a failure; both may sleep
+ * @responds: tells, within HCA_GRACE_MS, whether a suspect adapter lives
+ * @fail: called once, in state HCA_FAILED: abort the commands, stop DMA if
+ *	  that is possible, flush the queues and tell the users. Verbs wait for
+ *	  the verdict with their locks held, so neither may take those.
+ */
+struct hca_health_ops {
+	bool (*responds)(struct hca_health *health);
+	void (*fail)(struct hca_health *health);
+};
+
+struct hca_health {
+	struct device *dev;
+	const struct hca_health_ops *ops;
+	spinlock_t lock; /* state, quarantine */
+	enum hca_state state;
+	struct list_head quarantine;
+	wait_queue_head_t wait; /* woken by every change of state */
+	struct work_struct verdict;
+};
+
+/* For work that I/O depends on; it makes progress under memory pressure. */
+extern struct workqueue_struct *hca_wq;
+
+void hca_health_init(struct hca_health *health, struct device *dev,
+		     const struct hca_health_ops *ops);
+void hca_health_exit(struct hca_health *health);
+void hca_health_suspect(struct hca_health *health);
+void hca_health_fail(struct hca_health *health);
+void hca_health_fenced(struct hca_health *health);
+void hca_retire(struct hca_health *health, bool in_use,
+		void (*release)(void *res), void *res, size_t size);
+
+static inline enum hca_state hca_health_state(const struct hca_health *health)
+{
+	return READ_ONCE(health->state);
+}
+
+static inline bool hca_failed(const struct hca_health *health)
+{
+	return hca_health_state(health) >= HCA_FAILED;
+}
+
+#endif

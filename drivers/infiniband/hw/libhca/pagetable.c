@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Page tables of any depth, and the flat lists of fast registration. */
+
+#include <linux/dma-mapping.h>
+#include <linux/export.h>
+#include <linux/slab.h>
+#include <rdma/ib_verbs.h>
+
+#include <libhca/pagelist.h>
+
+/* kmalloc() aligns a power of two to its size, as the adapters want a node. */
+static int hca_node_alloc(struct hca_table *table, struct hca_node *node)
+{
+	__le64 *entries = kzalloc(table->node_size, GFP_KERNEL | __GFP_NOWARN);
+
+	if (!entries)
+		return -ENOMEM;
+
+	node->dma = dma_map_single(table->dev, entries, table->node_size,
+				   DMA_TO_DEVICE);
+	if (dma_mapping_error(table->dev, node->dma)) {
+		kfree(entries);
+		return -ENOMEM;
+	}
+	node->entries = entries;
+	return 0;
+}
+
+static void hca_node_free(struct hca_table *table, struct hca_node *node)
+{
+	if (!node->entries)
+		return;
+
+	dma_unmap_single(table->dev, node->dma, table->node_size, DMA_TO_DEVICE);
+	kfree(node->entries);
+}
+
+static void hca_node_publish(struct hca_table *table, struct hca_node *node)
+{
+	dma_sync_single_for_device(table->dev, node->dma, table->node_size,
+				   DMA_TO_DEVICE);
+}
+
+static void hca_table_release(void *res)
+{
+	struct hca_table *table = res;
+
+	for (u32 i = 0; i < table->nr_below; i++)
+		hca_node_free(table, &table->below[i]);
+	hca_node_free(table, &table->root);
+	kvfree(table->below);
+}
+
+/* Follows the rules of the free functions in dmabuf.h. */
+void hca_table_free(struct hca_health *health, struct hca_table *table,
+		    bool in_use)
+{
+	if (table->levels)
+		hca_retire(health, in_use, hca_table_release, table,
+			   sizeof(*table));
+}
+EXPORT_SYMBOL_GPL(hca_table_free);
+
+/* Node @i, where the root comes after all the others. */
+static struct hca_node *hca_table_node(struct hca_table *table, size_t i)
+{
+	return i < table->nr_below ? &table->below[i] : &table->root;
+}
+
+static void hca_table_mark(struct hca_table *table, u32 fanout, u32 page,
+			   u64 flags)
+{
+	hca_table_node(table, page / fanout)->entries[page % fanout] |=
+		cpu_to_le64(flags);
+}
+
+static void hca_table_link(struct hca_table *table, struct hca_pages *pages,
+			   const struct hca_table_format *format)
+{
+	u32 fanout = table->node_size / sizeof(__le64);
+	u32 first = 0, end = 0;
+
+	while (pages->count)
+		hca_pages_fill(pages, hca_table_node(table, end++)->entries,
+			       fanout, format->flags);
+
+	hca_table_mark(table, fanout, table->count - 1, format->last);
+	if (table->count > 1)
+		hca_table_mark(table, fanout, table->count - 2,
+			       format->next_to_last);
+
+	/* The nodes from @first to @end are a level; their parents follow. */
+	while (end - first > 1) {
+		u32 width = end - first;
+
+		for (u32 i = 0; i < width; i++)
+			hca_table_node(table, end + i / fanout)->entries[i % fanout] =
+				cpu_to_le64(table->below[first + i].dma |
+					    format->flags);
+		first = end;
+		end += DIV_ROUND_UP(width, fanout);
+	}
+}
+
+/**
+ * hca_table_build() - list pages in a table of as few levels as will do
+ * @health: the adapter
+ * @table: to fill in
+ * @pages: at least one page; used up
+ * @format: the adapter's
+ *
+ * Return: 0, -ENOMEM, or -EINVAL if the table would be too deep.
+ */
+int hca_table_build(struct hca_health *health, struct hca_table *table,
+		    struct hca_pages *pages,
+		    const struct hca_table_format *format)
+{
+	size_t fanout = BIT(format->shift) / sizeof(__le64);
+	size_t width = DIV_ROUND_UP(pages->count, fanout);
+	u32 levels = 1, nr_below = 0;
+	struct hca_node *below = NULL;
+
+	for (; width > 1; width = DIV_ROUND_UP(width, fanout), levels++)
+		nr_below += width;
+	if (levels > format->max_levels || pages->count > U32_MAX)
+		return -EINVAL;
+
+	if (nr_below) {
+		below = kvcalloc(nr_below, sizeof(*below), GFP_KERNEL);
+		if (!below)
+			return -ENOMEM;
+	}
+	*table = (struct hca_table){
+		.below = below,
+		.dev = health->dev,
+		.nr_below = nr_below,
+		.node_size = BIT(format->shift),
+		.count = pages->count,
+		.levels = levels,
+	};
+	for (u32 i = 0; i <= nr_below; i++) {
+		if (hca_node_alloc(table, hca_table_node(table, i))) {
+			hca_table_free(health, table, false);
+			return -ENOMEM;
+		}
+	}
+
+	hca_table_link(table, pages, format);
+	for (u32 i = 0; i <= nr_below; i++)
+		hca_node_publish(table, hca_table_node(table, i));
+	return 0;
+}
+EXPORT_SYMBOL_GPL(hca_table_build);
+
+/* Allocates an empty table of one level, with @room entries in one piece. */
+int hca_table_alloc_flat(struct hca_health *health, struct hca_table *table,
+			 size_t room)
+{
+	int err;
+
+	if (!room || room > U32_MAX / sizeof(__le64))
+		return -EINVAL;
+
+	*table = (struct hca_table){
+		.dev = health->dev,
+		.node_size = room * sizeof(__le64),
+	};
+	err = hca_node_alloc(table, &table->root);
+	if (!err)
+		table->levels = 1;
+	return err;
+}
+EXPORT_SYMBOL_GPL(hca_table_alloc_flat);
+
+/* Lists @pages in a table of one level, however many they are. */
+int hca_table_build_flat(struct hca_health *health, struct hca_table *table,
+			 struct hca_pages *pages)
+{
+	int err = hca_table_alloc_flat(health, table, pages->count);
+
+	if (err)
+		return err;
+
+	table->count = hca_pages_fill(pages, table->root.entries, pages->count, 0);
+	hca_node_publish(table, &table->root);
+	return 0;
+}
+EXPORT_SYMBOL_GPL(hca_table_build_flat);
+
+/**
+ * hca_table_map_sg() - the map_mr_sg verb, on a flat table
+ * @table: receives the pages and their count
+ * @room: pages that the MR may hold, at least one
+ * @flags: set in each entry
+ * @mr: gives the page size, and receives the address and length
+ * @sg: mapped for DMA
+ * @nents: entries in @sg
+ * @sg_offset: optional; bytes to skip in the first entry, and on return the
+ *	       bytes taken from the first entry that was not mapped whole
+ *
+ * Does what ib_sg_to_pages() does, without an indirect call for each page.
+ *
+ * Return: the number of entries mapped whole, or -EINVAL.
+ */
+int hca_table_map_sg(struct hca_table *table, u32 room, u64 flags,
+		     struct ib_mr *mr, struct scatterlist *sg, int nents,
+		     unsigned int *sg_offset)
+{
+	__le64 *entry = table->root.entries, *limit = entry + room;
+	unsigned int skip = sg_offset ? *sg_offset : 0;
+	u64 size = mr->page_size, page, end;
+	int done = 0;
+
+	if (unlikely(nents <= 0 || skip > sg_dma_len(sg)))
+		return -EINVAL;
+
+	mr->iova = sg_dma_address(sg) + skip;
+	page = mr->iova & -size;
+	skip = 0;
+
+	for (;;) {
+		end = sg_dma_address(sg) + sg_dma_len(sg);
+		for (; page < end; page += size) {
+			if (unlikely(entry == limit)) {
+				skip = page - sg_dma_address(sg);
+				end = page;
+				goto out;
+			}
+			*entry++ = cpu_to_le64(page | flags);
+		}
+		if (++done == nents)
+			break;
+
+		sg = sg_next(sg);
+		if (sg_dma_address(sg) == end)
+			continue;
+		/* A list of pages can only jump from one's end to one's start. */
+		if ((sg_dma_address(sg) | end) & (size - 1))
+			break;
+		page = sg_dma_address(sg);
+	}
+out:
+	table->count = entry - table->root.entries;
+	mr->length = table->count * size - (mr->iova & (size - 1)) - (page - end);
+	if (sg_offset)
+		*sg_offset = skip;
+	hca_node_publish(table, &table->root);
+	return done;
+}
+EXPORT_SYMBOL_GPL(hca_table_map_sg);

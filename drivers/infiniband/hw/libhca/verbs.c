@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The parts of the verbs that are the same on any Ethernet adapter. */
+
+#include <linux/export.h>
+#include <rdma/ib_mad.h>
+
+#include <libhca/verbs.h>
+
+int hca_query_pkey(struct ib_device *ibdev, u32 port, u16 index, u16 *pkey)
+{
+	if (index >= HCA_PKEYS)
+		return -EINVAL;
+
+	*pkey = IB_DEFAULT_PKEY_FULL;
+	return 0;
+}
+EXPORT_SYMBOL_GPL(hca_query_pkey);
+
+enum rdma_link_layer hca_link_layer(struct ib_device *ibdev, u32 port)
+{
+	return IB_LINK_LAYER_ETHERNET;
+}
+EXPORT_SYMBOL_GPL(hca_link_layer);
+
+/*
+ * Having this op lets ib_core remove a device that processes hold open. The
+ * core itself revokes what rdma_user_mmap_io() mapped.
+ */
+void hca_disassociate_ucontext(struct ib_ucontext *context)
+{
+}
+EXPORT_SYMBOL_GPL(hca_disassociate_ucontext);
+
+#define HCA_QP_FIELD(bit, field)                                    \
+	{ bit, offsetof(struct ib_qp_attr, field),                  \
+	  sizeof_field(struct ib_qp_attr, field) }
+
+static const struct {
+	int bit;
+	u16 offset;
+	u16 size;
+} hca_qp_fields[] = {
+	HCA_QP_FIELD(IB_QP_STATE, qp_state),
+	HCA_QP_FIELD(IB_QP_EN_SQD_ASYNC_NOTIFY, en_sqd_async_notify),
+	HCA_QP_FIELD(IB_QP_ACCESS_FLAGS, qp_access_flags),
+	HCA_QP_FIELD(IB_QP_PKEY_INDEX, pkey_index),
+	HCA_QP_FIELD(IB_QP_PORT, port_num),
+	HCA_QP_FIELD(IB_QP_QKEY, qkey),
+	HCA_QP_FIELD(IB_QP_AV, ah_attr),
+	HCA_QP_FIELD(IB_QP_PATH_MTU, path_mtu),
+	HCA_QP_FIELD(IB_QP_TIMEOUT, timeout),
+	HCA_QP_FIELD(IB_QP_RETRY_CNT, retry_cnt),
+	HCA_QP_FIELD(IB_QP_RNR_RETRY, rnr_retry),
+	HCA_QP_FIELD(IB_QP_RQ_PSN, rq_psn),
+	HCA_QP_FIELD(IB_QP_MAX_QP_RD_ATOMIC, max_rd_atomic),
+	HCA_QP_FIELD(IB_QP_MIN_RNR_TIMER, min_rnr_timer),
+	HCA_QP_FIELD(IB_QP_SQ_PSN, sq_psn),
+	HCA_QP_FIELD(IB_QP_MAX_DEST_RD_ATOMIC, max_dest_rd_atomic),
+	HCA_QP_FIELD(IB_QP_PATH_MIG_STATE, path_mig_state),
+	HCA_QP_FIELD(IB_QP_DEST_QPN, dest_qp_num),
+	HCA_QP_FIELD(IB_QP_RATE_LIMIT, rate_limit),
+};
+
+/**
+ * hca_qp_attr_update() - remember what modify_qp set, for query_qp
+ * @saved: the QP's attributes so far
+ * @attr: of a modify_qp that succeeded
+ * @mask: likewise
+ */
+void hca_qp_attr_update(struct ib_qp_attr *saved, const struct ib_qp_attr *attr,
+			int mask)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(hca_qp_fields); i++) {
+		size_t offset = hca_qp_fields[i].offset;
+
+		if (mask & hca_qp_fields[i].bit)
+			memcpy((void *)saved + offset, (const void *)attr + offset,
+			       hca_qp_fields[i].size);
+	}
+	/* The copy holds no reference. */
+	saved->ah_attr.grh.sgid_attr = NULL;
+}
+EXPORT_SYMBOL_GPL(hca_qp_attr_update);
+
+/* Raises an event of the device, or of its one port. */
+void hca_device_event(struct ib_device *ibdev, enum ib_event_type type)
+{
+	struct ib_event event = {
+		.device = ibdev,
+		.element.port_num = 1,
+		.event = type,
+	};
+
+	ib_dispatch_event(&event);
+}
+EXPORT_SYMBOL_GPL(hca_device_event);
+
+void hca_qp_event(struct ib_qp *qp, enum ib_event_type type)
+{
+	struct ib_event event = {
+		.device = qp->device,
+		.element.qp = qp,
+		.event = type,
+	};
+
+	if (qp->event_handler)
+		qp->event_handler(&event, qp->qp_context);
+}
+EXPORT_SYMBOL_GPL(hca_qp_event);
+
+void hca_cq_event(struct ib_cq *cq, enum ib_event_type type)
+{
+	struct ib_event event = {
+		.device = cq->device,
+		.element.cq = cq,
+		.event = type,
+	};
+
+	if (cq->event_handler)
+		cq->event_handler(&event, cq->cq_context);
+}
+EXPORT_SYMBOL_GPL(hca_cq_event);

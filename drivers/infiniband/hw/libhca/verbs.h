@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+#ifndef LIBHCA_VERBS_H
+#define LIBHCA_VERBS_H
+
+#include <rdma/ib_verbs.h>
+
+/* The only P_Key of a RoCE port. */
+#define HCA_PKEYS 1
+
+int hca_query_pkey(struct ib_device *ibdev, u32 port, u16 index, u16 *pkey);
+enum rdma_link_layer hca_link_layer(struct ib_device *ibdev, u32 port);
+void hca_disassociate_ucontext(struct ib_ucontext *context);
+
+void hca_qp_attr_update(struct ib_qp_attr *saved, const struct ib_qp_attr *attr,
+			int mask);
+
+void hca_device_event(struct ib_device *ibdev, enum ib_event_type type);
+void hca_qp_event(struct ib_qp *qp, enum ib_event_type type);
+void hca_cq_event(struct ib_cq *cq, enum ib_event_type type);
+
+#endif

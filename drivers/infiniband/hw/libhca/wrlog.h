@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+#ifndef LIBHCA_WRLOG_H
+#define LIBHCA_WRLOG_H
+
+#include <linux/list.h>
+#include <linux/spinlock.h>
+#include <linux/workqueue.h>
+#include <rdma/ib_verbs.h>
+
+#include <libhca/ring.h>
+
+/**
+ * struct hca_wr - a posted work request
+ * @wr_id: the consumer's
+ * @slot: where it lies in the adapter's ring, in the driver's terms
+ * @opcode: for the driver
+ * @flags: for the driver
+ */
+struct hca_wr {
+	u64 wr_id;
+	u32 slot;
+	u16 opcode;
+	u16 flags;
+};
+
+/**
+ * struct hca_wrlog - the requests of a queue that have not completed, in order
+ * @wrs: one entry for each
+ * @ring: indices into @wrs; the queue's lock guards the producer and the CQ's
+ *	  lock the consumer, so that posting and polling never wait for each other
+ * @limit: requests that may be outstanding
+ * @qp: the owner
+ * @flush_entry: in hca_cq.flushing while software completes the requests
+ *
+ * A driver whose ring holds @limit requests of the largest size needs no other
+ * check for fullness.
+ */
+struct hca_wrlog {
+	struct hca_wr *wrs;
+	struct hca_ring ring;
+	u32 limit;
+	struct ib_qp *qp;
+	struct list_head flush_entry;
+};
+
+/**
+ * struct hca_cq - the part of a kernel CQ that makes completions in software
+ * @lock: the CQ's one lock
+ * @armed: set by the driver when the consumer asks for an event
+ * @flushing: the logs whose requests complete with a flush error
+ * @notify: calls the completion handler
+ * @ibcq: the owner
+ */
+struct hca_cq {
+	spinlock_t lock; /* also the consumer side of each log */
+	bool armed;
+	struct list_head flushing;
+	struct work_struct notify;
+	struct ib_cq *ibcq;
+};
+
+int hca_wrlog_init(struct hca_wrlog *log, struct ib_qp *qp, u32 limit);
+void hca_wrlog_exit(struct hca_wrlog *log);
+void hca_wrlog_reset(struct hca_wrlog *log);
+void hca_wrlog_flush(struct hca_wrlog *log, struct hca_cq *cq);
+
+void hca_cq_init(struct hca_cq *cq, struct ib_cq *ibcq);
+void hca_cq_exit(struct hca_cq *cq);
+void hca_cq_notify(struct hca_cq *cq);
+bool hca_cq_has_flushes(struct hca_cq *cq);
+int hca_cq_poll_flushes(struct hca_cq *cq, int room, struct ib_wc *wc);
+
+static inline struct hca_wr *hca_wrlog_at(const struct hca_wrlog *log, u32 index)
+{
+	return &log->wrs[hca_ring_slot(&log->ring, index)];
+}
+
+/*
+ * The producer writes entries from ring.prod up to hca_wrlog_end(), and calls
+ * hca_wrlog_commit() before it rings the doorbell.
+ */
+static inline u32 hca_wrlog_end(const struct hca_wrlog *log)
+{
+	/* Pairs with hca_wrlog_retire(). */
+	return smp_load_acquire(&log->ring.cons) + log->limit;
+}
+
+static inline void hca_wrlog_commit(struct hca_wrlog *log, u32 prod)
+{
+	/* Pairs with hca_wrlog_posted(). */
+	smp_store_release(&log->ring.prod, prod);
+}
+
+/*
+ * The consumer reads entries from ring.cons up to hca_wrlog_posted(), and
+ * calls hca_wrlog_retire() when it is done with them.
+ */
+static inline u32 hca_wrlog_posted(const struct hca_wrlog *log)
+{
+	/* Pairs with hca_wrlog_commit(). */
+	return smp_load_acquire(&log->ring.prod);
+}
+
+static inline void hca_wrlog_retire(struct hca_wrlog *log, u32 cons)
+{
+	/* Pairs with hca_wrlog_end(). */
+	smp_store_release(&log->ring.cons, cons);
+}
+
+/**
+ * hca_wrlog_complete() - retire a request, and the unsignalled ones before it
+ * @log: the queue
+ * @slot: the request's, as the adapter reports it
+ * @mask: the bits of @slot to compare
+ * @wr_id: receives the request's
+ *
+ * Return: false, and nothing is retired, if no outstanding request has @slot.
+ */
+static inline bool hca_wrlog_complete(struct hca_wrlog *log, u32 slot, u32 mask,
+				      u64 *wr_id)
+{
+	u32 prod = hca_wrlog_posted(log);
+
+	for (u32 i = log->ring.cons; i != prod;) {
+		const struct hca_wr *wr = hca_wrlog_at(log, i++);
+
+		if (!((wr->slot ^ slot) & mask)) {
+			*wr_id = wr->wr_id;
+			hca_wrlog_retire(log, i);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* If true, poll_cq calls hca_cq_poll_flushes() once its ring is empty. */
+static inline bool hca_cq_flushing(const struct hca_cq *cq)
+{
+	return unlikely(!list_empty(&cq->flushing));
+}
+
+#endif
