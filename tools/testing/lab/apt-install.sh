@@ -14,7 +14,8 @@ printf '#!/bin/sh\nexit 101\n' >/usr/sbin/policy-rc.d
 chmod +x /usr/sbin/policy-rc.d
 echo 'man-db man-db/auto-update boolean false' | debconf-set-selections
 
-export DEBIAN_FRONTEND=noninteractive
+# Guests boot from an initrd of the lab's, so the kernels need none.
+export DEBIAN_FRONTEND=noninteractive INITRD=No
 dpkg --configure --pending
 apt-get install -y -o APT::Status-Fd=1 "$@"
 apt-get clean

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 """Incremental builds of the tree's modules and programs, under build/."""
 
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -65,3 +66,17 @@ def programs(name: str) -> Path:
             out.mkdir(exist_ok=True)
             run("make", "-s", f"-j{CPUS}", "-C", TESTING / name, f"O={out}")
     return out
+
+
+def used_by(scripts: list[Path]) -> list[str]:
+    """The test programs and modules that scripts name; all, for no script."""
+    text = "".join(script.read_text() for script in scripts)
+    parts = []
+    for part in ("verbs", "unit", "kmod"):
+        rules = "".join(file.read_text()
+                        for file in (TESTING / part).glob("[MK][ab]*"))
+        products = re.findall(r"^(?:\$\(O\)/|obj-m\s*[:+]?=\s*)([-\w]+)(?::|\.o$)",
+                              rules, re.MULTILINE)
+        if not scripts or any(name in text for name in products):
+            parts.append(part)
+    return parts

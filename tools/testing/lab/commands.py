@@ -2,24 +2,27 @@
 """The command line."""
 
 import argparse
+import tempfile
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
 
+import boot
 import build
-from common import KERNELS
+import runner
+from common import KERNELS, LabError
 from kernel import Kernel
+from results import Report
+
+PARTS = (*build.DRIVERS, "kmod", *build.PROGRAMS)
 
 
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="lab")
-    sub = parser.add_subparsers(required=True).add_parser("build")
-    sub.add_argument("--kernel", choices=KERNELS, default="7.3")
-    sub.add_argument("--driver", choices=("ours", "linux"), default="ours")
-    sub.add_argument("parts", nargs="*")
-    args = parser.parse_args(argv)
+def do_build(args: Namespace) -> int:
     kernel = Kernel(args.kernel)
     parts = args.parts or build.DRIVERS
     names = [part for part in parts if part in build.DRIVERS]
     if args.driver == "linux":
-        print(*map(kernel.reference_driver, names))
+        print(*map(kernel.reference_driver, names), sep="\n")
     elif names:
         build.drivers(kernel, names)
     if "kmod" in parts:
@@ -27,3 +30,65 @@ def main(argv: list[str]) -> int:
     for part in set(parts) & set(build.PROGRAMS):
         build.programs(part)
     return 0
+
+
+def do_run(args: Namespace) -> int:
+    guest = boot.from_options(args, args.kernel, args.adapter)
+    scripts = [boot.find_test(name) for name in args.tests]
+    report = Report(args.verbose or bool(args.command))
+    if not args.command:
+        if not scripts:
+            raise LabError("name a test, or give a command with -c")
+        runner.run_tests(guest, scripts, report)
+        return report.close()
+    with tempfile.TemporaryDirectory() as directory:
+        script = Path(directory, "command.sh")
+        script.write_text(args.command)
+        runner.run_tests(guest, [*scripts, script], report, unload=False)
+    return 1 if report.failures else 0
+
+
+def do_shell(args: Namespace) -> int:
+    return runner.shell(boot.from_options(args, args.kernel, args.adapter))
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(prog="lab", description="See Documentation/lab.rst.")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, action: Callable[[Namespace], int],
+                text: str) -> ArgumentParser:
+        sub = commands.add_parser(name, help=text, description=text)
+        sub.set_defaults(action=action)
+        return sub
+
+    def guest_options(sub: ArgumentParser) -> None:
+        sub.add_argument("--kernel", choices=KERNELS, default=KERNELS[-1])
+        sub.add_argument("--adapter", default="erdma-roce",
+                         help=f"one of {' '.join(boot.ADAPTERS)}, or two "
+                         "joined by a comma")
+        boot.add_options(sub)
+
+    # The entry point does these two by itself.
+    commands.add_parser("exec", help="run a command in the lab's root"
+                        ).add_argument("command", nargs="+")
+    commands.add_parser("clean", help="remove the lab's cache")
+
+    sub = command("build", do_build, "build modules and programs")
+    sub.add_argument("--kernel", choices=KERNELS, default=KERNELS[-1])
+    sub.add_argument("--driver", choices=("ours", "linux"), default="ours")
+    sub.add_argument("parts", nargs="*", choices=PARTS)
+
+    sub = command("run", do_run, "boot one guest and run tests in it")
+    guest_options(sub)
+    sub.add_argument("-v", "--verbose", action="store_true")
+    sub.add_argument("-c", "--command", help="a shell command to run")
+    sub.add_argument("tests", nargs="*", metavar="TEST")
+
+    guest_options(command("shell", do_shell, "boot one guest to a prompt"))
+    return top
+
+
+def main(argv: list[str]) -> int:
+    args = parser().parse_args(argv)
+    return int(args.action(args))

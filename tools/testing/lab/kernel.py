@@ -12,7 +12,10 @@ from pathlib import Path
 from common import (CACHE, CPUS, LAB, STATE, TESTING, locked, pipeline, run,
                     step, words)
 
-SOURCE_PARTS = ("drivers/infiniband/hw/erdma", "scripts")
+# Where Linux keeps the drivers that Debian does not build.
+UNSHIPPED = {"erdma": "drivers/infiniband/hw/erdma",
+             "siw": "drivers/infiniband/sw/siw"}
+SOURCE_PARTS = (*UNSHIPPED.values(), "scripts")
 BOOT_MODULES = ("virtio_pci", "9pnet_virtio", "9p", "overlay")
 
 
@@ -72,15 +75,16 @@ class Kernel:
         return self.cached("source", "the source", fill)
 
     def reference_driver(self, module: str) -> Path:
-        """Linux's own driver: Debian's build, but it makes none of erdma."""
+        """Linux's own driver, unmodified; Debian's build if there is one."""
         def fill(out: Path) -> None:
-            place = f"drivers/infiniband/hw/{module}"
-            if module == "erdma":
-                shutil.copytree(self.source() / place, out, dirs_exist_ok=True)
-                self.kbuild(out, "CONFIG_INFINIBAND_ERDMA=m")
+            if module in UNSHIPPED:
+                shutil.copytree(self.source() / UNSHIPPED[module], out,
+                                dirs_exist_ok=True)
+                self.kbuild(out, "CONFIG_INFINIBAND_ERDMA=m",
+                            "CONFIG_RDMA_SIW=m")
             else:
-                unpack_module(self.installed / f"kernel/{place}/{module}.ko.xz",
-                              out / f"{module}.ko")
+                path = run("modinfo", "-k", self.release, "-n", module)
+                unpack_module(Path(path.strip()), out / f"{module}.ko")
 
         return self.cached(module, f"the {module}", fill) / f"{module}.ko"
 

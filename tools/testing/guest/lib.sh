@@ -1,0 +1,177 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# What every guest test can call.  Starting a process is slow on an emulated
+# CPU, so these functions use the shell's builtins wherever they can.
+
+exec {never}<> <(:)
+
+# fail TEXT: explain, and return an error.
+fail() {
+	echo "$*" >&2
+	return 1
+}
+
+# check NAME COMMAND...: one test case, which passes if COMMAND does.
+check() {
+	if "${@:2}"; then
+		echo "ok $1"
+	else
+		echo "not ok $1"
+		return 1
+	fi
+}
+
+# equal GOT WANTED
+equal() {
+	[[ $1 == "$2" ]] || fail "got '$1', wanted '$2'"
+}
+
+# matches TEXT REGEX
+matches() {
+	[[ $1 =~ $2 ]] || fail "no match for '$2' in: $1"
+}
+
+# holds FILE TEXT: the first line of FILE is TEXT.
+holds() {
+	local line
+
+	{ read -r line <"$1"; } 2>/dev/null && [[ $line == "$2" ]]
+}
+
+# pause SECONDS
+pause() {
+	read -rt "$1" -u "$never" || true
+}
+
+# wait_for SECONDS COMMAND...: repeat COMMAND until it passes.
+wait_for() {
+	local deadline=$((SECONDS + $1))
+
+	until "${@:2}"; do
+		((SECONDS <= deadline)) || fail "still false after $1 s: ${*:2}" || return
+		pause 0.1
+	done
+}
+
+# model WORD...: send the adapter's model one request, and print its answer.
+model() {
+	local line
+
+	[[ $MODEL_FD ]] || fail "$ADAPTER has no model" || return
+	echo "$*" >&"$MODEL_FD"
+	while read -rt 60 -u "$MODEL_FD" line; do
+		case $line in
+		ok) return 0 ;;
+		error\ * | error) fail "model $*: $line" || return ;;
+		*) echo "$line" ;;
+		esac
+	done
+	fail "model $*: no answer"
+}
+
+# find_device: set DEV to the RDMA device of NETDEV.
+find_device() {
+	local path
+
+	for path in /sys/class/infiniband/*; do
+		if holds "$path/ports/1/gid_attrs/ndevs/0" "$NETDEV"; then
+			export DEV=${path##*/}
+			return 0
+		fi
+	done
+	return 1
+}
+
+# port_is STATE: ACTIVE or DOWN.
+port_is() {
+	local state
+
+	read -r _ state <"/sys/class/infiniband/$DEV/ports/1/state" && [[ $state == "$1" ]]
+}
+
+# find_gid ADDRESS: set GID_INDEX to the RoCEv2 entry of an IPv4 address, or of
+# an IPv6 address written in full.
+find_gid() {
+	local port=/sys/class/infiniband/$DEV/ports/1 gid=$1 index
+
+	# shellcheck disable=SC2086 # one argument for each octet
+	[[ $gid == *:* ]] ||
+		printf -v gid '0000:0000:0000:0000:0000:ffff:%02x%02x:%02x%02x' ${1//./ }
+	for index in {0..15}; do
+		if holds "$port/gids/$index" "$gid" &&
+			holds "$port/gid_attrs/types/$index" "RoCE v2"; then
+			export GID_INDEX=$index
+			return 0
+		fi
+	done
+	return 1
+}
+
+# device_ready: the device exists and can make connections from ADDR.
+device_ready() {
+	find_device && port_is ACTIVE && { [[ $PROTO == iwarp ]] || find_gid "$ADDR"; }
+}
+
+# use_adapter NAME: point the variables at one of the guest's adapters.
+use_adapter() {
+	local name path number=1
+
+	for name in $ADAPTERS; do
+		[[ $name == "$1" ]] && break
+		((number++))
+	done
+	[[ $name == "$1" ]] || fail "this guest has no $1" || return
+	export ADAPTER=$1 ADDR=192.0.2.$number ADDR6=2001:db8::$number PROTO=roce \
+		PCI=0000:00:1$number.0 MODEL_FD=$((7 + number)) NETDEV='' DEV='' GID_INDEX=0 MODULE
+	case $1 in
+	erdma-iwarp) MODULE=erdma PROTO=iwarp ;;
+	erdma-*) MODULE=erdma ;;
+	bnxt-*) MODULE=bnxt_re ;;
+	rxe) MODULE=rdma_rxe PCI='' MODEL_FD='' ;;
+	siw) MODULE=siw PROTO=iwarp PCI='' MODEL_FD='' ;;
+	esac
+	for path in /sys/class/net/*; do
+		holds "$path/address" "02:00:00:00:00:0$number" && NETDEV=${path##*/}
+	done
+	device_ready || true
+}
+
+# driver_load [PARAMETER...]: load the driver, and wait until the device works.
+# shellcheck disable=SC2120
+driver_load() {
+	modprobe "$MODULE" "$@" || return
+	[[ $PCI ]] || rdma link add "${ADAPTER}0" type "$ADAPTER" netdev "$NETDEV" || return
+	wait_for 30 device_ready
+}
+
+driver_unload() {
+	[[ $PCI ]] || rdma link delete "$DEV" || return
+	rmmod "$MODULE"
+}
+
+# model_is_empty: the adapter holds no RDMA object.
+model_is_empty() {
+	local objects
+
+	[[ $MODEL_FD ]] || return 0
+	objects=$(model objects) && equal "$objects" ""
+}
+
+# stage NAME COMMAND...: run COMMAND between the marks that the runner looks for.
+stage() {
+	local status=0
+
+	echo "lab:begin $1"
+	[[ -z $ADAPTERS ]] || echo "<5>lab: $1" >/dev/kmsg
+	("${@:2}") || status=$?
+	echo "lab:end $status"
+	return $status
+}
+
+# run_test SCRIPT
+run_test() {
+	local name=${1##*/}
+
+	stage "${name%.sh}" . "$1"
+}

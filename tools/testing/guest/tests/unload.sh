@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# The lab ends every boot with this: what the tests made must be gone.
+
+unloads_clean() {
+	use_adapter "$1"
+	[[ ! -d /sys/module/$MODULE ]] || driver_unload || return
+	model_is_empty
+}
+
+for adapter in $ADAPTERS; do
+	check "unload leaves nothing in $adapter" unloads_clean "$adapter"
+done

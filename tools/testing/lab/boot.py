@@ -1,0 +1,117 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""What one boot consists of, and the options that describe it."""
+
+import argparse
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from common import TESTING, LabError
+
+# Each adapter's module.  The soft devices have no model: they prove tests.
+MODELLED = {"erdma-iwarp": "erdma", "erdma-roce": "erdma",
+            "bnxt-p5": "bnxt_re", "bnxt-p7": "bnxt_re"}
+SOFT = {"rxe": "rdma_rxe", "siw": "siw"}
+ADAPTERS = MODELLED | SOFT
+TESTS = TESTING / "guest/tests"
+
+
+@dataclass(frozen=True)
+class Boot:
+    kernel: str
+    adapters: tuple[str, ...]
+    driver: str
+    cpus: int
+    memory: str
+    iommu: bool
+    icount: bool
+    load: bool
+    trace: bool
+    timeout: int
+    settings: tuple[str, ...]
+    append: tuple[str, ...]
+    env: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return " ".join([
+            self.kernel, ",".join(self.adapters),
+            *([] if self.driver == "ours" else [f"driver={self.driver}"]),
+            *(["iommu"] if self.iommu else []), *self.settings])
+
+    @property
+    def modules(self) -> list[str]:
+        return sorted({ADAPTERS[name] for name in self.adapters})
+
+    def obstacle(self) -> str | None:
+        """Why the kernel cannot drive one of the adapters, if it cannot."""
+        if self.kernel == "6.1" and "bnxt-p7" in self.adapters:
+            return "bnxt_en of Linux 6.1 does not know the P7 chip"
+        if self.driver != "linux":
+            return None
+        if self.kernel == "6.1" and "bnxt_re" in self.modules:
+            return "Debian's Linux 6.1 has no bnxt_re"
+        if self.kernel != "7.3" and "erdma-roce" in self.adapters:
+            return f"erdma of Linux {self.kernel} has no RoCEv2"
+        return None
+
+
+def adapter_list(text: str) -> tuple[str, ...]:
+    names = tuple(text.split(","))
+    if len(set(names) & set(ADAPTERS)) != len(names) or len(names) > 2:
+        raise LabError(f"'{text}' is not one or two of: {' '.join(ADAPTERS)}")
+    return names
+
+
+def assignment(text: str) -> str:
+    if "=" not in text[1:]:
+        raise argparse.ArgumentTypeError(f"'{text}' is not KEY=VALUE")
+    return text
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a positive number")
+    return int(text)
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """The options that "lab run" and a line of the test plan share."""
+    add = parser.add_argument
+    add("--driver", choices=("ours", "linux", "none"), default="ours",
+        help="none: Debian's modules as installed, and nothing loaded")
+    add("--cpus", type=positive, default=2)
+    add("--memory", default="2G")
+    add("--iommu", action="store_true",
+        help="a strict IOMMU, so that the model sees DMA to freed memory")
+    add("--icount", action="store_true",
+        help="one CPU whose TSC counts instructions")
+    add("--no-load", dest="load", action="store_false",
+        help="leave the driver unloaded")
+    add("--trace", action="store_true",
+        help="have the model record what it is sent, beside the logs")
+    add("--timeout", type=positive, default=300, metavar="SECONDS",
+        help="the limit for the boot and for each test (default: 300)")
+    add("--set", dest="settings", action="append", default=[],
+        type=assignment, metavar="KEY=VALUE", help="a setting of the model")
+    add("--append", action="append", default=[], metavar="ARGUMENT",
+        help="a kernel argument")
+    add("--env", action="append", default=[], type=assignment,
+        metavar="NAME=VALUE", help="a variable for the tests")
+
+
+def from_options(options: argparse.Namespace, kernel: str,
+                 adapters: str) -> Boot:
+    values = {name: tuple(value) if isinstance(value, list) else value
+              for name, value in vars(options).items()}
+    values.update(kernel=kernel, adapters=adapter_list(adapters),
+                  cpus=1 if options.icount else options.cpus,
+                  load=options.load and options.driver != "none")
+    return Boot(*(values[field.name] for field in fields(Boot)))  # type: ignore
+
+
+def find_test(name: str) -> Path:
+    """A test is the name of one of the tree's, or the path of a script."""
+    path = Path(name) if name.endswith(".sh") else TESTS / f"{name}.sh"
+    if not path.is_file():
+        known = " ".join(sorted(test.stem for test in TESTS.glob("*.sh")))
+        raise LabError(f"there is no test '{name}'; the tests are: {known}")
+    return path.resolve()

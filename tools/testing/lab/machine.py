@@ -1,0 +1,147 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""Prepare a boot's directory, and start and stop its processes."""
+
+import fcntl
+import shlex
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import build
+import qemu
+from boot import MODELLED, Boot
+from common import (BUILD, CACHE, CPUS, TESTING, TREE, LabError, Word, run,
+                    say)
+from kernel import Kernel
+
+Process = subprocess.Popen[bytes]
+
+
+def install_modules(boot: Boot, directory: Path, test_modules: bool) -> None:
+    """Make the guest's /lib/modules, with no driver but the chosen one."""
+    kernel = Kernel(boot.kernel)
+    ours = [name for name in boot.modules
+            if boot.driver == "ours" and name in build.DRIVERS]
+    modules = [kernel.reference_driver(name) for name in boot.modules
+               if name not in (*ours, "rdma_rxe")]
+    modules += build.drivers(kernel, ours) if ours else []
+    modules += build.test_modules(kernel) if test_modules else []
+    out = directory / "lib/modules" / kernel.release
+    (out / "updates").mkdir(parents=True)
+    (out / "kernel").symlink_to(kernel.modules() / "kernel")
+    for name in ("order", "builtin", "builtin.modinfo"):
+        shutil.copy(kernel.installed / f"modules.{name}", out)
+    for module in modules:
+        run("strip", "--strip-debug", "-o", out / "updates" / module.name,
+            module)
+    run("depmod", "-b", directory, kernel.release)
+
+
+def write_job(boot: Boot, directory: Path, scripts: list[Path]) -> None:
+    """Tell the guest's init what to do; without scripts, to give a prompt."""
+    path = [TESTING / "guest/bin", BUILD / "verbs", BUILD / "unit",
+            "/usr/sbin", "/usr/bin"]
+    variables = [f"PATH={':'.join(map(str, path))}", f"KERNEL={boot.kernel}",
+                 f"ADAPTERS={' '.join(boot.adapters)}", f"DRIVER={boot.driver}",
+                 f"LOAD={'1' * boot.load}",
+                 f"INTERACTIVE={'' if scripts else 1}", *boot.env]
+    seen = [script if script.is_relative_to(TREE) else
+            "/lab" / Path(shutil.copy(script, directory)).relative_to(directory)
+            for script in scripts]
+    (directory / "job").write_text(
+        f"export {shlex.join(variables)}\n"
+        f"SCRIPTS=({shlex.join(map(str, seen))})\n")
+
+
+@contextmanager
+def slot() -> Iterator[None]:
+    """Wait for room: more guests than CPUs only make each other time out."""
+    directory = CACHE / "slots"
+    directory.mkdir(exist_ok=True)
+
+    def take(number: int) -> bool:
+        try:
+            fcntl.flock(files[number], fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+    with ExitStack() as stack:
+        files = [stack.enter_context((directory / str(number)).open("w"))
+                 for number in range(CPUS + 1)]
+        with (directory / "queue").open("w") as queue:
+            if not any(map(take, range(len(files)))):
+                say("waiting for another guest to finish")
+                fcntl.flock(queue, fcntl.LOCK_EX)
+                while not any(map(take, range(len(files)))):
+                    time.sleep(0.2)
+        yield
+
+
+@contextmanager
+def child(command: list[Word], directory: Path, log: str,
+          stdio: int | None) -> Iterator[Process]:
+    """A process that outlives neither this block nor the lab."""
+    with (directory / log).open("a") as file, subprocess.Popen(
+            ["setpriv", "--pdeathsig", "KILL", *command], cwd=directory,
+            stdin=stdio, stdout=stdio, stderr=file, bufsize=0) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(5)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+@contextmanager
+def model(boot: Boot, number: int, directory: Path) -> Iterator[Process]:
+    name = boot.adapters[number - 1]
+    sockets = (f"{name}.pci", f"{name}.control")
+    command: list[Word] = [
+        BUILD / "model/hca-model", "--adapter", name, "--socket", sockets[0],
+        "--control", sockets[1], "--mac", qemu.mac(number)]
+    for setting in boot.settings:
+        command += ["--set", setting]
+    if boot.trace:
+        command += ["--trace", f"{name}.trace"]
+    with child(command, directory, "model.log", subprocess.DEVNULL) as process:
+        deadline = time.monotonic() + 30
+        while not all((directory / socket).exists() for socket in sockets):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise LabError(f"the model of {name} did not start:\n"
+                               + (directory / "model.log").read_text())
+            time.sleep(0.02)
+        yield process
+
+
+@contextmanager
+def started(boot: Boot, scripts: list[Path]) -> Iterator[tuple[Path, Process, list[Process]]]:
+    """Build and boot; give the directory of the logs, QEMU and the models."""
+    if obstacle := boot.obstacle():
+        raise LabError(obstacle)
+    (BUILD / "run").mkdir(parents=True, exist_ok=True)
+    directory = Path(tempfile.mkdtemp(
+        dir=BUILD / "run", prefix=f"{boot.kernel}-{boot.adapters[0]}-"))
+    numbers = [number for number, name in enumerate(boot.adapters, 1)
+               if name in MODELLED]
+    with ExitStack() as stack:
+        stack.callback(shutil.rmtree, directory / "lib", ignore_errors=True)
+        parts = build.used_by(scripts) + ["model"] * bool(numbers)
+        for name in set(parts) & set(build.PROGRAMS):
+            build.programs(name)
+        if boot.driver != "none":
+            install_modules(boot, directory, "kmod" in parts)
+        write_job(boot, directory, scripts)
+        command: list[Word] = [*qemu.command(boot, not scripts)]
+        stack.enter_context(slot())
+        models = [stack.enter_context(model(boot, number, directory))
+                  for number in numbers]
+        yield directory, stack.enter_context(child(
+            command, directory, "qemu.log",
+            subprocess.PIPE if scripts else None)), models

@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""QEMU's command line.  Its relative paths are in the boot's directory."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from boot import MODELLED, Boot
+from common import CACHE, TREE, locked
+from kernel import Kernel
+
+QEMU = ("qemu-system-x86_64", "-nodefaults", "-no-reboot", "-display", "none")
+# Wider vector units make an emulated CPU slower, not faster.
+EMULATED_CPU = "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt,+rdrand,+pdpe1gb"
+KERNEL_ARGUMENTS = (
+    "console=ttyS0,115200 loglevel=5 panic=-1 oops=panic printk.devkmsg=on",
+    # An emulated CPU that shares its host keeps poor time.
+    "tsc=reliable no_timer_check nowatchdog",
+    # The rest only shortens the boot.
+    "mitigations=off cryptomgr.notests rcupdate.rcu_expedited=1 audit=0",
+    "init_on_alloc=0 lsm=capability",
+)
+
+
+def kvm_works(kernel: Kernel) -> bool:
+    """Some hosts offer a /dev/kvm that cannot run Linux, so try it once."""
+    if not os.access("/dev/kvm", os.R_OK | os.W_OK):
+        return False
+    host_boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    verdict = CACHE / "kvm" / host_boot
+    with locked(verdict.parent):
+        if not verdict.exists():
+            trial = subprocess.run(
+                ["timeout", "-sKILL", "5", *QEMU, "-accel", "kvm", "-cpu",
+                 "host", "-m", "512M", "-smp", "2", "-serial", "stdio",
+                 "-kernel", kernel.image(), "-append",
+                 "console=ttyS0 quiet panic=-1"],
+                stdin=subprocess.DEVNULL, capture_output=True)
+            verdict.parent.mkdir(exist_ok=True)
+            verdict.write_text(str(b"Unable to mount root" in trial.stdout))
+    return verdict.read_text() == "True"
+
+
+def mac(number: int) -> str:
+    return f"02:00:00:00:00:{number:02x}"
+
+
+def processor(boot: Boot) -> list[str]:
+    if boot.icount:
+        return ["-accel", "tcg", "-cpu", EMULATED_CPU, "-icount", "shift=0"]
+    if kvm_works(Kernel(boot.kernel)):
+        return ["-accel", "kvm", "-cpu", "host"]
+    return ["-accel", "tcg", "-cpu", EMULATED_CPU]
+
+
+def shares() -> list[str]:
+    options = []
+    for tag, path in (("root", CACHE / "root"), ("tree", TREE),
+                      ("cache", CACHE), ("run", ".")):
+        options += ["-fsdev", f"local,id={tag},path={path},multidevs=remap,"
+                    f"security_model=none,readonly={'off' if tag == 'run' else 'on'}",
+                    "-device", f"virtio-9p-pci,fsdev={tag},mount_tag={tag}"]
+    return options
+
+
+def adapter(name: str, number: int) -> list[str]:
+    """lib.sh derives the PCI address, MAC and serial port from the number."""
+    options = []
+    if name in MODELLED:
+        options += [
+            "-device", json.dumps({
+                "driver": "vfio-user-pci", "addr": f"1{number}.0",
+                "socket": {"type": "unix", "path": f"{name}.pci"}}),
+            "-chardev", f"socket,id={name},path={name}.control",
+            "-device", f"isa-serial,chardev={name},index={number + 1}"]
+    if MODELLED.get(name) != "bnxt_re":
+        options += ["-device", f"virtio-net-pci,mac={mac(number)},romfile="]
+    return options
+
+
+def command(boot: Boot, interactive: bool) -> list[str]:
+    kernel = Kernel(boot.kernel)
+    arguments = [*KERNEL_ARGUMENTS, f"TREE={TREE}", *boot.append]
+    options = [*QEMU, *processor(boot), "-smp", str(boot.cpus),
+               "-machine", "q35,memory-backend=ram,sata=off,smbus=off,i8042=off",
+               "-object", f"memory-backend-memfd,id=ram,size={boot.memory},share=on",
+               "-kernel", str(kernel.image()), "-initrd", str(kernel.initrd())]
+    if boot.iommu:
+        options += ["-device", "intel-iommu,caching-mode=on,intremap=off"]
+        arguments += ["intel_iommu=on iommu.strict=1"]
+    if interactive:
+        options += ["-chardev", "stdio,id=console,signal=off,logfile=console.log",
+                    "-serial", "chardev:console", "-serial", "null"]
+    else:
+        options += ["-serial", "file:console.log", "-serial", "stdio"]
+    for number, name in enumerate(boot.adapters, 1):
+        options += adapter(name, number)
+    return [*options, *shares(), "-append", " ".join(arguments)]

@@ -1,0 +1,137 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""Follow a guest through its tests, and judge each by output and logs."""
+
+import os
+import re
+import select
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import machine
+from boot import Boot, find_test
+from common import TREE, say
+from machine import Process
+from results import Report, Result
+
+KERNEL_TROUBLE = re.compile(
+    r"WARNING: |BUG[: ]|Oops|Call Trace:|Kernel panic|blocked for more than"
+    r"|detected stall|DMAR: .*fault|cut here")
+MODEL_TROUBLE = re.compile(r"VIOLATION: ")
+# Stages that are judged by their exit status alone.
+WITHOUT_CASES = ("boot", "command")
+EVIDENCE_LINES = 60
+
+
+class Log:
+    """A file that another process appends to."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.offset = 0
+
+    def news(self) -> list[str]:
+        data = self.path.read_bytes() if self.path.exists() else b""
+        end = data.rfind(b"\n") + 1
+        text, self.offset = data[self.offset:end], end
+        return text.decode(errors="replace").splitlines()
+
+
+def from_first(pattern: re.Pattern[str], lines: list[str]) -> str:
+    """The lines around the first match, or nothing."""
+    for number, line in enumerate(lines):
+        if pattern.search(line):
+            return "\n".join(lines[max(number - 5, 0):][:EVIDENCE_LINES])
+    return ""
+
+
+class Follower:
+    """Reads the marks that lib.sh's stage() puts around each test."""
+
+    def __init__(self, boot: Boot, directory: Path, report: Report) -> None:
+        self.boot = boot
+        self.directory = directory
+        self.report = report
+        self.console = Log(directory / "console.log")
+        self.model = Log(directory / "model.log")
+        self.result = Result("boot")
+        self.failed = False
+
+    def lines(self, qemu: Process, models: list[Process]) -> Iterator[str]:
+        """The guest's output, until it ends or a test runs out of time."""
+        assert qemu.stdin and qemu.stdout
+        pending, grace = b"", 0
+        while not any(model.poll() for model in models):
+            if time.monotonic() > self.result.start + self.boot.timeout + grace:
+                if grace:
+                    return
+                self.result.fail(f"no end after {self.boot.timeout} s")
+                grace = 5
+                with suppress(BrokenPipeError):
+                    qemu.stdin.write(b"\n")
+            if select.select([qemu.stdout], [], [], 1)[0]:
+                data = os.read(qemu.stdout.fileno(), 65536)
+                if not data:
+                    return
+                with (self.directory / "output.log").open("ab") as log:
+                    log.write(data)
+                *whole, pending = (pending + data).split(b"\n")
+                yield from (line.decode(errors="replace") for line in whole)
+
+    def conclude(self, lost: str = "") -> None:
+        """Add what the logs say to the current result, and report it."""
+        result, console = self.result, self.console.news()
+        model = self.model.news()
+        if evidence := from_first(MODEL_TROUBLE, model):
+            result.fail("the model saw a violation", evidence)
+        elif lost:
+            result.lines += model[-10:]
+        if evidence := from_first(KERNEL_TROUBLE, console):
+            result.fail("the kernel reported trouble", evidence)
+        elif result.cases("not ok") or lost:
+            result.lines += console[-EVIDENCE_LINES:]
+        if lost:
+            result.fail(lost, (self.directory / "qemu.log").read_text())
+        self.failed |= bool(result.cases("not ok"))
+        self.report.add(str(self.boot), result)
+        self.result = Result("boot")
+
+    def follow(self, qemu: Process, models: list[Process]) -> None:
+        finished = False
+        for line in self.lines(qemu, models):
+            # A test's last line may lack its newline.
+            text, mark, rest = line.partition("lab:end ")
+            if line.startswith("lab:begin "):
+                self.result.name = line.removeprefix("lab:begin ")
+            elif line == "lab:finished":
+                finished = True
+            elif text or not mark:
+                self.result.lines.append(text)
+                self.report.echo(self.result)
+            if mark:
+                self.result.finish(int(rest),
+                                   self.result.name not in WITHOUT_CASES)
+                self.conclude()
+        if any(model.poll() for model in models):
+            self.conclude("the model crashed")
+        else:
+            self.conclude("" if finished else "the guest did not finish")
+
+
+def run_tests(boot: Boot, scripts: list[Path], report: Report,
+              unload: bool = True) -> Path:
+    """Boot once, run the scripts, and return the directory of the logs."""
+    if unload and boot.load:
+        scripts = [*scripts, find_test("unload")]
+    with machine.started(boot, scripts) as (directory, qemu, models):
+        follower = Follower(boot, directory, report)
+        follower.follow(qemu, models)
+    if follower.failed or report.verbose:
+        say(f"the logs of {boot} are in {directory.relative_to(TREE)}")
+    return directory
+
+
+def shell(boot: Boot) -> int:
+    with machine.started(boot, []) as (_, qemu, _):
+        return qemu.wait()
