@@ -96,6 +96,7 @@ struct rdma_path {
 	u16 dport;
 	u8 traffic_class;
 	u8 hop_limit;
+	u8 service_level;
 	u32 flow_label;
 	bool roce_v1;
 };
@@ -107,7 +108,7 @@ enum rdma_op {
 	RDMA_WRITE,
 	RDMA_WRITE_IMM,
 	RDMA_READ,
-	RDMA_READ_INV,	/* then invalidates the key of the first SGE */
+	RDMA_READ_INV,	/* then invalidates the local key in @imm */
 	RDMA_CMP_SWAP,
 	RDMA_FETCH_ADD,
 	RDMA_LOCAL_INV,

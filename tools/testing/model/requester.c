@@ -11,7 +11,7 @@ const struct rdma_ops *rdma_ops;
 struct rdma_traffic rdma_tx, rdma_rx;
 
 /* Far longer than on a wire: an emulated guest is slow to get ready. */
-static u64 retry_ms = 1000;
+static u64 retry_ms = 2000;
 
 /* Some of the QPs that wait for a receive; the others retry on their timers. */
 static u32 starved[64];
@@ -96,7 +96,7 @@ static enum rdma_status accept_answer(struct rdma_qp *qp, const struct rdma_pack
 	rdma_rx.total_bytes += answer->size;
 	if (!sgl_copy(qp, &wr->sgl, (u8 *)answer->payload, answer->size, true))
 		return RDMA_LOCAL_PROTECTION;
-	if (wr->op == RDMA_READ_INV && !key_invalidate(qp, wr->sgl.sge[0].key))
+	if (wr->op == RDMA_READ_INV && !key_invalidate(qp, wr->imm))
 		return RDMA_LOCAL_PROTECTION;
 	return RDMA_OK;
 }

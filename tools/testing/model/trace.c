@@ -53,8 +53,7 @@ void trace_begin(const char *stream, const char *name, const void *bytes, size_t
 {
 	if (!file)
 		return;
-	if (record)
-		die("trace record %s begins inside another", name);
+	trace_end();
 	/* With room for a field's 64 bits to overhang the end. */
 	record = zalloc(len + sizeof(u64));
 	if (len)

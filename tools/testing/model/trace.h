@@ -21,6 +21,7 @@
 bool tracing(void);
 /* @stream is "reg", "cmd", "sq", "rq", "db" or the like; @name is the opcode's. */
 void trace_begin(const char *stream, const char *name, const void *bytes, size_t len);
+/* The next trace_begin() also ends a record. */
 void trace_end(void);
 
 /* Shown as a number. */
