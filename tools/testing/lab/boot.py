@@ -4,6 +4,7 @@
 import argparse
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 from common import TESTING, LabError
 
@@ -27,6 +28,7 @@ class Boot:
     load: bool
     trace: bool
     timeout: int
+    prepare: str
     settings: tuple[str, ...]
     append: tuple[str, ...]
     env: tuple[str, ...]
@@ -90,6 +92,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="have the model record what it is sent, beside the logs")
     add("--timeout", type=positive, default=300, metavar="SECONDS",
         help="the limit for the boot and for each test (default: 300)")
+    add("--prepare", default="", metavar="COMMAND",
+        help="run this natively first, with KERNEL and OUT set")
     add("--set", dest="settings", action="append", default=[],
         type=assignment, metavar="KEY=VALUE", help="a setting of the model")
     add("--append", action="append", default=[], metavar="ARGUMENT",
@@ -100,12 +104,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def from_options(options: argparse.Namespace, kernel: str,
                  adapters: str) -> Boot:
-    values = {name: tuple(value) if isinstance(value, list) else value
-              for name, value in vars(options).items()}
+    values: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in vars(options).items()}
     values.update(kernel=kernel, adapters=adapter_list(adapters),
                   cpus=1 if options.icount else options.cpus,
                   load=options.load and options.driver != "none")
-    return Boot(*(values[field.name] for field in fields(Boot)))  # type: ignore
+    return Boot(**{field.name: values[field.name] for field in fields(Boot)})
 
 
 def find_test(name: str) -> Path:

@@ -4,6 +4,7 @@
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from common import BUILD, CPUS, TESTING, TREE, locked, run
@@ -11,6 +12,10 @@ from kernel import Kernel
 
 DRIVERS = ("erdma", "bnxt_re")
 PROGRAMS = ("model", "verbs", "unit")
+KMOD = "tools/testing/kmod"
+# A program's rule in a Makefile, or a module's line in a Kbuild.
+PRODUCT = re.compile(r"^(?:\$\(O\)/|obj-m\s*[:+]?=\s*)([-\w]+)(?::|\.o\b)",
+                     re.MULTILINE)
 MODULE_SOURCES = ("Kbuild", "VERSION", "compat", "drivers", "include",
                   "scripts")
 # Line numbers are enough to read an oops, and build faster than all of DWARF.
@@ -32,51 +37,51 @@ def mirror(names: Iterable[str], out: Path) -> None:
                 link.symlink_to(TREE / path)
 
 
-def kbuild(kernel: Kernel, directory: Path, *args: str) -> list[Path]:
-    """Build the modules of a directory, and return them."""
-    print(kernel.kbuild(directory, *KBUILD_FLAGS, *args), end="",
-          file=sys.stderr)
+def built(directory: Path, messages: str) -> list[Path]:
+    """Pass on what kbuild said, and return the modules that it made."""
+    print(messages, end="", file=sys.stderr)
     return [(directory / line).with_suffix(".ko") for line in
             (directory / "modules.order").read_text().split()]
 
 
-def drivers(kernel: Kernel, names: Iterable[str], *args: str) -> list[Path]:
-    """Build our drivers and the library under them."""
+def kbuild_drivers(kernel: Kernel, names: Iterable[str], *args: str) -> str:
     out = BUILD / kernel.series
-    with locked(out):
-        mirror(MODULE_SOURCES, out)
-        return kbuild(kernel, out, f"DRIVERS={' '.join(names)}", *args)
+    mirror(MODULE_SOURCES, out)
+    return kernel.kbuild(out, *KBUILD_FLAGS, f"DRIVERS={' '.join(names)}", *args)
+
+
+def drivers(kernel: Kernel, names: Iterable[str]) -> list[Path]:
+    """Build our drivers and the library under them."""
+    return built(BUILD / kernel.series, kbuild_drivers(kernel, names))
 
 
 def test_modules(kernel: Kernel) -> list[Path]:
-    name = "tools/testing/kmod"
-    if not (TREE / name).exists():
-        return []
     out = BUILD / kernel.series
-    with locked(out):
-        mirror([name], out)
-        return kbuild(kernel, out / name)
+    mirror([*MODULE_SOURCES, KMOD], out)
+    return built(out / KMOD, kernel.kbuild(out / KMOD, *KBUILD_FLAGS))
+
+
+def exclusive(kernel: Kernel) -> AbstractContextManager[None]:
+    """Hold this while building a kernel's modules, and while reading them."""
+    return locked(BUILD / kernel.series)
 
 
 def programs(name: str) -> Path:
     """Build a directory of programs, and return where they are."""
     out = BUILD / name
-    if (TESTING / name / "Makefile").exists():
-        with locked(out):
-            out.mkdir(exist_ok=True)
-            run("make", "-s", f"-j{CPUS}", "-C", TESTING / name, f"O={out}")
+    with locked(out):
+        out.mkdir(exist_ok=True)
+        run("make", "-s", f"-j{CPUS}", "-C", TESTING / name, f"O={out}")
     return out
 
 
-def used_by(scripts: list[Path]) -> list[str]:
-    """The test programs and modules that scripts name; all, for no script."""
-    text = "".join(script.read_text() for script in scripts)
-    parts = []
-    for part in ("verbs", "unit", "kmod"):
-        rules = "".join(file.read_text()
-                        for file in (TESTING / part).glob("[MK][ab]*"))
-        products = re.findall(r"^(?:\$\(O\)/|obj-m\s*[:+]?=\s*)([-\w]+)(?::|\.o$)",
-                              rules, re.MULTILINE)
-        if not scripts or any(name in text for name in products):
-            parts.append(part)
-    return parts
+def named_in(text: str | None, part: str) -> bool:
+    """Whether text names something that a part makes; None names it all."""
+    rules = "".join((TESTING / part / name).read_text()
+                    for name in ("Makefile", "Kbuild")
+                    if (TESTING / part / name).exists())
+    return any(text is None or name in text for name in PRODUCT.findall(rules))
+
+
+def programs_in(text: str | None) -> list[str]:
+    return [part for part in PROGRAMS if named_in(text, part)]

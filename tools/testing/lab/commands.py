@@ -9,24 +9,29 @@ from pathlib import Path
 
 import boot
 import build
+import lint
+import plan
 import runner
 from common import KERNELS, LabError
 from kernel import Kernel
 from results import Report
 
 PARTS = (*build.DRIVERS, "kmod", *build.PROGRAMS)
+DEMO_KERNEL = {"erdma-iwarp": "6.12", "erdma-roce": "7.3", "bnxt-p5": "6.12",
+               "bnxt-p7": "7.3"}
 
 
 def do_build(args: Namespace) -> int:
     kernel = Kernel(args.kernel)
     parts = args.parts or build.DRIVERS
     names = [part for part in parts if part in build.DRIVERS]
-    if args.driver == "linux":
-        print(*map(kernel.reference_driver, names), sep="\n")
-    elif names:
-        build.drivers(kernel, names)
-    if "kmod" in parts:
-        build.test_modules(kernel)
+    with build.exclusive(kernel):
+        if args.driver == "linux":
+            print(*map(kernel.reference_driver, names), sep="\n")
+        elif names:
+            build.drivers(kernel, names)
+        if "kmod" in parts:
+            build.test_modules(kernel)
     for part in set(parts) & set(build.PROGRAMS):
         build.programs(part)
     return 0
@@ -35,7 +40,7 @@ def do_build(args: Namespace) -> int:
 def do_run(args: Namespace) -> int:
     guest = boot.from_options(args, args.kernel, args.adapter)
     scripts = [boot.find_test(name) for name in args.tests]
-    report = Report(args.verbose or bool(args.command))
+    report = Report(live=args.verbose or bool(args.command))
     if not args.command:
         if not scripts:
             raise LabError("name a test, or give a command with -c")
@@ -50,6 +55,34 @@ def do_run(args: Namespace) -> int:
 
 def do_shell(args: Namespace) -> int:
     return runner.shell(boot.from_options(args, args.kernel, args.adapter))
+
+
+def do_check(args: Namespace) -> int:
+    choice = plan.Choice(args.kernel, args.adapter, args.driver, args.tests)
+    commands, boots = plan.read(["check", "all"] if args.all else ["check"],
+                                choice)
+    if args.list:
+        for name, command in commands.items():
+            print(f"host: {name}:", *command)
+        for guest, scripts in boots.items():
+            print(f"{guest}:", *(script.stem for script in scripts))
+        return 0
+    report = Report()
+    plan.run_jobs(commands, boots, report)
+    return report.close()
+
+
+def do_demo(args: Namespace) -> int:
+    choice = plan.Choice(args.kernel, args.adapter, args.driver, [])
+    guests = [choice.apply(guest) for adapter, kernel in DEMO_KERNEL.items()
+              for guest, _ in plan.guest_line([args.kernel or kernel, adapter,
+                                               "demo"])]
+    if not any(guests):
+        raise LabError(f"Linux {args.kernel} cannot drive {args.adapter}")
+    report = Report(verbose=True)
+    plan.run_jobs({}, {guest: [boot.find_test("demo")]
+                       for guest in guests if guest}, report)
+    return report.close(recap=True)
 
 
 def parser() -> ArgumentParser:
@@ -69,6 +102,12 @@ def parser() -> ArgumentParser:
                          "joined by a comma")
         boot.add_options(sub)
 
+    def choice_options(sub: ArgumentParser) -> None:
+        sub.add_argument("--kernel", choices=KERNELS)
+        sub.add_argument("--adapter", choices=boot.MODELLED)
+        sub.add_argument("--driver", choices=("ours", "linux"), default="ours")
+        sub.set_defaults(kernel="", adapter="")
+
     # The entry point does these two by itself.
     commands.add_parser("exec", help="run a command in the lab's root"
                         ).add_argument("command", nargs="+")
@@ -86,6 +125,17 @@ def parser() -> ArgumentParser:
     sub.add_argument("tests", nargs="*", metavar="TEST")
 
     guest_options(command("shell", do_shell, "boot one guest to a prompt"))
+    choice_options(command("demo", do_demo, "show each adapter at work"))
+
+    sub = command("check", do_check, "run the test plan")
+    choice_options(sub)
+    sub.add_argument("--all", action="store_true", help="the full matrix")
+    sub.add_argument("--list", action="store_true", help="only show the jobs")
+    sub.add_argument("tests", nargs="*", metavar="TEST")
+
+    sub = command("lint", lambda args: lint.lint(args.paths),
+                  "run the static checks, on the paths or on the whole tree")
+    sub.add_argument("paths", nargs="*", metavar="PATH")
     return top
 
 

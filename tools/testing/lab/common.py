@@ -58,16 +58,17 @@ def step(text: str) -> Iterator[None]:
     say(f"{text}: {time.monotonic() - start:.0f} s")
 
 
-def run(*command: Word, cwd: Path | None = None) -> str:
+def run(*command: Word, cwd: Path | None = None, title: str = "") -> str:
     """Return a command's output; its messages appear only if it fails."""
     done = subprocess.run(command, cwd=cwd, text=True, errors="replace",
                           stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:
-        raise LabError(f"{shlex.join(map(str, command))} failed:\n"
+        raise LabError(f"{title or shlex.join(map(str, command))} failed:\n"
                        f"{done.stdout}{done.stderr}".rstrip())
     return done.stdout
 
 
 def pipeline(script: str, *args: Word, cwd: Path | None = None) -> str:
     """Like run(), for a shell pipeline that fails if any part does."""
-    return run("bash", "-eo", "pipefail", "-c", script, "-", *args, cwd=cwd)
+    return run("bash", "-eo", "pipefail", "-c", script, "-", *args, cwd=cwd,
+               title=script.split()[0])

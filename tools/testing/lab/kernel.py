@@ -42,9 +42,10 @@ class Kernel:
         return Path("/lib/modules", self.release)
 
     def kbuild(self, directory: Path, *args: str) -> str:
-        return run("make", "-s", f"-j{CPUS}", "-C", self.installed / "build",
-                   f"M={directory}", "CONFIG_DEBUG_INFO_BTF_MODULES=", *args,
-                   "modules")
+        """Build the modules of a directory, and return any messages."""
+        return pipeline('make "$@" 2>&1', "-s", f"-j{CPUS}", "-C",
+                        self.installed / "build", f"M={directory}",
+                        "CONFIG_DEBUG_INFO_BTF_MODULES=", *args, "modules")
 
     def cached(self, name: str, what: str,
                fill: Callable[[Path], None]) -> Path:

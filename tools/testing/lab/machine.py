@@ -28,16 +28,17 @@ def install_modules(boot: Boot, directory: Path, test_modules: bool) -> None:
             if boot.driver == "ours" and name in build.DRIVERS]
     modules = [kernel.reference_driver(name) for name in boot.modules
                if name not in (*ours, "rdma_rxe")]
-    modules += build.drivers(kernel, ours) if ours else []
-    modules += build.test_modules(kernel) if test_modules else []
     out = directory / "lib/modules" / kernel.release
     (out / "updates").mkdir(parents=True)
     (out / "kernel").symlink_to(kernel.modules() / "kernel")
     for name in ("order", "builtin", "builtin.modinfo"):
         shutil.copy(kernel.installed / f"modules.{name}", out)
-    for module in modules:
-        run("strip", "--strip-debug", "-o", out / "updates" / module.name,
-            module)
+    with build.exclusive(kernel):
+        modules += build.drivers(kernel, ours) if ours else []
+        modules += build.test_modules(kernel) if test_modules else []
+        for module in modules:
+            run("strip", "--strip-debug", "-o", out / "updates" / module.name,
+                module)
     run("depmod", "-b", directory, kernel.release)
 
 
@@ -132,11 +133,14 @@ def started(boot: Boot, scripts: list[Path]) -> Iterator[tuple[Path, Process, li
                if name in MODELLED]
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, directory / "lib", ignore_errors=True)
-        parts = build.used_by(scripts) + ["model"] * bool(numbers)
-        for name in set(parts) & set(build.PROGRAMS):
+        text = "".join(map(Path.read_text, scripts)) if scripts else None
+        for name in build.programs_in(text) + ["model"] * bool(numbers):
             build.programs(name)
         if boot.driver != "none":
-            install_modules(boot, directory, "kmod" in parts)
+            install_modules(boot, directory, build.named_in(text, "kmod"))
+        if boot.prepare:
+            run("env", f"KERNEL={boot.kernel}", f"OUT={directory}", "bash",
+                "-c", boot.prepare, title=boot.prepare)
         write_job(boot, directory, scripts)
         command: list[Word] = [*qemu.command(boot, not scripts)]
         stack.enter_context(slot())

@@ -45,10 +45,15 @@ class Result:
 
 
 class Report:
-    """Prints results as they come, from any thread."""
+    """Prints results as they come, from any thread.
 
-    def __init__(self, verbose: bool = False) -> None:
-        self.verbose = verbose
+    A verbose report has all output, not only that of failures; a live one has
+    it line by line, which suits a single guest.
+    """
+
+    def __init__(self, verbose: bool = False, live: bool = False) -> None:
+        self.verbose = verbose or live
+        self.live = live
         self.passed = 0
         self.failures: list[str] = []
         self.summaries: list[str] = []
@@ -76,8 +81,10 @@ class Report:
             detail = [] if self.verbose else result.detail()
             print(summary, *detail, sep="\n      ", flush=True)
 
-    def close(self) -> int:
+    def close(self, recap: bool = False) -> int:
         """Print the totals, and return the exit status."""
+        if recap:
+            print("\nSummary", *sorted(self.summaries), sep="\n")
         for failure in self.failures:
             print(f"failed: {failure}")
         print(f"{self.passed} passed, {len(self.failures)} failed")

@@ -108,6 +108,7 @@ class Follower:
                 finished = True
             elif text or not mark:
                 self.result.lines.append(text)
+            if self.report.live:
                 self.report.echo(self.result)
             if mark:
                 self.result.finish(int(rest),
@@ -127,7 +128,7 @@ def run_tests(boot: Boot, scripts: list[Path], report: Report,
     with machine.started(boot, scripts) as (directory, qemu, models):
         follower = Follower(boot, directory, report)
         follower.follow(qemu, models)
-    if follower.failed or report.verbose:
+    if follower.failed or report.live:
         say(f"the logs of {boot} are in {directory.relative_to(TREE)}")
     return directory
 

@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+#
+# The lab's targets; see Documentation/lab.rst.
+
+lab := tools/testing/lab/lab
+lab-choice = $(addprefix --kernel=,$(KERNEL)) $(addprefix --adapter=,$(ADAPTER)) \
+	$(addprefix --driver=,$(DRIVER))
+
+.PHONY: demo shell lint check check-all check-hardware
+
+demo: ## Run rping and NVMe-oF on each modelled adapter [KERNEL ADAPTER DRIVER]
+	@$(lab) demo $(lab-choice)
+
+shell: ## Give a prompt in a guest with the device up [KERNEL ADAPTER DRIVER]
+	@$(lab) shell $(lab-choice)
+
+lint: ## Run the static checks
+	@$(lab) lint
+
+check: ## Run the static checks and the tests [KERNEL ADAPTER DRIVER TESTS]
+	@$(lab) check $(lab-choice) $(TESTS)
+
+check-all: ## The same, on every kernel and adapter
+	@$(lab) check --all $(lab-choice) $(TESTS)
+
+check-hardware: ## Run the tests on this host's RDMA device DEV [TESTS]
+	@tools/testing/check-hardware '$(DEV)' $(TESTS)
