@@ -2,14 +2,30 @@
 /*
  * The external build puts this file ahead of every source file. It gives an
  * older kernel the interfaces of the newest, for which the drivers are written.
+ * A macro is tested for directly, anything else by a file in probes/.
  */
 #ifndef HCA_COMPAT_H
 #define HCA_COMPAT_H
 
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <generated/features.h>
 #include <linux/module.h>
 
 /* Outside a kernel tree, a module needs a version of its own. */
 #undef MODULE_DESCRIPTION
 #define MODULE_DESCRIPTION(text) MODULE_INFO(description, text); MODULE_VERSION(HCA_VERSION)
+
+#include "kernel.h"
+#include "uverbs.h"
+
+#ifndef HAVE_PORT_EVENTS
+#include "port_events.h"
+#endif
+
+#if !defined(HAVE_CREATE_USER_CQ) || !defined(HAVE_RESIZE_USER_CQ) || \
+	!defined(HAVE_MR_DMAH) || !defined(HAVE_ROBUST_UDATA)
+#include "device_ops.h"
+#endif
 
 #endif

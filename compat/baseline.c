@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The newest interfaces for which there is no shim. A kernel without them is too old. */
+#include <linux/cleanup.h>
+#include <linux/interrupt.h>
+#include <rdma/ib_umem.h>
+#include <rdma/ib_verbs.h>
+
+const void *const baseline[] = {
+	ib_umem_dmabuf_get_pinned,
+	irq_set_affinity_and_hint,
+	timer_shutdown_sync,
+};
+
+static_assert(sizeof_field(struct ib_device_attr, kernel_cap_flags));
+static_assert(RDMA_DRIVER_ERDMA);

@@ -1,0 +1,4 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+#include <rdma/ib_verbs.h>
+
+const void *probe = ib_dispatch_port_state_event;
