@@ -84,7 +84,7 @@ void bnxt_re_en_detach(struct bnxt_re_en *en);
 
 /*
  * Send one HWRM request, header filled in, and wait for the reply. A
- * @timeout_ms of 0 is bnxt_en's default. Returns 0 or an errno; -ENODEV, at once,
+ * @timeout_ms of 0 is the usual 500. Returns 0 or an errno; -ENODEV, at once,
  * when the function is halted.
  */
 int bnxt_re_en_hwrm(struct bnxt_re_en *en, void *req, size_t req_len,

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/*
+ * Between en.c, which keeps the state of a function, and the one file that
+ * speaks this kernel's bnxt_en: en_aux.c or en_netdev.c.
+ */
+#ifndef BNXT_RE_EN_CORE_H
+#define BNXT_RE_EN_CORE_H
+
+#include <linux/mutex.h>
+#include <linux/workqueue.h>
+
+#include "en.h"
+
+/* Outside a kernel tree, the build has looked at the installed bnxt_en. */
+#ifdef HCA_VERSION
+#include <generated/bnxt_en.h>
+#endif
+
+#ifdef BNXT_EN_CARRIED
+#include <bnxt_en/abi.h>
+#else
+#include <linux/bnxt/ulp.h>
+#define BNXT_EN_PASSES_EVENTS
+#endif
+
+/* The bit of bnxt_en's state word that says that firmware has crashed. */
+#define EN_STATE_CRASHED	6
+
+/**
+ * struct en_func - a function that bnxt_en offers
+ * @en: the driver's view
+ * @edev: bnxt_en's view
+ * @work: brings @dev into line with what bnxt_en last said
+ * @joined: registered with bnxt_en; for @work, or while it is cancelled
+ * @dev: the device between add and remove; likewise
+ * @remove_lock: an unload and bnxt_en's suspend can both want to remove @dev
+ * @lock: guards the next four, and is held across halt and event calls
+ * @attached: the device that takes those calls
+ * @leaving: @work must not be queued again
+ * @stopped: bnxt_en has taken the function down
+ * @halted: @dev has lost the adapter; hwrm reads it without the lock
+ * @irq_lock: guards the next four; nests inside @lock
+ * @irqs_gone: bnxt_en has no MSI-X table at the moment
+ * @irq: Linux's number for each vector
+ * @handler: what the driver has asked for on each
+ * @requested: the vectors on which that is in force
+ * @subscribed: event ids; bnxt_en reads this word in place
+ * @pending: the events that @event_work has yet to deliver
+ * @event_work: delivers them
+ */
+struct en_func {
+	struct bnxt_re_en en;
+	struct bnxt_en_dev *edev;
+
+	struct work_struct work;
+	bool joined;
+	struct bnxt_re_dev *dev;
+	struct mutex remove_lock; /* see above */
+
+	struct mutex lock; /* see above */
+	struct bnxt_re_dev *attached;
+	bool leaving;
+	bool stopped;
+	bool halted;
+
+	struct mutex irq_lock; /* see above */
+	bool irqs_gone;
+	unsigned int irq[BNXT_RE_EN_MAX_VECTORS];
+	const struct bnxt_re_en_irq *handler[BNXT_RE_EN_MAX_VECTORS];
+	DECLARE_BITMAP(requested, BNXT_RE_EN_MAX_VECTORS);
+
+	unsigned long subscribed;
+	unsigned long pending;
+	struct work_struct event_work;
+};
+
+static inline struct en_func *to_en_func(struct bnxt_re_en *en)
+{
+	return container_of(en, struct en_func, en);
+}
+
+/* en.c */
+void en_func_init(struct en_func *func, struct bnxt_en_dev *edev);
+void en_func_start(struct en_func *func);
+void en_func_stop(struct en_func *func);
+void en_func_halt(struct en_func *func, bool responsive);
+bool en_func_responsive(struct en_func *func, unsigned long en_state);
+void en_func_finish(struct en_func *func);
+void en_func_event(void *handle, struct hwrm_async_event_cmpl *event);
+
+/* en_irq.c */
+int en_irqs_adopt(struct en_func *func, const struct bnxt_msix_entry *table);
+void en_irqs_stop(void *handle);
+void en_irqs_restart(void *handle, struct bnxt_msix_entry *table);
+
+/* en_aux.c or en_netdev.c. en_join() goes before every add, en_leave() comes once. */
+int en_join(struct en_func *func);
+void en_leave(struct en_func *func);
+int en_send(struct en_func *func, struct bnxt_fw_msg *msg);
+void en_subscribe(struct en_func *func, unsigned int highest);
+
+#endif
