@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 """The command line."""
 
-import argparse
 import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable

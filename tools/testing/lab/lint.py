@@ -21,8 +21,11 @@ KERNEL_ONLY_RULES = ("PREFER_KERNEL_TYPES,PREFER_DEFINED_ATTRIBUTE_MACRO,"
                      "SSCANF_TO_KSTRTO,STRCPY,STRNCPY,CAMELCASE,BIT_MACRO,"
                      "PREFER_ETHER_ADDR_COPY,PREFER_ETHER_ADDR_EQUAL,"
                      "PREFER_ETH_ZERO_ADDR,PREFER_FALLTHROUGH,ARRAY_SIZE")
-# Debian's headers lack the script behind "C=2", and its sparse a keyword.
-SPARSE = ("KBUILD_CHECKSRC=2", "CF=-D__typeof_unqual__=__typeof__")
+# Debian's headers lack the script that lets "C=2" run, and say so; its sparse
+# lacks a keyword, and cannot fold the strlen() in MODULE_INFO().
+SPARSE = ("KBUILD_CHECKSRC=2", "CF=-D__typeof_unqual__=__typeof__ "
+          "'-D__builtin_strlen(s)=(sizeof(s)-1)'")
+SPARSE_NOISE = re.compile(r".*(checker-valid\.sh|C=2 specified).*\n")
 
 
 def findings(*command: Word) -> str:
@@ -99,8 +102,8 @@ def sparse(paths: list[str]) -> str:
         return KERNEL.kbuild(source.parent, *SPARSE)
     names = {Path(path).parts[3] for path in paths} & set(build.DRIVERS)
     with build.exclusive(KERNEL):
-        return build.kbuild_drivers(KERNEL, sorted(names) or build.DRIVERS,
-                                    *SPARSE)
+        return SPARSE_NOISE.sub("", build.kbuild_drivers(
+            KERNEL, sorted(names) or build.DRIVERS[:1], *SPARSE))
 
 
 def mypy(paths: list[str]) -> str:

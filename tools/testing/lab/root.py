@@ -149,4 +149,4 @@ def enter(*command: Word) -> NoReturn:
             if packages := missing_packages():
                 with step(f"installing {len(packages)} packages in the root"):
                     install(packages)
-    os.execvp("unshare", entered(*command))
+    os.execvp("unshare", [*map(str, entered(*command))])
