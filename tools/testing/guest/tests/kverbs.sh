@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# Every kernel verb, with data compared.
+
+# shellcheck source=tools/testing/guest/kmod.sh
+. "$TREE/tools/testing/guest/kmod.sh"
+modprobe hca_test && kmod_use || exit
+
+# Cases apply by capability, so one that is missing would hide its cases.
+has_capabilities() {
+	local -A wanted=([erdma]=atomic [bnxt_re]="atomic srq recv_sges read_sges")
+	local name
+
+	for name in "$PROTO" ${wanted[$MODULE]}; do
+		kmod_can "$name" || fail "the device lacks: $name" || return
+	done
+}
+
+check capabilities has_capabilities
+kmod_run {attr,rc,mr,cq,queue,flush,limit,ud,srq,cm}/'*' load/each_object

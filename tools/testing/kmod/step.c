@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * Steps share one fixture, from an open step until step/close or the removal
+ * of the device. Between them a script reads the adapter's counters, or
+ * breaks it.
+ */
+#include "kt.h"
+
+#define CHAIN	16
+
+struct crowd_qp {
+	struct kt_qp *qp;
+	struct kt_tally sq;
+	struct kt_tally rq;
+};
+
+struct session {
+	struct ib_event_handler handler;
+	unsigned long events;
+	/* from step/open */
+	struct kt_pair p;
+	struct kt_buf src;
+	struct kt_buf dst;
+	/* from step/open_crowd */
+	struct crowd_qp *crowd;
+	unsigned int crowd_size;
+	bool drained;
+};
+
+static void device_event(struct ib_event_handler *handler,
+			 struct ib_event *event)
+{
+	struct session *s = container_of(handler, struct session, handler);
+
+	set_bit(event->event, &s->events);
+}
+
+static int stop_listening(void *handler)
+{
+	ib_unregister_event_handler(handler);
+	return 0;
+}
+
+/* Each step goes on with the session, or starts it. */
+static struct session *session(struct kt *t)
+{
+	struct session *s = t->shared;
+
+	if (s)
+		return s;
+	s = kt_alloc(t, sizeof(*s));
+	INIT_IB_EVENT_HANDLER(&s->handler, t->dev, device_event);
+	ib_register_event_handler(&s->handler);
+	kt_own(t, KT_OWN_HOOK, stop_listening, &s->handler);
+	t->shared = s;
+	t->keep = true;
+	return s;
+}
+
+/* Names the device's events since the last time. */
+static void events(struct kt *t)
+{
+	unsigned long seen = xchg(&session(t)->events, 0);
+	int event;
+
+	for_each_set_bit(event, &seen, BITS_PER_LONG)
+		kt_print(t->log, "event: %s\n", ib_event_msg(event));
+}
+
+static void close_session(struct kt *t)
+{
+	t->keep = false;
+}
+
+static void open_pair(struct kt *t)
+{
+	struct ib_qp_init_attr b = kt_qp_attr(t);
+	struct session *s = session(t);
+
+	b.recv_cq = kt_ptr(t, kt_try_cq(t, KT_CQ_DEPTH, kt_vector));
+	s->p = kt_connect(t, kt_qp_attr(t), b);
+	s->src = kt_local(t, CHAIN * 64);
+	s->dst = kt_local(t, CHAIN * 64);
+}
+
+static struct session *opened(struct kt *t)
+{
+	struct session *s = t->shared;
+
+	if (!s || !s->dst.mem)
+		kt_fail(t, "step/open comes first");
+	return s;
+}
+
+static void recv_chain(struct kt *t)
+{
+	struct session *s = opened(t);
+
+	kt_ok(t, ib_post_recv(s->p.b->qp, &kt_recvs(t, CHAIN, s->dst)->recv,
+			      NULL));
+}
+
+static void srq_chain(struct kt *t)
+{
+	struct kt_srq *srq = kt_ptr(t, kt_try_srq(t, KT_DEPTH, 1));
+	struct kt_wr *w = kt_recvs(t, CHAIN, opened(t)->dst);
+
+	kt_ok(t, ib_post_srq_recv(srq->srq, &w->recv, NULL));
+}
+
+/* Fills the receives of step/recv_chain, and polls both sides. */
+static void send_chain(struct kt *t)
+{
+	struct session *s = opened(t);
+	int i;
+
+	kt_post(t, s->p.a, kt_sends(t, CHAIN, s->src));
+	for (i = 0; i < CHAIN; i++) {
+		kt_done(t, s->p.a->scq, i, IB_WC_SEND);
+		kt_received(t, s->p.b, i, kt_part(s->dst, i, CHAIN),
+			    kt_part(s->src, i, CHAIN));
+	}
+}
+
+/* Eight completion events on the vector that step/open was given. */
+static void interrupt(struct kt *t)
+{
+	struct session *s = opened(t);
+	struct ib_cq *cq = s->p.b->rcq;
+	int i, before;
+
+	for (i = 0; i < 8; i++) {
+		before = kt_notices(cq);
+		kt_ok(t, ib_req_notify_cq(cq, IB_CQ_NEXT_COMP));
+		kt_transfer(t, s->p, s->dst, s->src);
+		kt_until(t, kt_notices(cq) > before);
+	}
+}
+
+/* Makes a command go to the adapter. */
+static void create_cq(struct kt *t)
+{
+	session(t);
+	kt_release(t, KT_OWN_CQ, kt_cq(t, 16));
+}
+
+/* Does to every QP what an upper layer protocol does when it shuts down. */
+static void drain(struct kt *t)
+{
+	struct session *s = session(t);
+	struct crowd_qp *c;
+
+	if (s->drained)
+		return;
+	s->drained = true;
+	for (c = s->crowd; c < s->crowd + s->crowd_size; c++) {
+		kt_note(t, "QP %u", c->qp->qp->qp_num);
+		if (c->qp->cm)
+			rdma_disconnect(c->qp->cm->id);
+		ib_drain_qp(c->qp->qp);
+		kt_tally_check(t, &c->sq);
+		kt_tally_check(t, &c->rq);
+	}
+}
+
+static void drain_and_report(struct kt *t)
+{
+	drain(t);
+	events(t);
+}
+
+/* Many connected QPs with receives posted, on a CQ that ib_core polls. */
+static void open_crowd(struct kt *t)
+{
+	unsigned int i, k, n = round_up(kt_count ?: 100, 2);
+	struct ib_qp_init_attr attr = kt_qp_attr(t);
+	struct session *s = session(t);
+	struct kt_buf none = {};
+	struct kt_pair p;
+
+	kt_assert(t, !s->crowd);
+	s->crowd = kt_alloc(t, array_size(n, sizeof(*s->crowd)));
+	t->on_removal = drain_and_report;
+	attr.send_cq = kt_core_cq(t, n * KT_DEPTH, IB_POLL_WORKQUEUE);
+	attr.recv_cq = attr.send_cq;
+	for (i = 0; i < n; i++) {
+		if (i % 2 == 0)
+			p = kt_connect(t, attr, attr);
+		s->crowd[i].qp = i % 2 ? p.b : p.a;
+		s->crowd_size++;
+		for (k = 0; k < 16; k++)
+			kt_tally_recv(t, &s->crowd[i].rq, s->crowd[i].qp, none);
+	}
+}
+
+/* Four sends on each QP of the crowd; nothing waits for them. */
+static void crowd_sends(struct kt *t)
+{
+	struct session *s = session(t);
+	struct crowd_qp *c;
+	int i;
+
+	kt_assert(t, s->crowd_size);
+	for (c = s->crowd; c < s->crowd + s->crowd_size; c++)
+		for (i = 0; i < 4; i++)
+			kt_tally_send(t, &c->sq, c->qp, (struct kt_buf){});
+}
+
+const struct kt_case kt_step_cases[] = {
+	{ "open", open_pair },
+	{ "recv_chain", recv_chain },
+	{ "srq_chain", srq_chain, KT_SRQ },
+	{ "send_chain", send_chain },
+	{ "interrupt", interrupt },
+	{ "create_cq", create_cq },
+	{ "open_crowd", open_crowd },
+	{ "crowd_sends", crowd_sends },
+	{ "drain", drain },
+	{ "events", events },
+	{ "close", close_session },
+	{}
+};

@@ -1,0 +1,302 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Datagrams, address handles and the GSI QP. */
+#include <rdma/ib_addr.h>
+#include <rdma/ib_mad.h>
+
+#include "kt.h"
+
+#define GRH_LEN		sizeof(union rdma_network_hdr)
+#define VENDOR_CLASS	0x0a
+
+static void wr_datagram(struct kt_wr *w, struct kt_buf src, struct ib_ah *ah,
+			struct kt_qp *to)
+{
+	kt_wr(w, 1, IB_WR_SEND, src);
+	w->ud.ah = ah;
+	w->ud.remote_qpn = to->qp->qp_num;
+	w->ud.remote_qkey = KT_QKEY;
+}
+
+/* The network header comes first, and names both ends. */
+static void check_header(struct kt *t, struct ib_wc *wc, struct kt_buf dst)
+{
+	enum rdma_network_type type = t->addr.ss_family == AF_INET ?
+				      RDMA_NETWORK_IPV4 : RDMA_NETWORK_IPV6;
+	union ib_gid own, sgid, dgid;
+
+	kt_holds(t, kt_slice(dst, 0, GRH_LEN), kt_bytes(dst));
+	kt_assert(t, wc->wc_flags & IB_WC_GRH);
+	kt_assert(t, wc->wc_flags & IB_WC_WITH_NETWORK_HDR_TYPE);
+	kt_equal(t, wc->network_hdr_type, type);
+	kt_ok(t, ib_get_gids_from_rdma_hdr(kt_bytes(dst), type, &sgid, &dgid));
+	rdma_ip2gid((struct sockaddr *)&t->addr, &own);
+	kt_ok(t, memcmp(&sgid, &own, sizeof(own)));
+	kt_ok(t, memcmp(&dgid, &own, sizeof(own)));
+}
+
+/* Posts @w, which carries @src, and checks what arrives in @dst. */
+static struct ib_wc carry(struct kt *t, struct kt_pair p, struct kt_wr *w,
+			  struct kt_buf dst, struct kt_buf src)
+{
+	struct ib_wc wc;
+
+	kt_recv(t, p.b, 2, dst);
+	kt_post(t, p.a, w);
+	kt_done(t, p.a->scq, 1, IB_WC_SEND);
+	wc = kt_done(t, p.b->rcq, 2, IB_WC_RECV);
+	kt_equal(t, wc.byte_len, GRH_LEN + src.len);
+	kt_equal(t, wc.src_qp, p.a->qp->qp_num);
+	kt_equal(t, wc.pkey_index, 0);
+	check_header(t, &wc, dst);
+	kt_moved(t, kt_slice(dst, GRH_LEN, src.len), src);
+	return wc;
+}
+
+static struct kt_pair ud_pair(struct kt *t)
+{
+	return (struct kt_pair){ kt_ud_qp(t), kt_ud_qp(t) };
+}
+
+static void send_through(struct kt *t, struct kt_pair p, struct ib_ah *ah,
+			 u32 len)
+{
+	struct kt_buf src = kt_local(t, len);
+	struct kt_wr w;
+
+	kt_note(t, "%u bytes", len);
+	wr_datagram(&w, src, ah, p.b);
+	w.wr.num_sge = !!len;
+	carry(t, p, &w, kt_local(t, GRH_LEN + len), src);
+}
+
+static void ipv4(struct kt *t)
+{
+	struct kt_pair p = ud_pair(t);
+	struct ib_ah *ah = kt_ah(t);
+
+	send_through(t, p, ah, 0);
+	send_through(t, p, ah, 1);
+	send_through(t, p, ah, 1024);
+}
+
+static void ipv6(struct kt *t)
+{
+	kt_use_ipv6(t);
+	ipv4(t);
+}
+
+static void imm_and_sges(struct kt *t)
+{
+	struct kt_buf src = kt_local(t, 200);
+	struct kt_pair p = ud_pair(t);
+	struct ib_wc wc;
+	struct kt_wr w;
+
+	wr_datagram(&w, kt_part(src, 0, 2), kt_ah(t), p.b);
+	w.sge[1] = kt_sge(kt_part(src, 1, 2));
+	w.wr.num_sge = 2;
+	w.wr.opcode = IB_WR_SEND_WITH_IMM;
+	w.wr.ex.imm_data = cpu_to_be32(0x0badcafe);
+	wc = carry(t, p, &w, kt_local(t, 300), src);
+	kt_assert(t, wc.wc_flags & IB_WC_WITH_IMM);
+	kt_equal(t, be32_to_cpu(wc.ex.imm_data), 0x0badcafe);
+}
+
+/* A completion and its header are enough to answer. */
+static void reply(struct kt *t)
+{
+	struct kt_buf src = kt_local(t, 64), dst = kt_local(t, 200);
+	struct kt_pair p = ud_pair(t);
+	struct ib_ah *ah;
+	struct ib_wc wc;
+	struct kt_wr w;
+
+	wr_datagram(&w, src, kt_ah(t), p.b);
+	wc = carry(t, p, &w, dst, src);
+	ah = ib_create_ah_from_wc(t->pd, &wc, kt_bytes(dst), KT_PORT);
+	swap(p.a, p.b);
+	send_through(t, p, kt_own_ah(t, ah), 64);
+}
+
+static void qkeys(struct kt *t)
+{
+	struct kt_buf src = kt_local(t, 64), dst = kt_local(t, 200);
+	struct kt_pair p = ud_pair(t);
+	struct kt_wr w;
+
+	kt_note(t, "the top bit stands for the sender's own key");
+	wr_datagram(&w, src, kt_ah(t), p.b);
+	w.ud.remote_qkey = BIT(31);
+	carry(t, p, &w, dst, src);
+
+	kt_note(t, "a wrong key is dropped");
+	kt_recv(t, p.b, 3, kt_local(t, 200));
+	w.ud.remote_qkey = KT_QKEY + 1;
+	kt_post(t, p.a, &w);
+	kt_done(t, p.a->scq, 1, IB_WC_SEND);
+	kt_quiet(t, p.b->rcq);
+}
+
+/* The MAD layer makes and destroys AHs where it cannot sleep. */
+static void ah_atomic(struct kt *t)
+{
+	struct rdma_ah_attr path = kt_path(t);
+	struct ib_ah *ah, *spare;
+	unsigned long flags;
+	int err;
+
+	local_irq_save(flags);
+	spare = rdma_create_ah(t->pd, &path, 0);
+	err = PTR_ERR_OR_ZERO(spare) ?: rdma_destroy_ah_user(spare, 0, NULL);
+	ah = rdma_create_ah(t->pd, &path, 0);
+	local_irq_restore(flags);
+	kt_own_ah(t, ah);
+	kt_ok(t, err);
+	send_through(t, ud_pair(t), ah, 64);
+}
+
+static void many_ahs(struct kt *t)
+{
+	struct kt_pair p = ud_pair(t);
+	int i;
+
+	for (i = 0; i < 2 * KT_DEPTH + 3; i++) {
+		(i % 2 ? kt_use_ipv6 : kt_use_ipv4)(t);
+		send_through(t, p, kt_ah(t), 16 + i);
+	}
+}
+
+static void no_rdma(struct kt *t)
+{
+	struct kt_pair p = ud_pair(t);
+	struct ib_ah *ah = kt_ah(t);
+	struct kt_wr w;
+
+	wr_datagram(&w, kt_local(t, 8), ah, p.b);
+	w.wr.opcode = IB_WR_RDMA_WRITE;
+	kt_equal(t, ib_post_send(p.a->qp, &w.wr, NULL), -EINVAL);
+	send_through(t, p, ah, 8);
+}
+
+static void flush(struct kt *t)
+{
+	struct kt_buf buf = kt_local(t, 200);
+	struct kt_qp *qp = kt_ud_qp(t);
+	struct kt_wr w;
+
+	kt_recv(t, qp, 2, buf);
+	kt_set_state(t, qp, IB_QPS_ERR);
+	wr_datagram(&w, buf, kt_ah(t), qp);
+	kt_post(t, qp, &w);
+	kt_flushed(t, qp, qp->scq, 1);
+	kt_flushed(t, qp, qp->rcq, 2);
+}
+
+struct mailbox {
+	struct ib_mad_agent *agent;
+	struct ib_mad sent;
+	struct ib_mad got;
+	u32 src_qp;
+	int status;
+	atomic_t events;
+};
+
+static void mad_sent(struct ib_mad_agent *agent, struct ib_mad_send_wc *wc)
+{
+	struct mailbox *box = agent->context;
+
+	box->status = wc->status;
+	ib_free_send_mad(wc->send_buf);
+	atomic_inc_return(&box->events);
+}
+
+static void mad_received(struct ib_mad_agent *agent,
+			 struct ib_mad_send_buf *request,
+			 struct ib_mad_recv_wc *wc)
+{
+	struct mailbox *box = agent->context;
+
+	box->got = *wc->recv_buf.mad;
+	box->src_qp = wc->wc->src_qp;
+	ib_free_recv_mad(wc);
+	atomic_inc_return(&box->events);
+}
+
+static int close_mailbox(void *obj)
+{
+	struct mailbox *box = obj;
+
+	ib_unregister_mad_agent(box->agent);
+	return 0;
+}
+
+static struct mailbox *open_mailbox(struct kt *t)
+{
+	struct mailbox *box = kt_alloc(t, sizeof(*box));
+	struct ib_mad_reg_req req = {
+		.mgmt_class = VENDOR_CLASS,
+		.mgmt_class_version = 1,
+	};
+	struct ib_mad_agent *agent;
+
+	__set_bit(IB_MGMT_METHOD_SEND, req.method_mask);
+	agent = ib_register_mad_agent(t->dev, KT_PORT, IB_QPT_GSI, &req, 0,
+				      mad_sent, mad_received, box, 0);
+	box->agent = kt_ptr(t, agent);
+	kt_own(t, KT_OWN_HOOK, close_mailbox, box);
+	return box;
+}
+
+static void gsi(struct kt *t)
+{
+	struct mailbox *box = open_mailbox(t);
+	struct rdma_ah_attr path = kt_path(t);
+	struct ib_mad_send_buf *buf;
+	struct ib_ah *ah;
+	int err;
+
+	memcpy(&box->sent, kt_bytes(kt_local(t, 256)), sizeof(box->sent));
+	box->sent.mad_hdr = (struct ib_mad_hdr){
+		.base_version = IB_MGMT_BASE_VERSION,
+		.mgmt_class = VENDOR_CLASS,
+		.class_version = 1,
+		.method = IB_MGMT_METHOD_SEND,
+	};
+	ah = kt_own_ah(t, rdma_create_ah(box->agent->qp->pd, &path,
+					 RDMA_CREATE_AH_SLEEPABLE));
+	buf = kt_ptr(t, ib_create_send_mad(box->agent, 1, 0, 0, IB_MGMT_MAD_HDR,
+					   IB_MGMT_MAD_DATA, GFP_KERNEL,
+					   IB_MGMT_BASE_VERSION));
+	buf->ah = ah;
+	memcpy(buf->mad, &box->sent, sizeof(box->sent));
+	err = ib_post_send_mad(buf, NULL);
+	if (err)
+		ib_free_send_mad(buf);
+	kt_ok(t, err);
+
+	kt_until(t, atomic_read_acquire(&box->events) == 2);
+	kt_ok(t, box->status);
+	kt_equal(t, box->src_qp, 1);
+	kt_ok(t, memcmp(&box->got, &box->sent, sizeof(box->sent)));
+}
+
+static void gsi_ipv6(struct kt *t)
+{
+	kt_use_ipv6(t);
+	gsi(t);
+}
+
+const struct kt_case kt_ud_cases[] = {
+	{ "ipv4", ipv4, KT_ROCE },
+	{ "ipv6", ipv6, KT_ROCE },
+	{ "imm_and_sges", imm_and_sges, KT_ROCE },
+	{ "reply", reply, KT_ROCE },
+	{ "qkeys", qkeys, KT_ROCE },
+	{ "ah_atomic", ah_atomic, KT_ROCE },
+	{ "many_ahs", many_ahs, KT_ROCE },
+	{ "no_rdma", no_rdma, KT_ROCE },
+	{ "flush", flush, KT_ROCE },
+	{ "gsi", gsi, KT_ROCE },
+	{ "gsi_ipv6", gsi_ipv6, KT_ROCE },
+	{}
+};
