@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+
+.PHONY: install uninstall deb
+
+install: ## Install by DKMS for every kernel that has headers (as root)
+	@DRIVERS='$(DRIVERS)' scripts/install install
+
+uninstall: ## Undo "make install"; the kernel's own modules come back (as root)
+	@scripts/install uninstall
+
+deb: ## Build the hca-drivers-dkms package in build/
+	@scripts/install deb
