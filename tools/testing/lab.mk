@@ -6,7 +6,7 @@ lab := tools/testing/lab/lab
 lab-choice = $(addprefix --kernel=,$(KERNEL)) $(addprefix --adapter=,$(ADAPTER)) \
 	$(addprefix --driver=,$(DRIVER))
 
-.PHONY: demo shell lint check check-all check-hardware
+.PHONY: demo shell lint check check-all conformance check-hardware
 
 demo: ## Run rping and NVMe-oF on each modelled adapter [KERNEL ADAPTER DRIVER]
 	@$(lab) demo $(lab-choice)
@@ -22,6 +22,9 @@ check: ## Run the static checks and the tests [KERNEL ADAPTER DRIVER TESTS]
 
 check-all: ## The same, on every kernel and adapter
 	@$(lab) check --all $(lab-choice) $(TESTS)
+
+conformance: ## Compare rdma-core's own tests on Linux's drivers and ours [ADAPTER]
+	@$(lab) conformance $(addprefix --adapter=,$(ADAPTER))
 
 check-hardware: ## Run the tests on this host's RDMA device DEV [TESTS]
 	@tools/testing/check-hardware '$(DEV)' $(TESTS)

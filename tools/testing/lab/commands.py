@@ -8,6 +8,7 @@ from pathlib import Path
 
 import boot
 import build
+import conformance
 import lint
 import plan
 import runner
@@ -131,6 +132,10 @@ def parser() -> ArgumentParser:
     sub.add_argument("--all", action="store_true", help="the full matrix")
     sub.add_argument("--list", action="store_true", help="only show the jobs")
     sub.add_argument("tests", nargs="*", metavar="TEST")
+
+    command("conformance", lambda args: conformance.conformance(args.adapter),
+            "compare rdma-core's own tests on Linux's driver and on ours"
+            ).add_argument("--adapter", choices=boot.MODELLED, default="")
 
     sub = command("lint", lambda args: lint.lint(args.paths),
                   "run the static checks, on the paths or on the whole tree")

@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# Records the outcomes of rdma-core's own tests; "make conformance" judges them.
+
+record() {
+	pyverbs-suite --dev "$DEV" --gid "$GID_INDEX" >"$OUT/pyverbs.part" &&
+		mv "$OUT/pyverbs.part" "$OUT/pyverbs"
+}
+
+check "the suite runs to its end" record

@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+#
+# Builds libhca's own source as a program. shim.h stands in for the kernel, so
+# every kernel header that the source names becomes an empty file.
+
+O ?= ../../../build/unit
+hw := ../../../drivers/infiniband/hw
+lib := cmdslot dbrec dmabuf health pagelist pagetable stage wrlog
+
+CFLAGS ?= -O1 -g
+override CFLAGS += -std=gnu11 -Wall -Wextra -Werror -Wno-unused-parameter \
+	-Wno-sign-compare -Wno-missing-field-initializers \
+	-fsanitize=address,undefined -fno-sanitize-recover=all \
+	-include shim.h -I$(hw) -I$(O)/include
+
+headers := $(wildcard *.h $(hw)/libhca/*.h)
+empty := $(addprefix $(O)/include/,$(sort $(shell \
+	sed -En 's,^.include <((linux|rdma)/.*)>,\1,p' $(hw)/libhca/*.[ch])))
+objs := $(patsubst %.c,$(O)/%.o,$(wildcard *.c)) $(lib:%=$(O)/libhca-%.o)
+
+$(O)/hca-unit: $(objs)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
+
+$(O)/%.o: %.c $(headers) | $(empty)
+	$(CC) $(CFLAGS) -c -o $@ $<
+
+$(O)/libhca-%.o: $(hw)/libhca/%.c $(headers) | $(empty)
+	$(CC) $(CFLAGS) -c -o $@ $<
+
+$(empty):
+	@mkdir -p $(@D) && touch $@

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Usage: [SEED=number] hca-unit [NAME-PREFIX] */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "unit.h"
+
+struct hca_health adapter;
+static u64 state;
+
+/* A number from @first to @last, by SplitMix64. Faults like the two ends. */
+u64 pick(u64 first, u64 last)
+{
+	u64 x = state += 0x9e3779b97f4a7c15;
+
+	x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+	x = (x ^ x >> 27) * 0x94d049bb133111eb;
+	x ^= x >> 31;
+	if (x >> 60 < 2)
+		return x >> 60 ? last : first;
+	return first + x % (last - first + 1);
+}
+
+static void run_rounds(const struct unit *unit)
+{
+	static struct device dev;
+
+	for (int round = 0; round < unit->rounds; round++) {
+		shim = (struct shim){};
+		hca_health_init(&adapter, &dev, NULL);
+		unit->run();
+		hca_health_exit(&adapter);
+		assert(!shim.live && !shim.atomic);
+	}
+}
+
+static bool run(const struct unit *unit)
+{
+	int status = -1;
+
+	if (!fork()) {
+		alarm(120);
+		run_rounds(unit);
+		_exit(0);
+	}
+	wait(&status);
+	printf("%s %s\n", status ? "not ok" : "ok", unit->name);
+	return !status;
+}
+
+int main(int argc, char **argv)
+{
+	static const struct unit *const tables[] = {
+		ring_units, page_units, memory_units, command_units
+	};
+	const char *prefix = argc > 1 ? argv[1] : "";
+	int ran = 0, passed = 0;
+
+	setlinebuf(stdout);
+	state = strtoull(getenv("SEED") ?: "1", NULL, 0);
+	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
+		for (const struct unit *unit = tables[i]; unit->name; unit++) {
+			if (strncmp(unit->name, prefix, strlen(prefix)))
+				continue;
+			ran++;
+			passed += run(unit);
+		}
+	}
+	if (!ran)
+		fprintf(stderr, "no case starts with \"%s\"\n", prefix);
+	return !ran || passed < ran;
+}

@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+#include <stdlib.h>
+
+struct shim shim;
+struct workqueue_struct *hca_wq;
+static LIST_HEAD(pending_work);
+
+void list_add(struct list_head *item, struct list_head *head)
+{
+	*item = (struct list_head){ head->next, head };
+	head->next->prev = item;
+	head->next = item;
+}
+
+void list_del_init(struct list_head *item)
+{
+	item->prev->next = item->next;
+	item->next->prev = item->prev;
+	INIT_LIST_HEAD(item);
+}
+
+void list_splice_init(struct list_head *from, struct list_head *to)
+{
+	while (!list_empty(from)) {
+		struct list_head *last = from->prev;
+
+		list_del_init(last);
+		list_add(last, to);
+	}
+}
+
+struct mutex *shim_lock(struct mutex *lock)
+{
+	assert(!lock->held && (lock->spins || !shim.atomic));
+	lock->held = true;
+	shim.atomic += lock->spins;
+	return lock;
+}
+
+void shim_unlock(struct mutex **lock)
+{
+	(*lock)->held = false;
+	shim.atomic -= (*lock)->spins;
+}
+
+void queue_work(struct workqueue_struct *wq, struct work_struct *work)
+{
+	if (list_empty(&work->entry))
+		list_add_tail(&work->entry, &pending_work);
+}
+
+void shim_run_work(void)
+{
+	while (!list_empty(&pending_work)) {
+		struct work_struct *work =
+			container_of(pending_work.next, typeof(*work), entry);
+
+		list_del_init(&work->entry);
+		work->func(work);
+	}
+}
+
+void shim_sleep(void)
+{
+	assert(!shim.atomic);
+	shim.now_us += USEC_PER_MSEC;
+	if (shim.tick)
+		shim.tick();
+	shim_run_work();
+}
+
+void shim_sleep_on(const int *queue, int seen, unsigned long end)
+{
+	while (*queue == seen && now_ms() < end)
+		shim_sleep();
+}
+
+bool try_wait_for_completion(struct completion *c)
+{
+	bool done = c->done;
+
+	c->done = false;
+	return done;
+}
+
+bool wait_for_completion_timeout(struct completion *c, unsigned long ms)
+{
+	while (!c->done && ms--)
+		shim_sleep();
+	return try_wait_for_completion(c);
+}
+
+void dev_err(struct device *dev, const char *fmt, ...)
+{
+	shim.messages++;
+}
+
+/* As with kmalloc(), a power of two is aligned to its size. */
+void *shim_alloc(size_t size, int fill, int gfp)
+{
+	size_t align = size > 16 && !(size & (size - 1)) ? size : 16;
+	void *ptr;
+
+	assert(!shim.atomic);
+	if (!(gfp & __GFP_NOFAIL) && shim.fail_in > 0 && !--shim.fail_in)
+		return NULL;
+	if (posix_memalign(&ptr, align, size))
+		abort();
+	shim.live++;
+	return memset(ptr, fill, size);
+}
+
+void kfree(void *ptr)
+{
+	shim.live -= !!ptr;
+	free(ptr);
+}
+
+void *dma_alloc_coherent(struct device *dev, size_t size, dma_addr_t *dma,
+			 int gfp)
+{
+	void *cpu = kzalloc(size, gfp);
+
+	*dma = (uintptr_t)cpu;
+	return cpu;
+}
+
+void dma_free_coherent(struct device *dev, size_t size, void *cpu,
+		       dma_addr_t dma)
+{
+	assert(dma == (uintptr_t)cpu);
+	kfree(cpu);
+}
+
+/* The bus address is that of the adapter's copy; a note behind it leads back. */
+dma_addr_t dma_map_single(struct device *dev, void *cpu, size_t size, int dir)
+{
+	void *copy = kmalloc(roundup_pow_of_two(size + sizeof(cpu)), GFP_KERNEL);
+
+	if (copy) {
+		memcpy(copy, cpu, size);
+		memcpy(copy + size, &cpu, sizeof(cpu));
+	}
+	return (uintptr_t)copy;
+}
+
+void dma_sync_single_for_device(struct device *dev, dma_addr_t dma, size_t size,
+				int dir)
+{
+	void *copy = (void *)dma;
+
+	memcpy(copy, *(void **)(copy + size), size);
+}
+
+void dma_unmap_single(struct device *dev, dma_addr_t dma, size_t size, int dir)
+{
+	kfree((void *)dma);
+}
+
+struct ib_umem *ib_umem_get_va(struct ib_device *ibdev, unsigned long addr,
+			       size_t size, int access)
+{
+	static dma_addr_t next_dma;
+	struct ib_umem *umem = kzalloc_obj(*umem);
+
+	if (!umem)
+		return ERR_PTR(-EFAULT);
+
+	next_dma += PAGE_SIZE;
+	umem->address = addr;
+	umem->length = size;
+	umem->owning_mm = shim.mm;
+	umem->one_page = (struct scatterlist){ next_dma, PAGE_SIZE, true };
+	umem->sgt_append.sgt.sgl = &umem->one_page;
+	return umem;
+}

@@ -1,0 +1,274 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/*
+ * As much of the kernel as libhca uses, for one thread. Time is simulated, locks
+ * check their use, allocations can fail, and streaming DMA goes through a copy
+ * so that a missing sync shows.
+ */
+#ifndef UNIT_SHIM_H
+#define UNIT_SHIM_H
+
+#include <assert.h>
+#include <endian.h>
+#include <errno.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define u8		uint8_t
+#define u16		uint16_t
+#define u32		uint32_t
+#define u64		uint64_t
+#define __le64		uint64_t
+#define dma_addr_t	uint64_t
+#define ktime_t		int64_t
+
+#define U32_MAX		UINT32_MAX
+#define PAGE_SIZE	4096UL
+#define HZ		1000
+#define USEC_PER_MSEC	1000L
+#define GFP_KERNEL	0
+#define __GFP_NOWARN	0
+#define __GFP_NOFAIL	1
+#define DMA_TO_DEVICE	0
+
+#define EXPORT_SYMBOL_GPL(...)
+#define __aligned(n)		__attribute__((aligned(n)))
+#define __cleanup(fn)		__attribute__((cleanup(fn)))
+#define likely(x)		(x)
+#define unlikely(x)		(x)
+#define BIT(n)			(1UL << (n))
+#define BIT_ULL(n)		(1ULL << (n))
+#define ARRAY_SIZE(a)		(sizeof(a) / sizeof(*(a)))
+#define DIV_ROUND_UP(n, d)	(((n) + (d) - 1) / (d))
+#define IS_ALIGNED(x, a)	(!((x) & ((a) - 1)))
+#define offset_in_page(x)	((x) & (PAGE_SIZE - 1))
+#define min(a, b)		((a) < (b) ? (a) : (b))
+#define max(a, b)		((a) > (b) ? (a) : (b))
+#define ilog2(n)		(63 - __builtin_clzll(n))
+#define roundup_pow_of_two(n)	BIT(ilog2(2ULL * (n) - 1))
+#define cpu_to_le64(x)		htole64(x)
+#define READ_ONCE(x)		(x)
+#define WRITE_ONCE(x, v)	((x) = (v))
+#define smp_load_acquire(p)	(*(p)) /* one thread */
+#define smp_store_release(p, v)	(*(p) = (v)) /* one thread */
+#define container_of(p, type, field) ((type *)((void *)(p) - offsetof(type, field)))
+#define struct_size(p, field, n) offsetof(typeof(*(p)), field[n])
+
+#define ERR_PTR(err)		((void *)(long)(err))
+#define ERR_CAST(p)		((void *)(p))
+#define PTR_ERR(p)		((long)(p))
+#define IS_ERR(p)		((unsigned long)(p) > -4096UL)
+#define IS_ERR_OR_NULL(p)	(!(p) || IS_ERR(p))
+
+/* Lists */
+
+struct list_head {
+	struct list_head *next, *prev;
+};
+
+#define LIST_HEAD(name)		struct list_head name = { &(name), &(name) }
+#define INIT_LIST_HEAD(h)	(*(h) = (struct list_head){ h, h })
+#define list_empty(h)		((h)->next == (h))
+#define list_add_tail(item, h)	list_add(item, (h)->prev)
+#define list_del		list_del_init
+#define list_owner(link, pos, field) container_of(link, typeof(*(pos)), field)
+#define list_for_each_entry(pos, h, field)				\
+	for (pos = list_owner((h)->next, pos, field); &pos->field != (h); \
+	     pos = list_owner(pos->field.next, pos, field))
+#define list_for_each_entry_safe(pos, after, h, field)			\
+	for (pos = list_owner((h)->next, pos, field);			\
+	     &pos->field != (h) &&					\
+	     (after = list_owner(pos->field.next, pos, field)); pos = after)
+
+void list_add(struct list_head *item, struct list_head *head);
+void list_del_init(struct list_head *item);
+void list_splice_init(struct list_head *from, struct list_head *to);
+
+/* Locks */
+
+struct mutex {
+	bool held;
+	bool spins;
+};
+
+#define spinlock_t		struct mutex
+#define mutex_init(l)		(*(l) = (struct mutex){})
+#define spin_lock_init(l)	(*(l) = (struct mutex){ .spins = true })
+#define lockdep_assert_held(l)	assert((l)->held)
+#define guard(...)		struct mutex *guard_ __cleanup(shim_unlock) = shim_lock
+#define scoped_guard(kind, l) \
+	for (guard(kind)(l), *once_ = guard_; once_; once_ = NULL)
+#define local_bh_disable()	(shim.atomic++)
+#define local_bh_enable()	(shim.atomic--)
+
+struct mutex *shim_lock(struct mutex *lock);
+void shim_unlock(struct mutex **lock);
+
+/* Time, waits and work. Whoever sleeps lets the adapter and the work run. */
+
+struct workqueue_struct;
+
+struct work_struct {
+	void (*func)(struct work_struct *work);
+	struct list_head entry;
+};
+
+struct completion {
+	bool done;
+};
+
+#define wait_queue_head_t	int
+#define init_waitqueue_head(q)	(*(q) = 0)
+#define wq_has_sleeper(...)	true
+#define wake_up_all(q)		((*(q))++)
+#define now_ms()		((unsigned long)shim.now_us / USEC_PER_MSEC)
+#define jiffies			now_ms()
+#define msecs_to_jiffies(ms)	(ms)
+#define time_after_eq(a, b)	((a) >= (b))
+#define ktime_get()		shim.now_us
+#define ktime_add_ms(t, ms)	((t) + (ms) * USEC_PER_MSEC)
+#define ktime_before(a, b)	((a) < (b))
+#define udelay(us)		(shim.now_us += (us))
+#define init_completion(c)	((c)->done = false)
+#define complete(c)		((c)->done = true)
+#define cancel_work_sync(w)	list_del_init(&(w)->entry)
+#define INIT_WORK(w, fn)	((w)->func = (fn), INIT_LIST_HEAD(&(w)->entry))
+#define flush_work(...)		shim_run_work()
+
+/* Looks at @cond again only after a wake-up, so a missing one shows. */
+#define wait_event_timeout(q, cond, ms)					\
+	for (long end_ = now_ms() + (ms), seen_ = q; !(cond) && now_ms() < end_; \
+	     seen_ = q)							\
+		shim_sleep_on(&(q), seen_, end_)
+#define wait_event(q, cond) ({						\
+	unsigned long hung_ = now_ms() + 120 * HZ;			\
+	wait_event_timeout(q, cond, 120 * HZ);				\
+	assert(now_ms() < hung_);					\
+})
+#define read_poll_timeout(op, val, cond, step_us, limit_us, before, ...) \
+	for (ktime_t end_ = shim.now_us + (limit_us) + (before) * (step_us); \
+	     val = op(__VA_ARGS__), !(cond) && shim.now_us < end_;)	\
+		shim_sleep()
+
+void shim_sleep(void);
+void shim_sleep_on(const int *queue, int seen, unsigned long end);
+void shim_run_work(void);
+void queue_work(struct workqueue_struct *wq, struct work_struct *work);
+bool try_wait_for_completion(struct completion *c);
+bool wait_for_completion_timeout(struct completion *c, unsigned long ms);
+
+/* Memory and DMA */
+
+struct device {
+	struct device *parent;
+};
+
+struct dma_pool;
+
+struct scatterlist {
+	dma_addr_t dma;
+	unsigned int len;
+	bool last;
+};
+
+#define dev_warn		dev_err
+#define dev_notice		dev_err
+#define dev_err_probe(dev, err, ...) dev_err(dev, __VA_ARGS__, err)
+#define kzalloc(size, gfp)	shim_alloc(size, 0, gfp)
+#define kmalloc(size, gfp)	shim_alloc(size, 0x5a, gfp)
+#define kzalloc_obj(x)		kzalloc(sizeof(x), GFP_KERNEL)
+#define kcalloc(n, size, gfp)	kzalloc((n) * (size), gfp)
+#define kvcalloc		kcalloc
+#define kvmalloc_array(n, size, gfp) kmalloc((n) * (size), gfp)
+#define kvfree			kfree
+#define dma_mapping_error(dev, dma) (!(dev) || !(dma))
+#define dma_pool_zalloc(pool, gfp, dma) dma_alloc_coherent((void *)(pool), 8, dma, gfp)
+#define dma_pool_free(pool, cpu, dma) dma_free_coherent((void *)(pool), 8, cpu, dma)
+#define sg_dma_address(sg)	((sg)->dma)
+#define sg_dma_len(sg)		((sg)->len)
+#define sg_next(sg)		((sg)->last ? NULL : (sg) + 1)
+
+void dev_err(struct device *dev, const char *fmt, ...);
+void *shim_alloc(size_t size, int fill, int gfp);
+void kfree(void *ptr);
+void *dma_alloc_coherent(struct device *dev, size_t size, dma_addr_t *dma,
+			 int gfp);
+void dma_free_coherent(struct device *dev, size_t size, void *cpu,
+		       dma_addr_t dma);
+dma_addr_t dma_map_single(struct device *dev, void *cpu, size_t size, int dir);
+void dma_sync_single_for_device(struct device *dev, dma_addr_t dma, size_t size,
+				int dir);
+void dma_unmap_single(struct device *dev, dma_addr_t dma, size_t size, int dir);
+
+/* ib_core */
+
+#define IB_WC_WR_FLUSH_ERR	5
+
+struct ib_device {
+	struct device dev;
+};
+
+struct ib_qp {
+	u32 qp_num;
+};
+
+struct ib_cq {
+	void (*comp_handler)(struct ib_cq *cq, void *context);
+	void *cq_context;
+};
+
+struct ib_wc {
+	u64 wr_id;
+	int status;
+	struct ib_qp *qp;
+};
+
+struct ib_mr {
+	u64 iova, length;
+	unsigned int page_size;
+};
+
+/* The test that builds one also says which page size fits it. */
+struct ib_umem {
+	unsigned long address, length, page_size;
+	void *owning_mm;
+	struct {
+		struct {
+			struct scatterlist *sgl;
+		} sgt;
+	} sgt_append;
+	struct scatterlist one_page;
+};
+
+#define ib_umem_find_best_pgsz(umem, sizes, ...) ((umem)->page_size & (sizes))
+#define ib_umem_offset(umem)	offset_in_page((umem)->address)
+#define ib_umem_release		kfree
+#define current			(&shim)
+
+struct ib_umem *ib_umem_get_va(struct ib_device *ibdev, unsigned long addr,
+			       size_t size, int access);
+
+/**
+ * struct shim - what a test can see and steer
+ * @now_us: the clock
+ * @atomic: non-zero where sleeping is forbidden
+ * @live: allocations and mappings that have not been undone
+ * @fail_in: if positive, that many allocations from now one fails
+ * @messages: lines logged
+ * @mm: the current address space
+ * @tick: called for each millisecond of sleep
+ */
+struct shim {
+	ktime_t now_us;
+	int atomic;
+	long live;
+	long fail_in;
+	int messages;
+	void *mm;
+	void (*tick)(void);
+};
+
+extern struct shim shim;
+
+#endif

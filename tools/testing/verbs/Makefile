@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+
+O ?= ../../../build/verbs
+CFLAGS ?= -O1 -g
+override CFLAGS += -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror \
+	-Wno-missing-field-initializers
+
+objs := $(patsubst %.c,$(O)/verbs-%.o,$(wildcard *.c))
+
+$(O)/hca-verbs: $(objs)
+	$(CC) $(LDFLAGS) -o $@ $^ -lrdmacm -libverbs
+
+$(O)/verbs-%.o: %.c $(wildcard *.h)
+	@mkdir -p $(O)
+	$(CC) $(CFLAGS) -c -o $@ $<

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Commands by write() on the uverbs device, and the checks that drivers share. */
+#include <fcntl.h>
+#include <limits.h>
+
+#include "abi.h"
+
+#define CANARY	0xa5
+
+struct raw raw_open(void)
+{
+	char path[PATH_MAX];
+	struct raw r = {};
+
+	snprintf(path, sizeof(path), "/dev/infiniband/%s", ctx->device->dev_name);
+	r.fd = open(path, O_RDWR);
+	expect(r.fd >= 0);
+	return r;
+}
+
+/*
+ * Every command here starts with the address of its reply. The reply buffer
+ * starts out dirty, so a field that reads as zero was written by the driver.
+ */
+static int command(const struct raw *r, uint32_t opcode, struct udata core,
+		   struct udata u)
+{
+	const size_t reply_len = core.out_len + u.out_len;
+	struct ib_uverbs_cmd_hdr hdr = { .command = opcode };
+	const size_t len = sizeof(hdr) + core.in_len + u.in_len;
+	uint8_t request[256], reply[256];
+	uint64_t reply_addr = (uintptr_t)reply;
+	int err;
+
+	hdr.in_words = len / 4;
+	hdr.out_words = reply_len / 4;
+	memcpy(request, &hdr, sizeof(hdr));
+	memcpy(request + sizeof(hdr), core.in, core.in_len);
+	memcpy(request + sizeof(hdr), &reply_addr, sizeof(reply_addr));
+	if (u.in_len)
+		memcpy(request + len - u.in_len, u.in, u.in_len);
+	memset(reply, CANARY, sizeof(reply));
+
+	err = write(r->fd, request, len) < 0 ? errno : 0;
+	expect(all_bytes(reply + reply_len, sizeof(reply) - reply_len, CANARY));
+	memcpy(core.out, reply, core.out_len);
+	if (u.out_len)
+		memcpy(u.out, reply + core.out_len, u.out_len);
+	return err;
+}
+
+int raw_context(struct raw *r, struct udata u)
+{
+	struct ib_uverbs_get_context_resp resp;
+	struct ib_uverbs_get_context req = {};
+
+	return command(r, IB_USER_VERBS_CMD_GET_CONTEXT, UDATA(&req, &resp), u);
+}
+
+int raw_pd(struct raw *r, struct udata u)
+{
+	struct ib_uverbs_alloc_pd_resp resp;
+	struct ib_uverbs_alloc_pd req = {};
+	int err = command(r, IB_USER_VERBS_CMD_ALLOC_PD, UDATA(&req, &resp), u);
+
+	if (!err)
+		r->pd = resp.pd_handle;
+	return err;
+}
+
+int raw_cq(struct raw *r, uint32_t depth, struct udata u)
+{
+	struct ib_uverbs_create_cq req = { .cqe = depth, .comp_channel = -1 };
+	struct ib_uverbs_create_cq_resp resp;
+	int err = command(r, IB_USER_VERBS_CMD_CREATE_CQ, UDATA(&req, &resp), u);
+
+	if (!err)
+		r->cq = resp.cq_handle;
+	return err;
+}
+
+int raw_qp(struct raw *r, struct ibv_qp_cap cap, struct udata u)
+{
+	struct ib_uverbs_create_qp_resp resp;
+	struct ib_uverbs_create_qp req = {
+		.pd_handle = r->pd,
+		.send_cq_handle = r->cq,
+		.recv_cq_handle = r->cq,
+		.qp_type = IBV_QPT_RC,
+		.max_send_wr = cap.max_send_wr,
+		.max_recv_wr = cap.max_recv_wr,
+		.max_send_sge = cap.max_send_sge,
+		.max_recv_sge = cap.max_recv_sge,
+		.max_inline_data = cap.max_inline_data,
+	};
+
+	return command(r, IB_USER_VERBS_CMD_CREATE_QP, UDATA(&req, &resp), u);
+}
+
+int raw_srq(struct raw *r, uint32_t depth, struct udata u)
+{
+	struct ib_uverbs_create_srq_resp resp;
+	struct ib_uverbs_create_srq req = {
+		.pd_handle = r->pd,
+		.max_wr = depth,
+		.max_sge = 1,
+	};
+
+	return command(r, IB_USER_VERBS_CMD_CREATE_SRQ, UDATA(&req, &resp), u);
+}
+
+void *raw_map(const struct raw *r, uint64_t key, size_t len, int prot)
+{
+	void *map = mmap(NULL, len, prot, MAP_SHARED, r->fd, key);
+
+	return map == MAP_FAILED ? NULL : map;
+}
+
+/* @key maps one shared page, and only through the file that it was given to. */
+void expect_strict_map(const struct raw *r, uint64_t key, int prot)
+{
+	struct raw stranger = raw_open();
+
+	expect(!raw_map(r, key, 2 * PAGE, prot));
+	expect(!raw_map(r, key + 1024 * PAGE, PAGE, prot));
+	expect(!raw_map(r, key + (1ULL << 32) * PAGE, PAGE, prot));
+	expect(!raw_map(&stranger, key, PAGE, prot));
+	expect_ok(munmap(must(raw_map(r, key, PAGE, prot)), PAGE));
+}
+
+/* Providers check some of these themselves, and so hide the driver's answer. */
+void expect_limits_enforced(struct raw *r, struct udata u)
+{
+	const uint32_t wr = limits.max_qp_wr + 1, sge = limits.max_sge + 1;
+	const struct ibv_qp_cap caps[] = {
+		{ wr, 1, 1, 1 }, { 1, wr, 1, 1 },
+		{ 1, 1, sge, 1 }, { 1, 1, 1, sge },
+		{ 1, 1, 1, 1, 1024 }, { 1, 1, 1, 1, UINT32_MAX },
+		{ UINT32_MAX, 1, 1, 1 }, { 1, UINT32_MAX, 1, 1 },
+	};
+
+	expect_ok(raw_qp(r, (struct ibv_qp_cap){ 1, 1, 1, 1 }, u));
+	for (size_t i = 0; i < ARRAY_SIZE(caps); i++) {
+		int err = raw_qp(r, caps[i], u);
+
+		if (err != EINVAL)
+			fail("capacities %zu: %s", i, strerror(err));
+	}
+}
+
+/* @len bytes that end at an inaccessible area. */
+uint64_t queue_memory(size_t len, int prot)
+{
+	void *mem = must(mmap(NULL, len + 64 * MIB, PROT_NONE,
+			      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+
+	expect_ok(mprotect(mem, len, prot));
+	return (uintptr_t)mem;
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* The uverbs device without a provider, to send what no provider would. */
+#ifndef VERBS_ABI_H
+#define VERBS_ABI_H
+
+#include <sys/mman.h>
+
+#include <rdma/ib_user_verbs.h>
+
+#include "test.h"
+
+/* A driver's part of a command: @in_len bytes to it, @out_len bytes back. */
+struct udata {
+	const void *in;
+	size_t in_len;
+	void *out;
+	size_t out_len;
+};
+
+#define UDATA(in, out)	((struct udata){ in, sizeof(*(in)), out, sizeof(*(out)) })
+#define REPLY(out)	((struct udata){ NULL, 0, out, sizeof(*(out)) })
+
+/* An open device, and the handles of the objects last made on it. */
+struct raw {
+	int fd;
+	uint32_t pd, cq;
+};
+
+/* These return 0 or an errno, and fail the case if a reply overruns. */
+struct raw raw_open(void);
+int raw_context(struct raw *r, struct udata u);
+int raw_pd(struct raw *r, struct udata u);
+int raw_cq(struct raw *r, uint32_t depth, struct udata u);
+int raw_qp(struct raw *r, struct ibv_qp_cap cap, struct udata u);
+int raw_srq(struct raw *r, uint32_t depth, struct udata u);
+
+void *raw_map(const struct raw *r, uint64_t key, size_t len, int prot);
+void expect_strict_map(const struct raw *r, uint64_t key, int prot);
+void expect_limits_enforced(struct raw *r, struct udata u);
+uint64_t queue_memory(size_t len, int prot);
+
+#endif
