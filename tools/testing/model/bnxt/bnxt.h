@@ -1,0 +1,254 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* One function of a Broadcom NetXtreme-E adapter: what its parts share. */
+#ifndef BNXT_H
+#define BNXT_H
+
+#include "rdma.h"
+#include "cmd.h"
+#include "hwrm.h"
+#include "wqe.h"
+
+#define PAGE_SHIFT		12
+#define PAGE_SIZE		4096
+#define VECTORS			32
+#define DOORBELL_BAR_SIZE	(8 << 20)
+#define ETHERNET_BAR_KB		128
+#define MAX_READS		126
+#define MAX_MR_BYTES		BIT(39)
+#define MAX_GIDS		128
+#define MAX_QP_DEPTH		65535
+#define MAX_SRQ_DEPTH		65535
+#define MAX_CQ_DEPTH		0xfffff
+
+/* The FIFO's fill level, in the chip's own address space, and how it reads. */
+#define FIFO_REGISTER		0x4d011a8
+#define FIFO_ROOM		GENMASK(30, 15)
+
+enum generation { P4, P5, P7 };
+
+struct chip {
+	enum generation generation;
+	u16 number;
+	bool is_vf;
+	u32 kernel_page;	/* offset of doorbell page 0 */
+	u32 fifo_size;		/* 0 if the function offers no pacing */
+};
+
+/* The options, which a test may change at any time. */
+struct settings {
+	u64 max_qp, max_cq, max_srq, max_mr, max_ah;
+	u64 command_timeout;
+	u64 hwrm_fail;
+	u64 lax_psn_table;
+};
+
+extern const struct chip *chip;
+extern struct settings settings;
+extern struct obj_kind qps, cqs, srqs, keys, ahs, gids, nqs, stats_blocks;
+
+/* A command's handler may fill in @reply; it returns an enum cmd_status. */
+typedef int cmd_handler(const void *command, struct cmd_reply *reply);
+/* @answer is zeroed, header included; the result is an enum hwrm_status. */
+typedef int hwrm_handler(const void *request, u8 *answer);
+
+/* table.c: memory behind 0, 1 or 2 levels of page tables. */
+struct table {
+	u64 root;
+	unsigned int levels;
+	unsigned int page_shift;
+	unsigned int table_shift;
+	bool unmarked;		/* entries need no valid bit */
+};
+
+struct table table_of(u64 root, unsigned int levels, unsigned int page_code);
+struct table table_of_shape(u64 root, u8 shape);
+struct table table_of_short(u64 root, u32 shape);
+u64 table_page(const struct table *table, u64 index);
+u64 table_address(const struct table *table, u64 offset);
+bool table_check(const struct table *table, u64 bytes, bool write, const char *what);
+bool table_check_queue(const struct table *table, u64 bytes, const char *what);
+
+/* queue.c: a ring whose counters never wrap. */
+struct queue {
+	struct table table;
+	u32 size;
+	u32 stride;
+	u64 produced;
+	u64 consumed;
+	bool epoch_flipped;
+	bool epoch_unknown;
+};
+
+bool queue_init(struct queue *q, struct table table, u32 size, u32 stride, const char *what);
+void queue_restart(struct queue *q);
+bool queue_produce_to(struct queue *q, u64 doorbell, const char *what);
+bool queue_consume_to(struct queue *q, u64 doorbell, const char *what);
+void queue_read(const struct queue *q, u64 position, void *buf, unsigned int slots);
+bool queue_post(struct queue *q, void *entry, size_t phase_offset);
+
+/* ring.c: the rings that HWRM allocates. */
+hwrm_handler ring_new, ring_free;
+void ring_clear(void);
+bool ring_for_roce(u32 id, const char *user);
+void ring_post(u32 id, struct ring_entry entry);
+void ring_doorbell(u64 value);
+void ring_doorbell32(unsigned int vector, u32 value);
+
+/* hwrm.c and ethernet.c */
+void hwrm_run(const struct hwrm_pointer *pointer);
+hwrm_handler eth_version, eth_capabilities, eth_limits, eth_configuration, eth_configure_pf,
+	eth_configure_vf, eth_port_queues, eth_link_speeds, eth_link_state, eth_new_id,
+	eth_pacing, eth_driver_arrives, eth_driver_leaves, eth_interface_change, eth_reset;
+void eth_set_link(bool up);
+bool eth_link_is_up(void);
+void eth_restart_firmware(bool crashed);
+bool eth_firmware_is_down(void);
+
+/* stats.c */
+extern u64 error_counts[ERRORS_WORDS];
+hwrm_handler stats_new, stats_free;
+cmd_handler stats_show_errors, stats_show_traffic;
+void stats_changed(void);
+void stats_clear(void);
+
+/* doorbell.c, fifo.c and push.c */
+void doorbell_init(void);
+void doorbell_write(u64 offset, u64 value, unsigned int size);
+bool doorbell_page_exists(u32 page);
+void fifo_init(void);
+void fifo_enter(void);
+u32 fifo_register(void);
+
+/* cmdq.c */
+void cmdq_run(const struct cmd_mailbox *mailbox);
+void cmdq_post(struct cmd_reply reply);
+int cmdq_report(const struct cmd_head *head, void *report, size_t size);
+void cmdq_ring_freed(u32 id);
+void cmdq_close(void);
+
+/* function.c */
+cmd_handler function_start, function_stop, function_show_limits, function_show_version,
+	function_change_cc, function_show_cc;
+bool function_started(void);
+bool function_started_with(u16 flag);
+void function_clear(void);
+void *function_new_object(struct obj_kind *kind, u64 limit, size_t size);
+bool function_may_free(unsigned int users, const char *what);
+
+/* address.c */
+struct ah {
+	u32 pd;
+	struct rdma_path path;
+};
+
+cmd_handler gid_new, gid_free, ah_new, ah_free;
+bool gid_exists(const u8 *gid, u16 vlan);
+bool path_from_route(struct rdma_path *path, const struct qp_route *route, enum network network);
+enum network path_network(const struct rdma_path *path);
+
+/* key.c */
+cmd_handler key_new, key_free, key_register, key_deregister;
+struct rdma_mr *key_find(u32 key);
+unsigned int key_access(u8 rights);
+bool key_register_fast(u32 pd, const struct wqe *wqe);
+
+/* CQs and SRQs raise one event, and then none until the kernel enables them again. */
+struct notifier {
+	u32 ring;
+	u64 handle;
+	u8 toggle;
+	bool enabled;
+};
+
+/* notifier.c */
+void notifier_init(void);
+void notifier_raise(struct notifier *n, u16 type);
+void notifier_enable(struct notifier *n, u64 doorbell);
+bool notifier_accepts_arm(const struct notifier *n, u64 doorbell);
+
+/* cq.c */
+struct cq {
+	u32 page;
+	unsigned int users;
+	struct queue queue;
+	struct queue old_queue;		/* from a resize until its acknowledgment */
+	bool resizing;
+	bool overflowed;
+	u8 resize_toggle;
+	struct notifier notifier;
+	enum db_type armed;		/* DB_CQ if it is not */
+	u64 announced;			/* entries that an event has told of */
+	u64 solicited;			/* entries up to the last solicited one */
+	u16 events;
+};
+
+cmd_handler cq_new, cq_free, cq_resize;
+void cq_post(struct cq *cq, enum cqe_type type, struct cqe *cqe, bool solicited);
+void cq_doorbell(struct cq *cq, u64 value);
+
+/* srq.c */
+struct srq {
+	u32 page;
+	u32 pd;
+	unsigned int users;
+	struct queue queue;
+	struct notifier notifier;
+	u32 limit;
+};
+
+cmd_handler srq_new, srq_free, srq_show;
+void srq_check_limit(struct srq *srq);
+void srq_doorbell(struct srq *srq, u64 value);
+
+/* qp.c and modify.c */
+struct qp {
+	struct rdma_qp core;
+	enum qp_type type;
+	enum qp_state state;
+	u32 flags;
+	u32 page;
+	u64 handle;
+	struct cq *send_cq;
+	struct cq *recv_cq;
+	struct srq *srq;
+	struct queue sq;		/* of WQEs, or of slots if WQEs vary in size */
+	struct queue rq;
+	u64 fetched;			/* position in the SQ of the next WQE */
+	u64 completed;			/* WQEs */
+	u64 messages;
+	u64 messages_ever;
+	u64 reads_in_address;
+	u64 reads_out_address;
+	struct cmd_change_qp attr;	/* each attribute as last set */
+};
+
+#define to_qp(p) container_of(p, struct qp, core)
+
+cmd_handler qp_new, qp_free, qp_change, qp_show;
+struct rdma_qp *qp_find(u32 qpn);
+void qp_release(void *object);
+void qp_enter_error(struct qp *qp, enum responder_cause cause);
+void qp_failed(struct rdma_qp *core, enum rdma_status why, bool reported);
+bool qp_well_formed(const struct qp *qp, bool ok, const struct wqe *wqe, const char *flaw);
+
+/* send.c, psn.c, recv.c and raw.c */
+void send_doorbell(struct qp *qp, u64 value);
+bool send_next(struct rdma_qp *core, struct rdma_wr *wr);
+void send_done(struct rdma_qp *core, const struct rdma_wr *wr);
+void sgl_from_wqe(struct rdma_sgl *sgl, const struct wqe *wqe, unsigned int count);
+u64 psn_table_bytes(const struct qp *qp);
+void psn_check(struct qp *qp, u64 position, u32 packets);
+void recv_doorbell(struct qp *qp, u64 value);
+bool recv_next(struct rdma_qp *core, struct rdma_recv *recv);
+void recv_done(struct rdma_qp *core, const struct rdma_recv *recv, const struct rdma_wc *wc);
+bool raw_parse_frame(struct rdma_wr *wr);
+bool raw_build_frame(const struct rdma_sgl *sgl, const struct rdma_wc *wc, struct cqe *cqe);
+
+/* push.c */
+void push_init(void);
+void push_start(struct qp *qp, unsigned int lane, u64 value);
+void push_end(struct qp *qp, u64 value);
+bool push_data(u64 offset, u64 value);
+void push_forget(const struct qp *qp);
+
+#endif

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* RoCE as a whole: limits, start and stop, context memory and congestion control. */
+#include "bnxt.h"
+
+#define SCHEDULER_QUEUES	2
+#define SCHEDULER_STRIDE	8	/* directory entries from one queue's to the next */
+#define SCHEDULER_BYTES		8	/* per QP and queue */
+#define TIMER_BYTES		16	/* per QP */
+#define FIRST_ID		2	/* QPs 0 and 1 are special */
+#define LAST_ID			0xfff0
+
+static struct {
+	bool started;
+	struct cmd_start start;
+	struct cc_report cc;
+} function;
+
+static struct obj_kind *const kinds[] = { &qps, &srqs, &cqs, &keys, &ahs, &gids };
+
+bool function_started(void)
+{
+	return function.started;
+}
+
+bool function_started_with(u16 flag)
+{
+	return function.start.head.flags & flag;
+}
+
+/* Ids are not used again soon: the CM takes a known QP number for a stale connection. */
+void *function_new_object(struct obj_kind *kind, u64 limit, size_t size)
+{
+	static u32 last;
+
+	if (kind->count >= limit)
+		return NULL;
+	last = obj_unused_id(kind, last < FIRST_ID || last >= LAST_ID ? FIRST_ID : last + 1);
+	return obj_new(kind, last, size);
+}
+
+/* After a destroy has failed, the driver cannot know what is still in use. */
+bool function_may_free(unsigned int users, const char *what)
+{
+	expect(!users || fault_excuses_leaks(), "freeing %s that is in use", what);
+	return !users;
+}
+
+void function_clear(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		obj_clear(kinds[i], kinds[i] == &qps ? qp_release : NULL);
+	memset(&function, 0, sizeof(function));
+}
+
+static bool check_scheduler(const struct cmd_start *cmd)
+{
+	unsigned int levels = FIELD_GET(SHAPE_LEVELS, cmd->shape[CTX_SCHEDULER]);
+	struct table directory = table_of(cmd->root[CTX_SCHEDULER], 1, 0);
+
+	for (int i = 0; i < SCHEDULER_QUEUES; i++) {
+		u64 root = table_page(&directory, i * SCHEDULER_STRIDE);
+		struct table queue = table_of(root, levels - 1, 0);
+
+		if (!table_check(&queue, cmd->count[CTX_QP] * SCHEDULER_BYTES, true, "scheduler"))
+			return false;
+	}
+	return true;
+}
+
+/* Only a physical function of P4 gets its context memory from the RoCE driver. */
+static bool check_context_memory(const struct cmd_start *cmd)
+{
+	const u64 bytes[] = {
+		[CTX_QP] = cmd->count[CTX_QP] * 448ULL,
+		[CTX_KEY] = cmd->count[CTX_KEY] * 128ULL,
+		[CTX_SRQ] = cmd->count[CTX_SRQ] * 64ULL,
+		[CTX_CQ] = cmd->count[CTX_CQ] * 64ULL,
+		[CTX_TIMER] = cmd->count[CTX_QP] * TIMER_BYTES,
+	};
+
+	if (chip->generation != P4 || chip->is_vf)
+		return expect(all_zero(cmd->root, sizeof(cmd->root)), "needless context memory");
+
+	for (int i = 0; i < CTX_TABLES; i++) {
+		struct table table = table_of_shape(cmd->root[i], cmd->shape[i]);
+
+		if (i != CTX_SCHEDULER &&
+		    !(expect(bytes[i], "context table %d is empty", i) &&
+		      table_check(&table, bytes[i], true, "context memory")))
+			return false;
+	}
+	return check_scheduler(cmd);
+}
+
+int function_start(const void *command, struct cmd_reply *reply)
+{
+	const struct cmd_start *cmd = command;
+
+	if (!expect(!function.started, "RoCE was started twice") ||
+	    !expect(!cmd->doorbell_page_order, "doorbell pages are not the guest's 4 KiB") ||
+	    !expect(!!(cmd->head.flags & START_HW_RETRANSMIT) == (chip->generation == P7),
+		    "start flags %#x disagree about retransmission", cmd->head.flags) ||
+	    !obj_use(&stats_blocks, cmd->stats, "the start") || !check_context_memory(cmd))
+		return CMD_INVALID;
+	function.start = *cmd;
+	function.started = true;
+	return CMD_OK;
+}
+
+int function_stop(const void *command, struct cmd_reply *reply)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		obj_expect_none(kinds[i], "when RoCE stops");
+	check_context_memory(&function.start);
+	function_clear();
+	return CMD_OK;
+}
+
+int function_show_limits(const void *command, struct cmd_reply *reply)
+{
+	struct limits_report report = {
+		.mr_bytes = MAX_MR_BYTES,
+		.qps = settings.max_qp,
+		.qp_depth = MAX_QP_DEPTH,
+		.cqs = settings.max_cq,
+		.cq_depth = MAX_CQ_DEPTH,
+		.pds = 65536,
+		.sges = STATIC_SGES,
+		.srq_sges = STATIC_SGES,
+		.reads_in = MAX_READS,
+		.reads_out = MAX_READS,
+		.mrs = settings.max_mr,
+		.windows = settings.max_mr,
+		.ahs = settings.max_ah,
+		.srq_depth = MAX_SRQ_DEPTH,
+		.pkeys = 1,
+		.inline_bytes = STATIC_SGES * SLOT,
+		.last_ethernet_page = chip->kernel_page / PAGE_SIZE - 1,
+		.srqs = settings.max_srq,
+		.gids = MAX_GIDS,
+		.doorbell_pages = 1024,
+	};
+
+	if (chip->generation == P4)
+		memset(report.scheduler_bytes, SCHEDULER_BYTES, SCHEDULER_QUEUES);
+	else
+		report.can = CAN_COUNT_TRAFFIC;
+	if (chip->generation == P7) {
+		report.can |= CAN_REGISTER_AT_ONCE | CAN_RETRANSMIT;
+		report.can2 = CAN2_SHORT_MODIFY | CAN2_COALESCE | CAN2_RELAX_ORDER |
+			      CAN2_MSN_TABLE | CAN2_RNR_TIMER_AT_RTS;
+		report.variable_sges = VARIABLE_SGES;
+		report.variable_inline_bytes = VARIABLE_SGES * SLOT;
+	}
+	return cmdq_report(command, &report, sizeof(report));
+}
+
+int function_show_version(const void *command, struct cmd_reply *reply)
+{
+	reply->id = 231 | 100 << 16;	/* a byte each: 231.0.100.0 */
+	return CMD_OK;
+}
+
+int function_change_cc(const void *command, struct cmd_reply *reply)
+{
+	const struct cmd_change_cc *cmd = command;
+
+	if (!expect(!chip->is_vf, "congestion control belongs to the physical function"))
+		return CMD_INVALID;
+	if (cmd->mask & CC_SET_ENABLE)
+		function.cc.enable = cmd->enable;
+	if (cmd->mask & CC_SET_ECN)
+		function.cc.tos = cmd->tos & CC_ECN;
+	return CMD_OK;
+}
+
+/* From P5 on the report comes in parts too, behind a unit that no driver reads. */
+int function_show_cc(const void *command, struct cmd_reply *reply)
+{
+	struct {
+		u8 parts[CMD_UNIT];
+		struct cc_report cc;
+	} report = { .cc = function.cc };
+
+	if (chip->generation == P4)
+		return cmdq_report(command, &report.cc, sizeof(report.cc));
+	return cmdq_report(command, &report, sizeof(report));
+}

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The HWRM channel. Requests that only tune Ethernet succeed with an empty answer. */
+#include "bnxt.h"
+
+static int refuse(const void *request, u8 *answer)
+{
+	return HWRM_UNSUPPORTED;
+}
+
+static const struct hwrm_command {
+	enum hwrm_op op;
+	hwrm_handler *run;
+	u16 answer_size;
+} commands[] = {
+	{ HWRM_VERSION, eth_version, 176 },
+	{ HWRM_INTERFACE_CHANGE, eth_interface_change, 16 },
+	{ HWRM_CONFIGURE_VF, eth_configure_vf, 16 },
+	{ HWRM_RESET_FUNCTION, eth_reset, 16 },
+	{ HWRM_CAPABILITIES, eth_capabilities, 144 },
+	{ HWRM_CONFIGURATION, eth_configuration, 176 },
+	{ HWRM_CONFIGURE_PF, eth_configure_pf, 16 },
+	{ HWRM_DRIVER_LEAVES, eth_driver_leaves, 16 },
+	{ HWRM_DRIVER_ARRIVES, eth_driver_arrives, 16 },
+	{ HWRM_LINK_STATE, eth_link_state, 112 },
+	{ HWRM_LINK_SPEEDS, eth_link_speeds, 48 },
+	{ HWRM_PORT_QUEUES, eth_port_queues, 168 },
+	{ HWRM_NEW_VNIC, eth_new_id, 16 },
+	{ HWRM_NEW_RING, ring_new, 16 },
+	{ HWRM_FREE_RING, ring_free, 16 },
+	{ HWRM_COALESCING_LIMITS, refuse, 16 },
+	{ HWRM_NEW_RING_GROUP, eth_new_id, 16 },
+	{ HWRM_NEW_RSS_CONTEXT, eth_new_id, 16 },
+	{ HWRM_NEW_FILTER, eth_new_id, 24 },
+	{ HWRM_NEW_STATS, stats_new, 16 },
+	{ HWRM_FREE_STATS, stats_free, 16 },
+	{ HWRM_RESOURCE_LIMITS, eth_limits, 88 },
+	{ HWRM_BACKING_STORE, refuse, 16 },
+	{ HWRM_PACING, eth_pacing, 64 },
+};
+
+static void serve(const struct hwrm_request *req, struct hwrm_answer *answer)
+{
+	const struct hwrm_command *command = NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (commands[i].op == req->op)
+			command = &commands[i];
+
+	answer->op = req->op;
+	answer->sequence = req->sequence;
+	answer->length = command ? command->answer_size : 16;
+	if (settings.hwrm_fail && !--settings.hwrm_fail)
+		answer->status = HWRM_FAILED;
+	else if (command)
+		answer->status = command->run(req, (u8 *)answer);
+	debug("HWRM %#x: status %#x", req->op, answer->status);
+}
+
+void hwrm_run(const struct hwrm_pointer *pointer)
+{
+	union {
+		struct hwrm_request head;
+		u8 bytes[HWRM_MAX_REQUEST];
+	} req = {};
+	union {
+		struct hwrm_answer head;
+		u8 bytes[HWRM_MAX_ANSWER];
+	} out = {};
+	size_t size;
+
+	/* bnxt_en rings first, and then notices that it has disabled the function. */
+	if (!pci_bus_master())
+		return;
+	if (!expect(pointer->magic == HWRM_POINTER_MAGIC && pointer->length >= sizeof(req.head) &&
+		    pointer->length <= sizeof(req), "malformed HWRM request %#x", pointer->op) ||
+	    !dma_read(pointer->address, &req, pointer->length, "HWRM request"))
+		return;
+
+	++*counter("hwrm_commands");
+	serve(&req.head, &out.head);
+	size = out.head.length;
+	out.bytes[size - 1] = 1;
+	dma_publish(req.head.answer_address, &out, size, size - sizeof(u32), "HWRM answer");
+	if (req.head.done_ring != HWRM_NO_RING)
+		ring_post(req.head.done_ring, (struct ring_entry){ .type = ENTRY_HWRM_DONE,
+								   .detail = req.head.sequence });
+}

@@ -1,0 +1,164 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* HWRM, the firmware channel that bnxt_en owns and lends to the RoCE driver. */
+#ifndef BNXT_HWRM_H
+#define BNXT_HWRM_H
+
+#include "util.h"
+
+enum hwrm_op {
+	HWRM_VERSION = 0x00,
+	HWRM_INTERFACE_CHANGE = 0x0d,
+	HWRM_CONFIGURE_VF = 0x0f,
+	HWRM_RESET_FUNCTION = 0x11,
+	HWRM_CAPABILITIES = 0x15,
+	HWRM_CONFIGURATION = 0x16,
+	HWRM_CONFIGURE_PF = 0x17,
+	HWRM_DRIVER_LEAVES = 0x1a,
+	HWRM_DRIVER_ARRIVES = 0x1d,
+	HWRM_LINK_STATE = 0x27,
+	HWRM_LINK_SPEEDS = 0x2a,
+	HWRM_PORT_QUEUES = 0x30,
+	HWRM_NEW_VNIC = 0x40,
+	HWRM_NEW_RING = 0x50,
+	HWRM_FREE_RING = 0x51,
+	HWRM_COALESCING_LIMITS = 0x54,
+	HWRM_NEW_RING_GROUP = 0x60,
+	HWRM_NEW_RSS_CONTEXT = 0x70,
+	HWRM_NEW_FILTER = 0x90,
+	HWRM_NEW_STATS = 0xb0,
+	HWRM_FREE_STATS = 0xb1,
+	HWRM_RESOURCE_LIMITS = 0x190,
+	HWRM_BACKING_STORE = 0x192,
+	HWRM_PACING = 0x1a6,
+};
+
+enum hwrm_status {
+	HWRM_OK = 0,
+	HWRM_FAILED = 1,
+	HWRM_INVALID = 2,
+	HWRM_EXHAUSTED = 4,
+	HWRM_UNSUPPORTED = 0xffff,
+};
+
+#define HWRM_POINTER_MAGIC	0x4321
+#define HWRM_NO_RING		0xffff
+#define HWRM_MAX_REQUEST	512
+#define HWRM_MAX_ANSWER		256
+
+/* What the register window holds: where the request is. */
+struct hwrm_pointer {
+	u16 op;
+	u16 magic;
+	u16 target;
+	u16 length;
+	u64 address;
+};
+
+struct hwrm_request {
+	u16 op;
+	u16 done_ring;
+	u16 sequence;
+	u16 target;
+	u64 answer_address;
+};
+
+struct hwrm_answer {
+	u16 status;
+	u16 op;
+	u16 sequence;
+	u16 length;
+};
+
+enum ring_type {
+	RING_COMPLETION,
+	RING_TRANSMIT,
+	RING_RECEIVE,
+	RING_P4_ROCE,
+	RING_AGGREGATE,
+	RING_NOTIFY,
+};
+
+#define RING_BY_MSIX	2
+
+struct hwrm_new_ring {
+	struct hwrm_request head;
+	u32 valid_fields;
+	u8 type;
+	u8 unused0[3];
+	u64 root;
+	u32 first_byte;
+	u8 page_shift;
+	u8 levels;
+	u16 unused1;
+	u32 entries;
+	u16 vector;
+	u16 completion_ring;
+	u8 unused2[6];
+	u16 notify_ring;
+	u8 unused3[20];
+	u8 interrupt_mode;
+	u8 unused4[3];
+	u64 handle;
+};
+
+struct hwrm_free_ring {
+	struct hwrm_request head;
+	u8 type;
+	u8 unused;
+	u16 id;
+};
+
+#define STATS_FOR_ROCE	1
+
+struct hwrm_new_stats {
+	struct hwrm_request head;
+	u64 address;
+	u32 period_ms;
+	u8 purpose;
+	u8 unused;
+	u16 length;
+};
+
+/* The block that a statistics context keeps up to date, as 64-bit words. */
+enum stats_word {
+	STATS_RX_PACKETS = 0,
+	STATS_RX_DISCARDS = 3,
+	STATS_RX_BYTES = 5,
+	STATS_TX_PACKETS = 8,
+	STATS_TX_BYTES = 13,
+	STATS_WORDS = 20,
+};
+
+/* Every completion and notification ring has 16-byte entries of this outline. */
+struct ring_entry {
+	u16 type;
+	u16 detail;
+	u32 low;
+	u32 phase;
+	u32 high;
+};
+
+enum entry_type {
+	ENTRY_TRANSMITTED = 0x00,
+	ENTRY_HWRM_DONE = 0x20,
+	ENTRY_ETHERNET_EVENT = 0x2e,
+	ENTRY_CQ = 0x30,
+	ENTRY_SRQ = 0x32,
+	ENTRY_ROCE = 0x38,
+};
+
+#define ENTRY_TOGGLE		GENMASK(7, 6)
+#define ENTRY_SRQ_LOW_WATER	BIT(8)
+
+enum ethernet_event { EVENT_LINK = 0, EVENT_RESET = 8 };
+
+#define RESET_MIN_WAIT		GENMASK(15, 8)	/* in the phase word; tenths of a second */
+#define RESET_MAX_WAIT		GENMASK(31, 16)
+#define RESET_ON_REQUEST	0x101
+#define RESET_AFTER_CRASH	0x201
+
+/* The first word of a frame's first descriptor; the second is the driver's own. */
+#define FRAME_SILENT		BIT(7)
+#define FRAME_DESCRIPTORS	GENMASK(12, 8)
+
+#endif

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The chips, their registers, and the requests that steer them. */
+#include "bnxt.h"
+
+#define REGISTER_BAR	0
+#define DOORBELL_BAR	2
+#define MSIX_BAR	4
+
+#define REG_HWRM	0x000
+#define REG_HWRM_GO	0x100
+#define REG_WINDOWS	0x400	/* where the pages from 0x1000 on lie in the chip */
+#define REG_MAILBOX	0x600
+#define REG_MAILBOX_GO	0x700
+#define WINDOWS		15
+
+static const struct variant {
+	const char *name;
+	u16 device;
+	struct chip chip;
+} variants[] = {
+	{ "bnxt-p4", 0x16d7, { P4, 0x16d7, .kernel_page = 0x8000 } },
+	{ "bnxt-p5", 0x1750, { P5, 0x1750, .kernel_page = 0x10000, .fifo_size = 0x2c00 } },
+	{ "bnxt-p7", 0x1760, { P7, 0x1760, .kernel_page = 0x10000, .fifo_size = 0x8000 } },
+	{ "bnxt-vf", 0x1806, { P5, 0x1750, .kernel_page = 0x4000, .is_vf = true } },
+};
+
+const struct chip *chip;
+struct settings settings;
+
+static struct {
+	union {
+		struct hwrm_pointer pointer;
+		u8 window[128];
+	} hwrm;
+	u32 windows[WINDOWS];
+	struct cmd_mailbox mailbox;
+} registers;
+
+static u64 bnxt_read(int bar, u64 offset, unsigned int size)
+{
+	u64 window = offset / PAGE_SIZE;
+
+	if (bar == REGISTER_BAR && window && chip->fifo_size &&
+	    registers.windows[window - 1] + offset % PAGE_SIZE == FIFO_REGISTER)
+		return fifo_register();
+	return 0;
+}
+
+static bool store(void *area, size_t area_size, u64 offset, u32 value)
+{
+	if (offset >= area_size)
+		return false;
+	memcpy(area + offset, &value, sizeof(value));
+	return true;
+}
+
+static void write_register(u64 offset, u32 value)
+{
+	if (offset == REG_HWRM_GO && value == 1)
+		hwrm_run(&registers.hwrm.pointer);
+	else if (offset == REG_MAILBOX_GO && value == 1)
+		cmdq_run(&registers.mailbox);
+	else if (!store(&registers.hwrm, sizeof(registers.hwrm), offset - REG_HWRM, value) &&
+		 !store(registers.windows, sizeof(registers.windows), offset - REG_WINDOWS, value) &&
+		 !store(&registers.mailbox, sizeof(registers.mailbox), offset - REG_MAILBOX, value))
+		violation("write of %#x to register %#llx", value, offset);
+}
+
+static void bnxt_write(int bar, u64 offset, u64 value, unsigned int size)
+{
+	if (bar == DOORBELL_BAR)
+		doorbell_write(offset, value, size);
+	else if (expect(size == sizeof(u32) && !(offset % size),
+			"write of %u bytes to register %#llx", size, offset))
+		write_register(offset, value);
+}
+
+static void bnxt_reset(void)
+{
+	memset(&registers, 0, sizeof(registers));
+	eth_reset(NULL, NULL);
+}
+
+static bool is_request(int argc, char **argv, const char *first, const char *second)
+{
+	return argc == 2 && !strcmp(argv[0], first) && !strcmp(argv[1], second);
+}
+
+static const char *bnxt_control(int argc, char **argv)
+{
+	if (is_request(argc, argv, "link", "up"))
+		eth_set_link(true);
+	else if (is_request(argc, argv, "link", "down"))
+		eth_set_link(false);
+	else if (is_request(argc, argv, "firmware", "restart"))
+		eth_restart_firmware(false);
+	else if (is_request(argc, argv, "firmware", "crash"))
+		eth_restart_firmware(true);
+	else if (argc == 4 && !strcmp(argv[0], "event"))
+		cmdq_post((struct cmd_reply){ .type = strtoul(argv[1], NULL, 0),
+					      .op = strtoul(argv[2], NULL, 0),
+					      .id = strtoul(argv[3], NULL, 0) });
+	else
+		return "this adapter adds: link up|down, firmware restart|crash, event TYPE CODE ID";
+	return NULL;
+}
+
+static void declare_options(void)
+{
+	/* On P4 the driver pays for each possible object with context memory. */
+	u64 objects = chip->generation == P4 ? 1024 : 32768;
+
+	settings = (struct settings){
+		.max_qp = objects, .max_cq = 2 * objects, .max_srq = objects / 4,
+		.max_mr = 8 * objects, .max_ah = objects, .command_timeout = 40,
+	};
+	option("max_qp", &settings.max_qp);
+	option("max_cq", &settings.max_cq);
+	option("max_srq", &settings.max_srq);
+	option("max_mr", &settings.max_mr);
+	option("max_ah", &settings.max_ah);
+	option("command_timeout", &settings.command_timeout);
+	option("hwrm_fail", &settings.hwrm_fail);
+	option("lax_psn_table", &settings.lax_psn_table);
+}
+
+static void bnxt_init(void)
+{
+	static const struct rdma_ops ops = {
+		.find_mr = key_find,
+		.find_qp = qp_find,
+		.has_gid = gid_exists,
+		.next_send = send_next,
+		.next_recv = recv_next,
+		.send_done = send_done,
+		.recv_done = recv_done,
+		.failed = qp_failed,
+	};
+
+	chip = &variants[adapter->variant].chip;
+	declare_options();
+	counter("hwrm_commands");
+	doorbell_init();
+	fifo_init();
+	push_init();
+	notifier_init();
+	rdma_init(&ops);
+}
+
+static void __constructor register_adapters(void)
+{
+	static struct adapter adapters[ARRAY_SIZE(variants)];
+
+	for (size_t i = 0; i < ARRAY_SIZE(variants); i++) {
+		adapters[i] = (struct adapter){
+			.name = variants[i].name,
+			.variant = i,
+			.vendor = 0x14e4,
+			.device = variants[i].device,
+			.class = 0x020000,
+			.bar_size = { [REGISTER_BAR] = (WINDOWS + 1) * PAGE_SIZE,
+				      [DOORBELL_BAR] = DOORBELL_BAR_SIZE,
+				      [MSIX_BAR] = 0x10000 },
+			.msix_bar = MSIX_BAR,
+			.vectors = VECTORS,
+			.init = bnxt_init,
+			.read = bnxt_read,
+			.write = bnxt_write,
+			.reset = bnxt_reset,
+			.control = bnxt_control,
+		};
+		adapter_register(&adapters[i]);
+	}
+}
