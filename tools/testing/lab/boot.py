@@ -10,7 +10,8 @@ from common import TESTING, LabError
 
 # Each adapter's module.  The soft devices have no model: they prove tests.
 MODELLED = {"erdma-iwarp": "erdma", "erdma-roce": "erdma",
-            "bnxt-p5": "bnxt_re", "bnxt-p7": "bnxt_re"}
+            "bnxt-p5": "bnxt_re", "bnxt-p7": "bnxt_re",
+            "bnxt-p4": "bnxt_re", "bnxt-vf": "bnxt_re"}
 SOFT = {"rxe": "rdma_rxe", "siw": "siw"}
 ADAPTERS = MODELLED | SOFT
 TESTS = TESTING / "guest/tests"

@@ -109,6 +109,8 @@ def model(boot: Boot, number: int, directory: Path) -> Iterator[Process]:
         "--control", sockets[1], "--mac", qemu.mac(number)]
     for setting in boot.settings:
         command += ["--set", setting]
+    if boot.driver != "ours" and name.startswith("bnxt"):
+        command += ["--set", "lax_psn_table=1"]
     if boot.trace:
         command += ["--trace", f"{name}.trace"]
     with child(command, directory, "model.log", subprocess.DEVNULL) as process:

@@ -95,7 +95,7 @@ void ring_doorbell(u64 value);
 void ring_doorbell32(unsigned int vector, u32 value);
 
 /* hwrm.c and ethernet.c */
-void hwrm_run(const struct hwrm_pointer *pointer);
+void hwrm_run(const void *window);
 hwrm_handler eth_version, eth_capabilities, eth_limits, eth_configuration, eth_configure_pf,
 	eth_configure_vf, eth_port_queues, eth_link_speeds, eth_link_state, eth_new_id,
 	eth_pacing, eth_driver_arrives, eth_driver_leaves, eth_interface_change, eth_reset;

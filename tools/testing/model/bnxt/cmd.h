@@ -85,7 +85,7 @@ struct cmd_reply {
 enum responder_cause {
 	CAUSE_NONE = 0x00,
 	CAUSE_OPCODE = 0x04,
-	CAUSE_NO_PERMISSION = 0x08,
+	CAUSE_BAD_KEY = 0x06,	/* then: other PD, no permission, out of range */
 	CAUSE_MEMORY = 0x12,
 };
 
@@ -173,7 +173,7 @@ enum error_word {
 	ERRORS_REMOTE_OPERATION = 14,
 	ERRORS_RECEIVE_TOO_SHORT = 18,
 	ERRORS_BAD_OPCODE = 19,
-	ERRORS_NO_PERMISSION = 22,
+	ERRORS_BAD_KEY = 20,	/* then the same three as among the causes */
 	ERRORS_WORDS = 46,
 };
 

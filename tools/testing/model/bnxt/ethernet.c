@@ -50,7 +50,7 @@ int eth_version(const void *request, u8 *answer)
 	}
 	PUT(u32, 24, GENMASK(3, 2));		/* requests must come by address */
 	PUT(u16, 112, chip->number);
-	PUT(u16, 118, 128);			/* size of the register window */
+	PUT(u16, 118, HWRM_WINDOW);
 	PUT(u16, 120, HWRM_MAX_ANSWER);
 	PUT(u16, 122, 10000);			/* usual timeout in ms; the host may be busy */
 	PUT(u16, 168, HWRM_MAX_REQUEST);

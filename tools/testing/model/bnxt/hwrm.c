@@ -56,7 +56,19 @@ static void serve(const struct hwrm_request *req, struct hwrm_answer *answer)
 	debug("HWRM %#x: status %#x", req->op, answer->status);
 }
 
-void hwrm_run(const struct hwrm_pointer *pointer)
+static bool fetch(const struct hwrm_pointer *pointer, void *req)
+{
+	if (pointer->magic != HWRM_POINTER_MAGIC) {
+		memcpy(req, pointer, HWRM_WINDOW);
+		return true;
+	}
+	return expect(pointer->length >= sizeof(struct hwrm_request) &&
+		      pointer->length <= HWRM_MAX_REQUEST,
+		      "HWRM request %#x has %u bytes", pointer->op, pointer->length) &&
+	       dma_read(pointer->address, req, pointer->length, "HWRM request");
+}
+
+void hwrm_run(const void *window)
 {
 	union {
 		struct hwrm_request head;
@@ -69,11 +81,7 @@ void hwrm_run(const struct hwrm_pointer *pointer)
 	size_t size;
 
 	/* bnxt_en rings first, and then notices that it has disabled the function. */
-	if (!pci_bus_master())
-		return;
-	if (!expect(pointer->magic == HWRM_POINTER_MAGIC && pointer->length >= sizeof(req.head) &&
-		    pointer->length <= sizeof(req), "malformed HWRM request %#x", pointer->op) ||
-	    !dma_read(pointer->address, &req, pointer->length, "HWRM request"))
+	if (!pci_bus_master() || !fetch(window, &req))
 		return;
 
 	++*counter("hwrm_commands");

@@ -42,10 +42,11 @@ enum hwrm_status {
 
 #define HWRM_POINTER_MAGIC	0x4321
 #define HWRM_NO_RING		0xffff
+#define HWRM_WINDOW		128
 #define HWRM_MAX_REQUEST	512
 #define HWRM_MAX_ANSWER		256
 
-/* What the register window holds: where the request is. */
+/* The register window holds this, or, until the driver knows better, the request. */
 struct hwrm_pointer {
 	u16 op;
 	u16 magic;

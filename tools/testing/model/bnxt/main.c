@@ -28,10 +28,7 @@ const struct chip *chip;
 struct settings settings;
 
 static struct {
-	union {
-		struct hwrm_pointer pointer;
-		u8 window[128];
-	} hwrm;
+	u64 hwrm[HWRM_WINDOW / sizeof(u64)];
 	u32 windows[WINDOWS];
 	struct cmd_mailbox mailbox;
 } registers;
@@ -57,10 +54,10 @@ static bool store(void *area, size_t area_size, u64 offset, u32 value)
 static void write_register(u64 offset, u32 value)
 {
 	if (offset == REG_HWRM_GO && value == 1)
-		hwrm_run(&registers.hwrm.pointer);
+		hwrm_run(registers.hwrm);
 	else if (offset == REG_MAILBOX_GO && value == 1)
 		cmdq_run(&registers.mailbox);
-	else if (!store(&registers.hwrm, sizeof(registers.hwrm), offset - REG_HWRM, value) &&
+	else if (!store(registers.hwrm, sizeof(registers.hwrm), offset - REG_HWRM, value) &&
 		 !store(registers.windows, sizeof(registers.windows), offset - REG_WINDOWS, value) &&
 		 !store(&registers.mailbox, sizeof(registers.mailbox), offset - REG_MAILBOX, value))
 		violation("write of %#x to register %#llx", value, offset);
@@ -163,6 +160,7 @@ static void __constructor register_adapters(void)
 				      [MSIX_BAR] = 0x10000 },
 			.msix_bar = MSIX_BAR,
 			.vectors = VECTORS,
+			.atomics = variants[i].chip.generation != P4,
 			.init = bnxt_init,
 			.read = bnxt_read,
 			.write = bnxt_write,

@@ -170,8 +170,10 @@ void qp_failed(struct rdma_qp *core, enum rdma_status why, bool reported)
 	if (reported) {
 		cause = CAUSE_NONE;
 	} else if (why == RDMA_REMOTE_ACCESS) {
-		cause = CAUSE_NO_PERMISSION;
-		error_counts[ERRORS_NO_PERMISSION]++;
+		unsigned int fault = (core->key_fault ?: RDMA_KEY_ACCESS) - RDMA_KEY_INVALID;
+
+		cause = CAUSE_BAD_KEY + fault;
+		error_counts[ERRORS_BAD_KEY + fault]++;
 	} else if (why == RDMA_REMOTE_INVALID) {
 		cause = CAUSE_OPCODE;
 		error_counts[ERRORS_BAD_OPCODE]++;

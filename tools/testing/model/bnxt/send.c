@@ -2,7 +2,6 @@
 /* The send queue: WQEs in, completions out. */
 #include "bnxt.h"
 
-#define QKEY_IS_OWN	BIT(31)
 #define STATUS_BAD_KEY_OPERATION 5
 
 enum { TAG_POSITION, TAG_END };
@@ -107,7 +106,7 @@ static bool decode_datagram(struct qp *qp, const struct wqe *wqe, struct rdma_wr
 		return false;
 	wr->path = ah->path;
 	wr->dest_qpn = wqe->send.qpn;
-	wr->qkey = wqe->send.qkey & QKEY_IS_OWN ? qp->core.qkey : wqe->send.qkey;
+	wr->qkey = wqe->send.qkey;
 	return true;
 }
 
