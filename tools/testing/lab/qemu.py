@@ -19,7 +19,7 @@ KERNEL_ARGUMENTS = (
     "tsc=reliable no_timer_check nowatchdog",
     # The rest only shortens the boot.
     "mitigations=off cryptomgr.notests rcupdate.rcu_expedited=1 audit=0",
-    "init_on_alloc=0 lsm=capability",
+    "init_on_alloc=0 lsm=capability norandmaps nokaslr",
 )
 
 

@@ -32,7 +32,7 @@ class Result:
             self.fail("no case was run")
 
     def detail(self) -> list[str]:
-        """Each failed case, after the output that led to it."""
+        """Each failed case, after the output that led to it, and the rest."""
         detail: list[str] = []
         pending: list[str] = []
         for line in self.lines:
@@ -41,7 +41,7 @@ class Result:
                 detail += pending[-DETAIL_LINES:]
             if line.startswith(("ok ", "not ok ")):
                 pending = []
-        return detail
+        return detail and detail + pending[-DETAIL_LINES:]
 
 
 class Report:

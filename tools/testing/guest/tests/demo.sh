@@ -23,7 +23,7 @@ transfer() {
 }
 
 printf '\n== %s on Linux %s, driver: %s ==\n' "$ADAPTER" "$KERNEL" "$DRIVER"
-check "rdma link" show rdma link show "$DEV"
+check "rdma link" show rdma link show "$DEV/1"
 check ibv_devinfo show ibv_devinfo -d "$DEV"
 check "rping -V, 20 rounds" rping_pair "$ADDR" 20 4096
 if has_ud_and_srq; then

@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# Twenty load cycles leak nothing, and leave Ethernet alone.  The count of DMA
+# pages needs --iommu, and that of allocations --append slub_debug=U,kmalloc-*.
+
+# shellcheck source=tools/testing/guest/pair.sh
+. "$TREE/tools/testing/guest/pair.sh"
+
+cycles=20 netdev=/sys/class/net/$NETDEV
+traces=(/sys/kernel/debug/slab/kmalloc-*/alloc_traces)
+
+# The kernel cannot name an address in a module that has gone.
+orphan_allocations() {
+	cat "${traces[@]}" | awk -v RS= '/0xffffffff[a-f]/ { sum += $1 } END { print sum + 0 }'
+}
+
+# With no driver loaded, every cycle must leave the same.
+holdings() {
+	echo "$(grep -c ' 0xffffffff[a-f]' /proc/vmallocinfo) mappings of unloaded modules"
+	grep -c 'MSI' /proc/interrupts
+	cat /proc/iomem
+	echo /sys/class/infiniband/* /sys/class/infiniband_verbs/*
+}
+
+# Sets HOLDINGS, DMA_PAGES and ALLOCATIONS, once the kernel has filled its caches.
+first_cycle() {
+	rping_pair "$ADDR" 2 64 && driver_unload && HOLDINGS=$(holdings) || return
+	[[ -z $MODEL_FD ]] || DMA_PAGES=$(model get dma_pages) || return
+	[[ ! -e ${traces[0]} ]] || ALLOCATIONS=$(orphan_allocations)
+}
+
+cycle() {
+	driver_load && holds "$netdev/operstate" up || return
+	(($1 % 10)) || rping_pair "$ADDR" 2 64 || return
+	driver_unload && holds "$netdev/operstate" up && model_is_empty
+}
+
+all_cycles() {
+	local number
+
+	for ((number = 1; number <= cycles; number++)); do
+		cycle $number || fail "in cycle $number" || return
+	done
+}
+
+# The core keeps a few objects that a driver's call made; a leak grows by the cycle.
+allocations_are_steady() {
+	GROWTH=$(($(orphan_allocations) - ALLOCATIONS))
+	((GROWTH < cycles / 2))
+}
+
+allocations_settle() {
+	wait_for 15 allocations_are_steady || fail "$GROWTH more allocations than before"
+}
+
+changes=$(<"$netdev/carrier_changes")
+check "the driver unloads after traffic" first_cycle || exit
+check "$cycles load cycles leave nothing in the adapter" all_cycles || exit
+check "load cycles leave no interrupt, mapping or device" equal "$(holdings)" "$HOLDINGS"
+if [[ $MODEL_FD && -e /sys/class/iommu/dmar0 ]]; then
+	check "load cycles leave no DMA memory" equal "$(model get dma_pages)" "$DMA_PAGES"
+fi
+if [[ -e ${traces[0]} ]]; then
+	check "load cycles leave no allocation" allocations_settle
+fi
+check "Ethernet stays up through load cycles" holds "$netdev/carrier_changes" "$changes"
+check "the driver loads once more" driver_load
