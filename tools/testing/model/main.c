@@ -91,11 +91,11 @@ int main(int argc, char **argv)
 	state_init();
 	fault_init();
 	pci_init();
+	if (given[TRACE])
+		trace_open(given[TRACE]);
 	adapter->init();
 	options_check();
 
-	if (given[TRACE])
-		trace_open(given[TRACE]);
 	if (given[WIRE])
 		wire_open(given[WIRE]);
 	control_listen(given[CONTROL]);

@@ -108,7 +108,7 @@ enum rdma_op {
 	RDMA_WRITE,
 	RDMA_WRITE_IMM,
 	RDMA_READ,
-	RDMA_READ_INV,	/* then invalidates the local key in @imm */
+	RDMA_READ_INV,	/* then invalidates the key of the first SGE */
 	RDMA_CMP_SWAP,
 	RDMA_FETCH_ADD,
 	RDMA_LOCAL_INV,

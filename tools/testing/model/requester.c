@@ -96,7 +96,7 @@ static enum rdma_status accept_answer(struct rdma_qp *qp, const struct rdma_pack
 	rdma_rx.total_bytes += answer->size;
 	if (!sgl_copy(qp, &wr->sgl, (u8 *)answer->payload, answer->size, true))
 		return RDMA_LOCAL_PROTECTION;
-	if (wr->op == RDMA_READ_INV && !key_invalidate(qp, wr->imm))
+	if (wr->op == RDMA_READ_INV && !key_invalidate(qp, wr->sgl.sge[0].key))
 		return RDMA_LOCAL_PROTECTION;
 	return RDMA_OK;
 }

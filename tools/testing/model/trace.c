@@ -37,6 +37,12 @@ bool tracing(void)
 	return file;
 }
 
+void trace_opcode(const char *stream, const char *name)
+{
+	if (file)
+		fprintf(file, "opcode %s %s\n", stream, name);
+}
+
 void trace_mark(const char *name)
 {
 	while (aliases) {
@@ -86,6 +92,11 @@ void trace_note(const char *field, const char *fmt, ...)
 	va_start(args, fmt);
 	vfprintf(fields, fmt, args);
 	va_end(args);
+}
+
+void trace_reused(void)
+{
+	trace_note("reused", "1");
 }
 
 static u64 lift(size_t offset, u64 mask)

@@ -8,7 +8,9 @@
  * into fields. Lift what differs from run to run (addresses, ids, cookies) and
  * what a driver may choose (depths); all else is compared bit by bit. Order
  * counts only within a stream. "mark NAME" on the control socket starts a
- * section, and two traces are compared section by section.
+ * section, and two traces are compared section by section. Two streams are
+ * special: order does not count in "setup"; and in "async", which is for what
+ * interrupts and timers cause, neither order, number nor section counts.
  *
  * A field is the bits @mask of the little-endian 64 bits at byte @offset.
  * Outside trace_begin() and trace_end(), and without --trace, calls do nothing.
@@ -19,6 +21,8 @@
 #include "model.h"
 
 bool tracing(void);
+/* Declares, in init(), a record that a workload must reach to be complete. */
+void trace_opcode(const char *stream, const char *name);
 /* @stream is "reg", "cmd", "sq", "rq", "db" or the like; @name is the opcode's. */
 void trace_begin(const char *stream, const char *name, const void *bytes, size_t len);
 /* The next trace_begin() also ends a record. */
@@ -35,6 +39,8 @@ void trace_cookie(const char *field, size_t offset, u64 mask);
  * that is used again after obj_free() counts as new. The id need not be live.
  */
 void trace_id(const char *field, size_t offset, u64 mask, const struct obj_kind *kind);
+/* The entry's slots have been used before: bytes that a driver skips are stale. */
+void trace_reused(void);
 /* A field that is not in the bytes, such as a page table's shape. No spaces. */
 __printf(2, 3) void trace_note(const char *field, const char *fmt, ...);
 

@@ -45,13 +45,30 @@ bool erdma_unused(unsigned int users, const struct erdma_call *call)
 	return !users;
 }
 
-static const struct erdma_command *look_up(u8 module, u8 opcode)
+static bool is_offered(const struct erdma_command *command)
 {
-	enum erdma_modes other = erdma_is_roce() ? IWARP_ONLY : ROCE_ONLY;
+	return command->modes != (erdma_is_roce() ? IWARP_ONLY : ROCE_ONLY);
+}
 
+/* Drivers flush from a work item, which a destroy may cancel. */
+static const char *stream_of(const struct erdma_command *command)
+{
+	return strcmp(command->name, "FLUSH_QP") ? "cmd" : "async";
+}
+
+void erdma_declare_commands(void)
+{
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
 		for (const struct erdma_command *c = tables[i]; c->name; c++)
-			if (c->module == module && c->opcode == opcode && c->modes != other)
+			if (is_offered(c))
+				trace_opcode(stream_of(c), c->name);
+}
+
+static const struct erdma_command *look_up(u8 module, u8 opcode)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
+		for (const struct erdma_command *c = tables[i]; c->name; c++)
+			if (c->module == module && c->opcode == opcode && is_offered(c))
 				return c;
 	violation("%s has no command %u in module %u", adapter->name, opcode, module);
 	return NULL;
@@ -64,7 +81,7 @@ static const struct erdma_command *parse(const u64 *head, unsigned int slots)
 
 	if (!command)
 		return NULL;
-	trace_begin("cmd", command->name, current.bytes, command->size);
+	trace_begin(stream_of(command), command->name, current.bytes, command->size);
 	erdma_trace_fields(header_fields);
 	erdma_trace_fields(command->fields);
 	if (expect(head[HEAD_END] == queue.fetched, "%s ends at slot %u but says %llu",
@@ -142,7 +159,7 @@ void erdma_command_doorbell(u64 value)
 {
 	u16 added = value - queue.rung, waiting = queue.rung - queue.fetched;
 
-	trace_begin("irq", "COMMAND_DOORBELL", &value, sizeof(value));
+	trace_begin("async", "COMMAND_DOORBELL", &value, sizeof(value));
 	trace_cookie("index", 0, GENMASK(15, 0));
 	trace_end();
 	erdma_record_check(&queue.record, value);

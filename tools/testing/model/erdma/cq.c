@@ -55,7 +55,7 @@ void erdma_cq_arm(struct erdma_cq *cq, u64 value)
 	const u8 *bytes = (const u8 *)&value;
 	u64 arg[ARM_FIELDS], unread, known;
 
-	trace_begin("irq", cq->cqn ? "CQ_DOORBELL" : "REPLY_DOORBELL", bytes, sizeof(value));
+	trace_begin("async", cq->cqn ? "CQ_DOORBELL" : "REPLY_DOORBELL", bytes, sizeof(value));
 	erdma_trace_fields(arm_fields);
 	trace_end();
 	erdma_record_check(&cq->record, value);

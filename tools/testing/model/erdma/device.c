@@ -334,6 +334,9 @@ static void init(void)
 	option("mtu", &mtu);
 	resets = counter("resets");
 	discarded = counter("discarded");
+	erdma_declare_commands();
+	erdma_declare_sends();
+	trace_opcode("rq", "RECEIVE");
 	rdma_init(&erdma_rdma_ops);
 }
 

@@ -62,7 +62,7 @@ void erdma_eq_doorbell(struct erdma_eq *eq, u64 value)
 {
 	u16 index = value;
 
-	trace_begin("irq", "EQ_DOORBELL", &value, sizeof(value));
+	trace_begin("async", "EQ_DOORBELL", &value, sizeof(value));
 	trace_cookie("index", 0, GENMASK(15, 0));
 	trace_end();
 	erdma_record_check(&eq->record, value);

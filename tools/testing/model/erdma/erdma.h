@@ -131,6 +131,7 @@ extern const struct erdma_command erdma_device_commands[], erdma_doorbell_comman
 
 void *erdma_target(struct obj_kind *kind, u32 id, const struct erdma_call *call);
 bool erdma_unused(unsigned int users, const struct erdma_call *call);
+void erdma_declare_commands(void);
 bool erdma_commands_start(u64 ring, u32 depth, u64 record);
 void erdma_commands_stop(void);
 void erdma_command_doorbell(u64 value);
@@ -258,6 +259,7 @@ struct erdma_work_queue {
 	struct erdma_cq *cq;
 	u16 rung;
 	u16 fetched;
+	bool wrapped;
 	u16 reported;		/* the driver may reuse the slots before this one */
 };
 
@@ -288,6 +290,7 @@ void erdma_qp_stop(struct erdma_qp *qp);
 /* In rdma_wr.tag and rdma_recv.tag. */
 enum { TAG_INDEX, TAG_OPCODE, TAG_END };
 
+void erdma_declare_sends(void);
 void erdma_fetch_send(struct erdma_qp *qp, u16 end, struct rdma_wr *wr);
 
 #endif

@@ -329,9 +329,9 @@ static bool query_qp(struct erdma_call *call)
 enum { FLUSH_SQ_END = 1, FLUSH_RQ_END };
 
 static const struct erdma_field flush_fields[] = {
-	[QP_ID] = F_ID("qp", 8, 31, 0, erdma_qps),
-	[FLUSH_SQ_END] = F_VALUE("sq_index", 12, 15, 0),
-	[FLUSH_RQ_END] = F_VALUE("rq_index", 16, 15, 0),
+	[QP_ID] = F_COOKIE("qp", 8, 19, 0),
+	[FLUSH_SQ_END] = F_COOKIE("sq_index", 12, 15, 0),
+	[FLUSH_RQ_END] = F_COOKIE("rq_index", 16, 15, 0),
 	F_END
 };
 

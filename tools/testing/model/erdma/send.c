@@ -139,8 +139,10 @@ static size_t decode_read(struct erdma_qp *qp, const struct entry *e, struct rdm
 	local->addr = address_at(e, 20, "local_address");
 	wr->remote_addr = remote.addr;
 	wr->rkey = remote.key;
+	/* ib_core fills this in before it varies the key, so only the index can matter. */
 	if (wr->op == RDMA_READ_INV)
-		wr->imm = key_at(e, 8, "invalidate");
+		expect(key_at(e, 8, "invalidate") >> 8 == local->key >> 8,
+		       "%s names two regions", e->format->name);
 	if (!expect(local->length == remote.length, "%s has two lengths", e->format->name))
 		return 0;
 	return ERDMA_SLOT + SGE_SIZE;
@@ -218,6 +220,13 @@ static const struct format formats[32] = {
 	[18] = { "FETCH_ADD", RDMA_FETCH_ADD, NULL, decode_atomic },
 };
 
+void erdma_declare_sends(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
+		if (formats[i].name)
+			trace_opcode("sq", formats[i].name);
+}
+
 /* Takes the entry off the ring, whether or not it is well formed. */
 static bool read_entry(struct erdma_qp *qp, u16 end, struct entry *e)
 {
@@ -248,6 +257,9 @@ static bool decode(struct erdma_qp *qp, struct entry *e, struct rdma_wr *wr)
 	trace_end();
 	if (qp->in_kernel)
 		trace_begin("sq", e->format->name, e->bytes, e->size);
+	qp->sq.wrapped |= qp->sq.fetched > qp->sq.buffer.depth;
+	if (qp->sq.wrapped)
+		trace_reused();
 	erdma_trace_fields(header_fields);
 	erdma_trace_fields(e->format->fields);
 	erdma_decode(e->format->fields, e->bytes, e->arg);

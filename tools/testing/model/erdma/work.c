@@ -245,6 +245,9 @@ void erdma_receive_doorbell(struct erdma_qp *qp, u64 value)
 	       "receive doorbell %#llx is not the head of its entry", value);
 	if (qp->in_kernel) {
 		trace_begin("rq", "RECEIVE", &entry, sizeof(entry));
+		qp->rq.wrapped |= qp->rq.rung > qp->rq.buffer.depth;
+		if (qp->rq.wrapped)
+			trace_reused();
 		trace_value("index", 0, DOORBELL_INDEX);
 		trace_id("qp", 0, DOORBELL_QP, &erdma_qps);
 		trace_address("address", 16, ~0ULL);
