@@ -11,7 +11,7 @@ CFLAGS ?= -O1 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra -Werror -Wno-unused-parameter \
 	-Wno-sign-compare -Wno-missing-field-initializers \
 	-fsanitize=address,undefined -fno-sanitize-recover=all \
-	-include shim.h -I$(hw) -I$(O)/include
+	'-DEXPORT_SYMBOL_GPL(name)=' -include shim.h -I$(hw) -I$(O)/include
 
 headers := $(wildcard *.h $(hw)/libhca/*.h)
 empty := $(addprefix $(O)/include/,$(sort $(shell \

@@ -32,7 +32,6 @@
 #define __GFP_NOFAIL	1
 #define DMA_TO_DEVICE	0
 
-#define EXPORT_SYMBOL_GPL(...)
 #define __aligned(n)		__attribute__((aligned(n)))
 #define __cleanup(fn)		__attribute__((cleanup(fn)))
 #define likely(x)		(x)

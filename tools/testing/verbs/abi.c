@@ -53,8 +53,11 @@ int raw_context(struct raw *r, struct udata u)
 {
 	struct ib_uverbs_get_context_resp resp;
 	struct ib_uverbs_get_context req = {};
+	int err = command(r, IB_USER_VERBS_CMD_GET_CONTEXT, UDATA(&req, &resp), u);
 
-	return command(r, IB_USER_VERBS_CMD_GET_CONTEXT, UDATA(&req, &resp), u);
+	if (!err)
+		r->async_fd = resp.async_fd;
+	return err;
 }
 
 int raw_pd(struct raw *r, struct udata u)
@@ -134,7 +137,7 @@ void expect_limits_enforced(struct raw *r, struct udata u)
 	const uint32_t wr = limits.max_qp_wr + 1, sge = limits.max_sge + 1;
 	const struct ibv_qp_cap caps[] = {
 		{ wr, 1, 1, 1 }, { 1, wr, 1, 1 },
-		{ 1, 1, sge, 1 }, { 1, 1, 1, sge },
+		{ 1, 1, max_send_sge() + 1, 1 }, { 1, 1, 1, sge },
 		{ 1, 1, 1, 1, 1024 }, { 1, 1, 1, 1, UINT32_MAX },
 		{ UINT32_MAX, 1, 1, 1 }, { 1, UINT32_MAX, 1, 1 },
 	};
@@ -146,6 +149,17 @@ void expect_limits_enforced(struct raw *r, struct udata u)
 		if (err != EINVAL)
 			fail("capacities %zu: %s", i, strerror(err));
 	}
+}
+
+/* Exactly one event comes. */
+void expect_raw_event(const struct raw *r, enum ibv_event_type type)
+{
+	struct ib_uverbs_async_event_desc event;
+
+	expect(readable(r->async_fd, PATIENCE_MS));
+	expect_eq(read(r->async_fd, &event, sizeof(event)), sizeof(event));
+	expect_eq(event.event_type, type);
+	expect(!readable(r->async_fd, QUIET_MS));
 }
 
 /* @len bytes that end at an inaccessible area. */

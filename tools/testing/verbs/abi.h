@@ -22,7 +22,7 @@ struct udata {
 
 /* An open device, and the handles of the objects last made on it. */
 struct raw {
-	int fd;
+	int fd, async_fd;
 	uint32_t pd, cq;
 };
 
@@ -37,6 +37,7 @@ int raw_srq(struct raw *r, uint32_t depth, struct udata u);
 void *raw_map(const struct raw *r, uint64_t key, size_t len, int prot);
 void expect_strict_map(const struct raw *r, uint64_t key, int prot);
 void expect_limits_enforced(struct raw *r, struct udata u);
+void expect_raw_event(const struct raw *r, enum ibv_event_type type);
 uint64_t queue_memory(size_t len, int prot);
 
 #endif

@@ -13,6 +13,8 @@
 #define QP_CAP		((struct ibv_qp_cap){ DEPTH, DEPTH, 1, 1 })
 #define QUEUE_BYTES	(256 * KIB)
 #define SQ_SLOTS	768
+/* The type and code of the firmware's notification. */
+#define CQ_ERROR	"0x38 0xc1"
 /* The first providers knew only the fields in front of these. */
 #define UP_TO(type, field) offsetof(struct type, field)
 
@@ -339,6 +341,17 @@ static void toggle_pages(void)
 	toggle_page_of(&u, BNXT_RE_SRQ_TOGGLE_MEM, u.srq.srqid);
 }
 
+/* Here because only the ABI tells a process the adapter's id of a CQ. */
+static void error_events(void)
+{
+	struct user u;
+
+	start(&u);
+	shell("model event " CQ_ERROR " %u", UINT32_MAX);
+	shell("model event " CQ_ERROR " %u", u.cq.cqid);
+	expect_raw_event(&u.raw, IBV_EVENT_CQ_ERR);
+}
+
 const struct test abi_bnxt_tests[] = {
 	{ "abi.bnxt-replies", replies, BNXT },
 	{ "abi.bnxt-oldest-provider", oldest_provider, BNXT },
@@ -355,5 +368,7 @@ const struct test abi_bnxt_tests[] = {
 	{ "abi.bnxt-fifo-page", fifo_page, BNXT, BNXT,
 	  "lets user space write the FIFO register's page" },
 	{ "abi.bnxt-toggle-pages", toggle_pages, BNXT_P7 },
+	{ "model.bnxt-error-events", error_events, BNXT, BNXT,
+	  "ignores the notification of a CQ error" },
 	{}
 };

@@ -183,6 +183,18 @@ static void cq_depths(void)
 			  EINVAL);
 }
 
+/* Here because only the ABI tells a process the adapter's id of a CQ. */
+static void error_events(void)
+{
+	struct user u;
+
+	start(&u);
+	shell("model event cq %u; model event cq %u", u.cq.cq_id + 1, u.cq.cq_id);
+	expect_raw_event(&u.raw, IBV_EVENT_CQ_ERR);
+	shell("model event qp %u; model event qp %u", u.qp.qp_id + 1, u.qp.qp_id);
+	expect_raw_event(&u.raw, IBV_EVENT_QP_FATAL);
+}
+
 const struct test abi_erdma_tests[] = {
 	{ "abi.erdma-replies", replies, ERDMA },
 	{ "abi.erdma-short-cq-buffer", short_cq_buffer, ERDMA, ERDMA,
@@ -199,5 +211,6 @@ const struct test abi_erdma_tests[] = {
 	{ "abi.erdma-short-replies", short_replies, ERDMA },
 	{ "abi.erdma-over-limits", over_limits, ERDMA },
 	{ "abi.erdma-cq-depths", cq_depths, ERDMA },
+	{ "model.erdma-error-events", error_events, ERDMA },
 	{}
 };

@@ -13,7 +13,7 @@ static void attributes(void)
 	expect_eq(limits.phys_port_cnt, 1);
 	expect(limits.max_mr_size > 4 * GIB);
 	expect(limits.page_size_cap & PAGE);
-	expect(limits.max_sge >= MAX_SGE);
+	expect(limits.max_sge >= (device_is(ERDMA) ? 1 : MAX_SGE));
 	expect(limits.max_qp_rd_atom >= 8 && limits.max_qp_init_rd_atom >= 8);
 	expect(limits.device_cap_flags & IBV_DEVICE_MEM_MGT_EXTENSIONS);
 	expect(ctx->num_comp_vectors > 0);
@@ -136,6 +136,26 @@ static void counters_move(void)
 	pair_close(&p);
 }
 
+/* The core fills this directory by asking the driver in a PMA datagram. */
+static uint64_t pma_counter(const char *name)
+{
+	return read_sum("/sys/class/infiniband/%s/ports/1/counters/%s",
+			env("DEV"), name);
+}
+
+static void pma_counters_move(void)
+{
+	uint64_t words = pma_counter("port_xmit_data");
+	uint64_t packets = pma_counter("port_rcv_packets");
+	struct pair p = {};
+
+	pair_open(&p);
+	send_one(&p.a, 0, 0, 8 * KIB);
+	wait_until(pma_counter("port_xmit_data") >= words + 8 * KIB / 4);
+	wait_until(pma_counter("port_rcv_packets") > packets);
+	pair_close(&p);
+}
+
 static void *make_qp(struct pair *p)
 {
 	struct ibv_qp_init_attr attr = pair_qp_attr(p, &p->a);
@@ -220,6 +240,8 @@ const struct test device_tests[] = {
 	{ "device.abandoned", abandoned, ALL },
 	{ "device.counters-parse", counters_parse, ADAPTERS | RXE },
 	{ "device.counters-move", counters_move, ADAPTERS },
+	{ "device.pma-counters", pma_counters_move, BNXT, BNXT,
+	  "has no PMA counters on Linux 6.12" },
 	{ "exhaust.qp", exhaust_qps, ADAPTERS },
 	{ "exhaust.cq", exhaust_cqs, ADAPTERS },
 	{ "exhaust.mr", exhaust_mrs, ADAPTERS },

@@ -27,6 +27,12 @@ bool device_is(unsigned int set)
 	return device & set;
 }
 
+/* User space is told only the lower of the send and receive limits. */
+int max_send_sge(void)
+{
+	return device_is(ERDMA) ? 6 : limits.max_sge;
+}
+
 static void identify_device(void)
 {
 	struct ibv_device **list = must(ibv_get_device_list(NULL));

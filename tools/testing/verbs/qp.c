@@ -29,7 +29,7 @@ static void within_limits(void)
 	expect(can_create(&p, (struct ibv_qp_cap){ 1, limits.max_qp_wr, 1, 1 }));
 	expect(can_create(&p, (struct ibv_qp_cap){ 1, 1, 1, 1, 64 }));
 	expect(can_create(&p, (struct ibv_qp_cap){
-		1, 1, limits.max_sge, device_is(ERDMA) ? 1 : limits.max_sge }));
+		1, 1, max_send_sge(), limits.max_sge }));
 	pair_close(&p);
 }
 

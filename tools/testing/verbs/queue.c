@@ -195,6 +195,30 @@ static void flush_later_posts(void)
 	pair_close(&p);
 }
 
+/* One doorbell for each write, as fast as they go, for FLOOD_SECONDS. */
+static void flood(void)
+{
+	struct pair p = { .depth = CHAIN, .size = PAGE };
+	int64_t end;
+	struct op op;
+
+	pair_open(&p);
+	end = now_ms() + 1000 * atoi(env("FLOOD_SECONDS"));
+	do {
+		fill_random(p.a.want, 8 * CHAIN);
+		memcpy(p.a.buf, p.a.want, 8 * CHAIN);
+		for (int i = 0; i < CHAIN; i++) {
+			op_init(&op, &p.a, IBV_WR_RDMA_WRITE, 8 * i, 8 * i, 8);
+			op.wr.send_flags = i == CHAIN - 1 ? IBV_SEND_SIGNALED : 0;
+			post(&p.a, &op);
+		}
+		expect_done(&p.a, op.wr.wr_id, IBV_WC_RDMA_WRITE);
+		arrived(&p.b, 0, 0, 8 * CHAIN);
+		expect_buffers(&p);
+	} while (now_ms() < end);
+	pair_close(&p);
+}
+
 const struct test queue_tests[] = {
 	{ "queue.chains", chains, ADAPTERS | RXE },
 	{ "queue.signal-all", signal_all, ALL },
@@ -205,5 +229,6 @@ const struct test queue_tests[] = {
 	{ "queue.flush-receives", flush_receives, ALL },
 	{ "queue.flush-sends", flush_sends, ROCE },
 	{ "queue.flush-later-posts", flush_later_posts, BNXT },
+	{ "flood.writes", flood, BNXT },
 	{}
 };

@@ -72,6 +72,7 @@ extern struct ibv_context *ctx;
 extern struct ibv_device_attr limits;
 
 bool device_is(unsigned int set);
+int max_send_sge(void);
 const char *env(const char *name);
 
 _Noreturn void fail_at(const char *file, int line, const char *fmt, ...);
