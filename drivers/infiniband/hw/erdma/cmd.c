@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The command queue. */
+
+#include "erdma.h"
+
+#define ERDMA_CMD_TIMEOUT_MS	15000
+#define ERDMA_CMD_DEPTH		(ERDMA_CMD_COUNT * ERDMA_CMD_SLOTS)
+
+#define ERDMA_CMD_NAME(name)	case ERDMA_CMD_##name: return #name
+
+static const char *erdma_cmd_name(enum erdma_cmd_opcode opcode)
+{
+	switch (opcode) {
+	ERDMA_CMD_NAME(QUERY_DEVICE);
+	ERDMA_CMD_NAME(CREATE_QP);
+	ERDMA_CMD_NAME(DESTROY_QP);
+	ERDMA_CMD_NAME(MODIFY_QP);
+	ERDMA_CMD_NAME(CREATE_CQ);
+	ERDMA_CMD_NAME(DESTROY_CQ);
+	ERDMA_CMD_NAME(REFLUSH);
+	ERDMA_CMD_NAME(REG_MR);
+	ERDMA_CMD_NAME(DEREG_MR);
+	ERDMA_CMD_NAME(SET_GID);
+	ERDMA_CMD_NAME(CREATE_AH);
+	ERDMA_CMD_NAME(DESTROY_AH);
+	ERDMA_CMD_NAME(QUERY_QP);
+	ERDMA_CMD_NAME(CREATE_EQ);
+	ERDMA_CMD_NAME(DESTROY_EQ);
+	ERDMA_CMD_NAME(QUERY_FIRMWARE);
+	ERDMA_CMD_NAME(SET_MTU);
+	ERDMA_CMD_NAME(GET_STATS);
+	ERDMA_CMD_NAME(SET_PAGE_SIZE);
+	ERDMA_CMD_NAME(ALLOC_DB);
+	ERDMA_CMD_NAME(FREE_DB);
+	}
+	return "?";
+}
+
+/* A reply names its command by ring slot, so that has to give the cookie. */
+static u32 erdma_cmd_cookie(u32 slot)
+{
+	return slot / ERDMA_CMD_SLOTS % ERDMA_CMD_COUNT;
+}
+
+static bool erdma_cmd_submit(struct hca_cmdslots *slots, struct hca_cmd *cmd,
+			     u32 cookie)
+{
+	struct erdma_queue *sq = &container_of(slots, struct erdma_cmdq, slots)->sq;
+	__le64 *entry = erdma_queue_slot(sq, sq->ring.prod);
+
+	if (cookie != erdma_cmd_cookie(sq->ring.prod))
+		return false;
+
+	sq->ring.prod += ERDMA_CMD_SLOTS;
+	memcpy_and_pad(entry, ERDMA_CMD_SLOTS * ERDMA_SLOT_SIZE, cmd->request,
+		       cmd->request_size, 0);
+	*entry |= cpu_to_le64(FIELD_PREP(ERDMA_HDR_END, sq->ring.prod) |
+			      FIELD_PREP(ERDMA_HDR_COOKIE, cookie) |
+			      FIELD_PREP(ERDMA_HDR_MORE_SLOTS, ERDMA_CMD_SLOTS - 1));
+	erdma_queue_ring(sq, FIELD_PREP(ERDMA_WQ_DB_INDEX, sq->ring.prod));
+	return true;
+}
+
+static void erdma_cmd_poll(struct hca_cmdslots *slots)
+{
+	struct erdma_cmdq *cmdq = container_of(slots, struct erdma_cmdq, slots);
+	struct erdma_queue *cq = &cmdq->cq;
+
+	guard(spinlock_irqsave)(&cmdq->cq_lock);
+
+	for (u32 budget = ERDMA_CMD_DEPTH; budget; budget--) {
+		struct erdma_cqe *cqe = erdma_queue_cqe(cq, cq->ring.cons);
+
+		if (!cqe)
+			break;
+		hca_cmd_complete(slots, erdma_cmd_cookie(be32_to_cpu(cqe->slot)),
+				 cqe, sizeof(*cqe));
+		cq->ring.cons++;
+	}
+}
+
+static const struct hca_cmd_ops erdma_cmd_ops = {
+	.submit = erdma_cmd_submit,
+	.poll = erdma_cmd_poll,
+};
+
+static void erdma_cmdq_rearm(struct erdma_cmdq *cmdq, u32 new_events)
+{
+	guard(spinlock_irqsave)(&cmdq->cq_lock);
+
+	cmdq->events += new_events;
+	erdma_queue_ring(&cmdq->cq,
+			 ERDMA_CQ_DB_ARM |
+			 FIELD_PREP(ERDMA_CQ_DB_INDEX, cmdq->cq.ring.cons) |
+			 FIELD_PREP(ERDMA_CQ_DB_EVENTS, cmdq->events) |
+			 FIELD_PREP(ERDMA_CQ_DB_SERIAL, cmdq->events));
+}
+
+/* The event queues are created by polling; every later command interrupts. */
+int erdma_cmdq_arm(struct ib_device *ibdev)
+{
+	struct erdma_cmdq *cmdq = &to_erdma_dev(ibdev)->cmdq;
+
+	erdma_cmdq_rearm(cmdq, 0);
+	cmdq->mode = HCA_CMD_SLEEP;
+	return 0;
+}
+
+void erdma_cmdq_event(struct erdma_dev *dev)
+{
+	erdma_cmd_poll(&dev->cmdq.slots);
+	erdma_cmdq_rearm(&dev->cmdq, 1);
+}
+
+/**
+ * erdma_cmd_exec() - run a command
+ * @dev: the device
+ * @opcode: the command
+ * @req: its parameters, after a header that is filled in here
+ * @size: of @req
+ * @reply: optional; receives the result
+ * @atomic: the caller cannot sleep
+ *
+ * Return: 0, -EIO if the firmware refuses, or an error of hca_cmd_run().
+ */
+int erdma_cmd_exec(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, void *req,
+		   size_t size, struct erdma_reply *reply, bool atomic)
+{
+	struct erdma_cqe cqe;
+	struct hca_cmd cmd = {
+		.name = erdma_cmd_name(opcode),
+		.request = req,
+		.request_size = size,
+		.reply = &cqe,
+		.reply_size = sizeof(cqe),
+		.mode = atomic ? HCA_CMD_ATOMIC : dev->cmdq.mode,
+	};
+	u32 status;
+	int err;
+
+	*(__le64 *)req = le64_encode_bits(opcode, ERDMA_HDR_OPCODE);
+	err = hca_cmd_run(&dev->cmdq.slots, &cmd);
+	if (err)
+		return err;
+
+	status = be32_get_bits(cqe.hdr, ERDMA_CQE_STATUS);
+	if (status) {
+		dev_warn_ratelimited(&dev->pdev->dev,
+				     "command %s failed with status %#x\n",
+				     cmd.name, status);
+		return -EIO;
+	}
+
+	for (size_t i = 0; reply && i < ARRAY_SIZE(reply->word); i++)
+		reply->word[i] = be32_to_cpu(cqe.reply[2 * i]) |
+				 (u64)be32_to_cpu(cqe.reply[2 * i + 1]) << 32;
+	return 0;
+}
+
+/* Runs a command that has one parameter, or none. */
+int erdma_cmd_word(struct erdma_dev *dev, enum erdma_cmd_opcode opcode,
+		   u32 value, struct erdma_reply *reply)
+{
+	struct erdma_req_word req = { .value = cpu_to_le32(value) };
+
+	return erdma_cmd(dev, opcode, &req, reply);
+}
+
+/* On failure as on success, the caller ends with erdma_cmdq_exit(). */
+int erdma_cmdq_init(struct erdma_dev *dev)
+{
+	struct erdma_cmdq *cmdq = &dev->cmdq;
+
+	spin_lock_init(&cmdq->cq_lock);
+	cmdq->mode = HCA_CMD_POLL;
+
+	return hca_cmdslots_init(&cmdq->slots, &dev->health, &erdma_cmd_ops,
+				 ERDMA_CMD_COUNT, ERDMA_CMD_TIMEOUT_MS) ?:
+	       erdma_queue_alloc(dev, &cmdq->sq, ERDMA_CMD_DEPTH,
+				 ERDMA_SLOT_SIZE, ERDMA_DB_CMD_SQ) ?:
+	       erdma_queue_alloc(dev, &cmdq->cq, ERDMA_CMD_DEPTH,
+				 ERDMA_SLOT_SIZE, ERDMA_DB_CMD_CQ) ?:
+	       erdma_queue_alloc(dev, &cmdq->eq, ERDMA_CMD_COUNT,
+				 sizeof(struct erdma_eqe), ERDMA_DB_EQ(0));
+}
+
+void erdma_cmdq_exit(struct erdma_dev *dev)
+{
+	struct erdma_cmdq *cmdq = &dev->cmdq;
+
+	if (cmdq->slots.cmds)
+		hca_cmdslots_exit(&cmdq->slots);
+	erdma_queue_free(dev, &cmdq->eq, false);
+	erdma_queue_free(dev, &cmdq->cq, false);
+	erdma_queue_free(dev, &cmdq->sq, false);
+}

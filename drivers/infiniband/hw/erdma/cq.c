@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Creating and destroying completion queues. */
+
+#include <rdma/erdma-abi.h>
+#include <rdma/uverbs_ioctl.h>
+
+#include "verbs.h"
+
+static void erdma_cq_free(struct erdma_cq *cq, bool in_use)
+{
+	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
+
+	erdma_user_queue_free(dev, &cq->user, in_use);
+	erdma_queue_free(dev, &cq->q, in_use);
+	hca_obj_free(&dev->cqs, cq->obj, in_use);
+}
+
+static int erdma_cq_init(struct erdma_cq *cq, const struct ib_cq_init_attr *attr)
+{
+	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
+
+	if (attr->flags)
+		return -EOPNOTSUPP;
+	if (!attr->cqe || attr->cqe > dev->caps.max_cqes ||
+	    attr->comp_vector >= dev->ibdev.num_comp_vectors)
+		return -EINVAL;
+
+	cq->ibcq.cqe = roundup_pow_of_two(attr->cqe);
+	hca_cq_init(&cq->soft, &cq->ibcq);
+	cq->obj = hca_obj_alloc(&dev->cqs, cq);
+	return cq->obj ? 0 : -ENOMEM;
+}
+
+static int erdma_cq_start(struct erdma_cq *cq, u32 comp_vector,
+			  const struct erdma_ring_map *map,
+			  const struct erdma_ucontext *ctx)
+{
+	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
+	u64 ring = le64_to_cpu(map->addrs[0]);
+	struct erdma_req_create_cq req = {
+		.id = cpu_to_le32(FIELD_PREP(ERDMA_CQ_CQN, cq->obj->id) |
+				  FIELD_PREP(ERDMA_CQ_PAGE_ORDER, map->page_order) |
+				  FIELD_PREP(ERDMA_CQ_LOG_DEPTH, ilog2(cq->ibcq.cqe))),
+		.ring_low = cpu_to_le32(lower_32_bits(ring)),
+		.ring_high = cpu_to_le32(upper_32_bits(ring)),
+		.layout = cpu_to_le32(FIELD_PREP(ERDMA_CQ_EQN, comp_vector + 1) |
+				      FIELD_PREP(ERDMA_CQ_INDIRECT, map->indirect) |
+				      FIELD_PREP(ERDMA_CQ_PAGES, map->pages)),
+		.dbrec = cpu_to_le64(cq->q.rec.dbrec_dma),
+		.page_offset = cpu_to_le32(map->offset),
+	};
+	int err;
+
+	if (ctx && dev->caps.flags & ERDMA_CAP_PRIVATE_DB) {
+		req.layout |= cpu_to_le32(ERDMA_CQ_PRIVATE_DB);
+		req.db_page = cpu_to_le32(ctx->db_pages[ERDMA_MAP_CQ]);
+	}
+	err = erdma_cmd(dev, ERDMA_CMD_CREATE_CQ, &req, NULL);
+	if (!err)
+		hca_obj_publish(cq->obj);
+	return err;
+}
+
+static int erdma_cq_alloc_ring(struct erdma_cq *cq, struct erdma_ring_map *map)
+{
+	int err = erdma_queue_alloc(to_erdma_dev(cq->ibcq.device), &cq->q,
+				    cq->ibcq.cqe, ERDMA_SLOT_SIZE,
+				    ERDMA_DB_SHARED_CQ);
+
+	cq->doorbell = ERDMA_CQ_DB_ARM | FIELD_PREP(ERDMA_CQ_DB_CQN, cq->obj->id);
+	erdma_queue_map(&cq->q, ERDMA_CQ_MAX_SIZE, map);
+	return err;
+}
+
+static int erdma_cq_pin_ring(struct erdma_cq *cq, struct erdma_ucontext *ctx,
+			     struct ib_udata *udata, struct erdma_ring_map *map)
+{
+	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
+	size_t size = cq->ibcq.cqe * ERDMA_SLOT_SIZE;
+	struct erdma_uresp_create_cq resp = {
+		.cq_id = cq->obj->id,
+		.num_cqe = cq->ibcq.cqe,
+	};
+	struct erdma_ureq_create_cq req;
+	int err;
+
+	err = ib_copy_validate_udata_in(udata, req, qbuf_len);
+	if (err)
+		return err;
+	if (req.qbuf_len < size)
+		return -EINVAL;
+
+	return hca_dbrec_pin(&ctx->dbpages, &cq->q.rec, req.db_record_va,
+			     sizeof(__le64)) ?:
+	       erdma_user_queue_pin(dev, &cq->user, req.qbuf_va, size,
+				    IB_ACCESS_LOCAL_WRITE) ?:
+	       erdma_user_queue_map(dev, &cq->user, ERDMA_CQ_MAX_SIZE, 1, map) ?:
+	       ib_respond_udata(udata, resp);
+}
+
+static int erdma_create_cq(struct ib_cq *ibcq, const struct ib_cq_init_attr *attr,
+			   struct uverbs_attr_bundle *attrs)
+{
+	struct ib_udata *udata = attrs ? &attrs->driver_udata : NULL;
+	struct erdma_ucontext *ctx = erdma_udata_context(udata);
+	struct erdma_cq *cq = to_erdma_cq(ibcq);
+	struct erdma_ring_map map;
+	int err;
+
+	err = erdma_cq_init(cq, attr);
+	if (err)
+		return err;
+
+	err = ctx ? erdma_cq_pin_ring(cq, ctx, udata, &map) :
+		    erdma_cq_alloc_ring(cq, &map);
+	if (!err)
+		err = erdma_cq_start(cq, attr->comp_vector, &map, ctx);
+	if (err)
+		erdma_cq_free(cq, hca_cmd_in_doubt(err));
+	return err;
+}
+
+static int erdma_destroy_cq(struct ib_cq *ibcq, struct ib_udata *udata)
+{
+	struct erdma_cq *cq = to_erdma_cq(ibcq);
+	int err;
+
+	hca_obj_withdraw(cq->obj);
+	hca_cq_exit(&cq->soft);
+	if (cq->in_use)
+		err = -EBUSY;
+	else
+		err = erdma_cmd_word(to_erdma_dev(ibcq->device),
+				     ERDMA_CMD_DESTROY_CQ, cq->obj->id, NULL);
+	erdma_cq_free(cq, err);
+	return 0;
+}
+
+const struct ib_device_ops erdma_cq_ops = {
+	.create_cq = erdma_create_cq,
+	.destroy_cq = erdma_destroy_cq,
+
+	INIT_RDMA_OBJ_SIZE(ib_cq, erdma_cq, ibcq),
+};

@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* One life of the adapter: bring-up, failure and reset. */
+
+#include <linux/dmapool.h>
+#include <linux/iopoll.h>
+#include <linux/netdevice.h>
+
+#include <libhca/stage.h>
+
+#include "cm.h"
+#include "verbs.h"
+
+#define ERDMA_START_TIMEOUT_US	(10 * USEC_PER_SEC)
+#define ERDMA_RESET_TIMEOUT_US	(100 * USEC_PER_MSEC)
+#define ERDMA_STATUS_POLL_US	(10 * USEC_PER_MSEC)
+
+/* Taking bus mastering away is what stops an adapter that ignores the reset. */
+static void erdma_fence(struct erdma_dev *dev)
+{
+	u32 status;
+
+	writel(ERDMA_CONTROL_RESET, dev->bar + ERDMA_REG_CONTROL);
+	readl_poll_timeout(dev->bar + ERDMA_REG_STATUS, status,
+			   status & ERDMA_CONTROL_RESET, ERDMA_STATUS_POLL_US,
+			   ERDMA_RESET_TIMEOUT_US);
+	pci_clear_master(dev->pdev);
+	pci_wait_for_pending_transaction(dev->pdev);
+	hca_health_fenced(&dev->health);
+}
+
+/*
+ * A command's place in the ring cannot be reused before its reply, so only the
+ * missing replies make the adapter usable again.
+ */
+static bool erdma_responds(struct hca_health *health)
+{
+	struct erdma_dev *dev = container_of(health, struct erdma_dev, health);
+
+	if (hca_cmdslots_settle(&dev->cmdq.slots))
+		return true;
+
+	dev_err(health->dev, "the firmware does not answer; resetting the adapter\n");
+	return false;
+}
+
+static void erdma_fail(struct hca_health *health)
+{
+	struct erdma_dev *dev = container_of(health, struct erdma_dev, health);
+
+	hca_cmdslots_abort(&dev->cmdq.slots);
+
+	/* The other doorbells ring in atomic context, after a look at the state. */
+	hca_objtable_for_each(&dev->qps, erdma_qp_mute);
+	synchronize_rcu();
+
+	/* A flush returns buffers to their owners, so DMA has to stop first. */
+	erdma_fence(dev);
+	hca_objtable_for_each(&dev->qps, erdma_qp_flush_in_software);
+
+	if (ib_device_try_get(&dev->ibdev)) {
+		hca_device_event(&dev->ibdev, IB_EVENT_DEVICE_FATAL);
+		ib_device_put(&dev->ibdev);
+	}
+	mod_delayed_work(system_long_wq, dev->on_failure, 0);
+}
+
+static const struct hca_health_ops erdma_health_ops = {
+	.responds = erdma_responds,
+	.fail = erdma_fail,
+};
+
+static int erdma_vectors_up(struct ib_device *ibdev)
+{
+	int count = min_t(int, num_possible_cpus() + 1, ERDMA_MAX_VECTORS);
+
+	count = pci_alloc_irq_vectors(to_erdma_dev(ibdev)->pdev, 2, count,
+				      PCI_IRQ_MSIX);
+	if (count < 0)
+		return count;
+
+	ibdev->num_comp_vectors = count - 1;
+	return 0;
+}
+
+static void erdma_vectors_down(struct ib_device *ibdev)
+{
+	pci_free_irq_vectors(to_erdma_dev(ibdev)->pdev);
+}
+
+static void erdma_write_ring(struct erdma_dev *dev, u32 reg,
+			     const struct erdma_queue *q)
+{
+	writel(upper_32_bits(q->buf.dma), dev->bar + reg + 4);
+	writel(lower_32_bits(q->buf.dma), dev->bar + reg);
+}
+
+static void erdma_write_queues(struct erdma_dev *dev)
+{
+	struct erdma_cmdq *cmdq = &dev->cmdq;
+	void __iomem *bar = dev->bar;
+
+	erdma_write_ring(dev, ERDMA_REG_AEQ_RING, &dev->aeq.q);
+	writel(hca_ring_depth(&dev->aeq.q.ring), bar + ERDMA_REG_AEQ_DEPTH);
+	writeq(dev->aeq.q.rec.dbrec_dma, bar + ERDMA_REG_AEQ_DBREC);
+
+	erdma_write_ring(dev, ERDMA_REG_CMD_SQ_RING, &cmdq->sq);
+	writel(hca_ring_depth(&cmdq->sq.ring), bar + ERDMA_REG_CMD_DEPTH);
+	writeq(cmdq->sq.rec.dbrec_dma, bar + ERDMA_REG_CMD_SQ_DBREC);
+
+	erdma_write_ring(dev, ERDMA_REG_CMD_CQ_RING, &cmdq->cq);
+	writeq(cmdq->cq.rec.dbrec_dma, bar + ERDMA_REG_CMD_CQ_DBREC);
+
+	erdma_write_ring(dev, ERDMA_REG_CMD_EQ_RING, &cmdq->eq);
+	writel(hca_ring_depth(&cmdq->eq.ring), bar + ERDMA_REG_CMD_EQ_DEPTH);
+	writeq(cmdq->eq.rec.dbrec_dma, bar + ERDMA_REG_CMD_EQ_DBREC);
+}
+
+static void erdma_firmware_down(struct ib_device *ibdev)
+{
+	struct erdma_dev *dev = to_erdma_dev(ibdev);
+
+	flush_work(&dev->health.verdict);
+	erdma_fence(dev);
+}
+
+static int erdma_firmware_up(struct ib_device *ibdev)
+{
+	struct erdma_dev *dev = to_erdma_dev(ibdev);
+	u32 protocol, status;
+
+	protocol = readl(dev->bar + ERDMA_REG_PROTOCOL);
+	if (protocol != ERDMA_PROTOCOL_IWARP && protocol != ERDMA_PROTOCOL_ROCE)
+		return -EPROTONOSUPPORT;
+	dev->roce = protocol == ERDMA_PROTOCOL_ROCE;
+
+	pci_set_master(dev->pdev);
+	erdma_write_queues(dev);
+	writel(ERDMA_CONTROL_START, dev->bar + ERDMA_REG_CONTROL);
+	readl_poll_timeout(dev->bar + ERDMA_REG_STATUS, status,
+			   status & ERDMA_CONTROL_START || hca_failed(&dev->health),
+			   ERDMA_STATUS_POLL_US, ERDMA_START_TIMEOUT_US);
+	if (status & ERDMA_CONTROL_START)
+		return 0;
+
+	erdma_firmware_down(ibdev);
+	return -ETIME;
+}
+
+static const struct hca_stage erdma_stages[] = {
+	{ "MSI-X", erdma_vectors_up, erdma_vectors_down },
+	{ "async events", erdma_aeq_up, erdma_aeq_down },
+	{ "the firmware", erdma_firmware_up, erdma_firmware_down },
+	{ "completion events", erdma_ceqs_up, erdma_ceqs_down },
+	{ "command events", erdma_cmdq_arm },
+	{ "the device's limits", erdma_caps_up, erdma_caps_down },
+	{ "counters", erdma_stats_up, erdma_stats_down },
+	{ "the connection manager", erdma_cm_up, erdma_cm_down },
+	{ "the RDMA device", erdma_register, ib_unregister_device },
+};
+
+int erdma_dev_up(struct erdma_dev *dev)
+{
+	return hca_stages_up(&dev->ibdev, erdma_stages, ARRAY_SIZE(erdma_stages));
+}
+
+void erdma_dev_down(struct erdma_dev *dev)
+{
+	hca_stages_down(&dev->ibdev, erdma_stages, ARRAY_SIZE(erdma_stages));
+}
+
+/**
+ * erdma_dev_alloc() - allocate a device, without touching the adapter
+ * @pdev: the function
+ * @bar: its registers
+ * @netdev: the paired netdev
+ * @on_failure: queued when the adapter has been fenced
+ *
+ * From here to erdma_dev_free(), hca_health_fail() may be called at any time.
+ *
+ * Return: the device, or NULL.
+ */
+struct erdma_dev *erdma_dev_alloc(struct pci_dev *pdev, void __iomem *bar,
+				  struct net_device *netdev,
+				  struct delayed_work *on_failure)
+{
+	struct erdma_dev *dev = ib_alloc_device(erdma_dev, ibdev);
+
+	if (!dev)
+		return NULL;
+
+	dev->ibdev.dev.parent = &pdev->dev;
+	dev->pdev = pdev;
+	dev->bar = bar;
+	dev->on_failure = on_failure;
+	dev->netdev = netdev;
+	dev_hold(netdev);
+	hca_health_init(&dev->health, &pdev->dev, &erdma_health_ops);
+
+	dev->db_pool = dma_pool_create("erdma_dbrec", &pdev->dev, sizeof(__le64),
+				       sizeof(__le64), 0);
+	if (!dev->db_pool || erdma_cmdq_init(dev)) {
+		erdma_dev_free(dev);
+		return NULL;
+	}
+	return dev;
+}
+
+void erdma_dev_free(struct erdma_dev *dev)
+{
+	hca_health_exit(&dev->health);
+	erdma_cmdq_exit(dev);
+	dma_pool_destroy(dev->db_pool);
+	dev_put(dev->netdev);
+	ib_dealloc_device(&dev->ibdev);
+}
+
+void erdma_dev_follow_mtu(struct erdma_dev *dev)
+{
+	unsigned int mtu = READ_ONCE(dev->netdev->mtu);
+
+	if (mtu != dev->mtu && !erdma_cmd_word(dev, ERDMA_CMD_SET_MTU, mtu, NULL))
+		dev->mtu = mtu;
+}

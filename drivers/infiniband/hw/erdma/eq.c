@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Event queues and their interrupts. */
+
+#include <linux/interrupt.h>
+
+#include "verbs.h"
+
+#define ERDMA_EQ_DEPTH		4096
+
+/* Events per interrupt. The adapter answers an arm at once if more remain. */
+#define ERDMA_EQ_BUDGET		64
+
+static const struct erdma_eqe *erdma_eq_next(struct erdma_queue *q)
+{
+	const struct erdma_eqe *eqe = q->buf.cpu;
+
+	eqe += hca_ring_slot(&q->ring, q->ring.cons);
+	if (!erdma_queue_owns(q, q->ring.cons, le32_to_cpu(READ_ONCE(eqe->hdr))))
+		return NULL;
+
+	dma_rmb();
+	q->ring.cons++;
+	return eqe;
+}
+
+static void erdma_eq_arm(struct erdma_queue *q)
+{
+	erdma_queue_ring(q, ERDMA_EQ_DB_ARM |
+			    FIELD_PREP(ERDMA_EQ_DB_INDEX, q->ring.cons));
+}
+
+static void erdma_cq_completed(struct erdma_dev *dev, u32 cqn)
+{
+	struct erdma_cq *cq = hca_obj_get(&dev->cqs, cqn);
+
+	if (!cq)
+		return;
+
+	WRITE_ONCE(cq->events, cq->events + 1);
+	if (cq->ibcq.comp_handler)
+		cq->ibcq.comp_handler(&cq->ibcq, cq->ibcq.cq_context);
+	hca_obj_put(cq->obj);
+}
+
+static void erdma_cq_failed(struct erdma_dev *dev, u32 cqn)
+{
+	struct erdma_cq *cq = hca_obj_get(&dev->cqs, cqn);
+
+	if (!cq)
+		return;
+
+	hca_cq_event(&cq->ibcq, IB_EVENT_CQ_ERR);
+	hca_obj_put(cq->obj);
+}
+
+static void erdma_qp_failed(struct erdma_dev *dev, u32 qpn)
+{
+	struct erdma_qp *qp = hca_obj_get(&dev->qps, qpn);
+
+	if (!qp)
+		return;
+
+	erdma_qp_report_error(qp);
+	hca_qp_event(&qp->ibqp, IB_EVENT_QP_FATAL);
+	hca_obj_put(qp->obj);
+}
+
+static irqreturn_t erdma_ceq_interrupt(int irq, void *data)
+{
+	struct erdma_eq *eq = data;
+	const struct erdma_eqe *eqe;
+	int budget = ERDMA_EQ_BUDGET;
+
+	if (unlikely(hca_failed(&eq->dev->health)))
+		return IRQ_HANDLED;
+
+	while (budget-- && (eqe = erdma_eq_next(&eq->q)))
+		erdma_cq_completed(eq->dev, le32_get_bits(eqe->hdr, ERDMA_CEQE_CQN));
+	erdma_eq_arm(&eq->q);
+	return IRQ_HANDLED;
+}
+
+static irqreturn_t erdma_common_interrupt(int irq, void *data)
+{
+	struct erdma_eq *aeq = data;
+	struct erdma_dev *dev = aeq->dev;
+	const struct erdma_eqe *eqe;
+	int budget;
+
+	if (hca_failed(&dev->health))
+		return IRQ_HANDLED;
+
+	for (budget = ERDMA_EQ_BUDGET; budget; budget--)
+		if (!erdma_eq_next(&dev->cmdq.eq))
+			break;
+	if (budget < ERDMA_EQ_BUDGET)
+		erdma_cmdq_event(dev);
+	erdma_eq_arm(&dev->cmdq.eq);
+
+	budget = ERDMA_EQ_BUDGET;
+	while (budget-- && (eqe = erdma_eq_next(&aeq->q))) {
+		if (le32_get_bits(eqe->hdr, ERDMA_AEQE_TYPE) == ERDMA_AEQE_CQ_ERROR)
+			erdma_cq_failed(dev, le32_to_cpu(eqe->id));
+		else
+			erdma_qp_failed(dev, le32_to_cpu(eqe->id));
+	}
+	erdma_eq_arm(&aeq->q);
+	return IRQ_HANDLED;
+}
+
+/*
+ * The affinity is a hint, not a managed one: that would shut the vector down
+ * with its CPU, under the CQs that use it.
+ */
+static int erdma_eq_init(struct erdma_dev *dev, struct erdma_eq *eq, u32 vector,
+			 size_t doorbell, irq_handler_t handler)
+{
+	unsigned int cpu = cpumask_local_spread(vector, dev_to_node(&dev->pdev->dev));
+	int irq = pci_irq_vector(dev->pdev, vector);
+	int err;
+
+	eq->dev = dev;
+	err = erdma_queue_alloc(dev, &eq->q, ERDMA_EQ_DEPTH,
+				sizeof(struct erdma_eqe), doorbell) ?:
+	      request_irq(irq, handler, 0, eq->irq_name, eq);
+	if (err)
+		erdma_queue_free(dev, &eq->q, false);
+	else
+		irq_set_affinity_and_hint(irq, cpumask_of(cpu));
+	return err;
+}
+
+static void erdma_eq_free_irq(struct erdma_eq *eq, u32 vector)
+{
+	int irq = pci_irq_vector(eq->dev->pdev, vector);
+
+	irq_update_affinity_hint(irq, NULL);
+	free_irq(irq, eq);
+}
+
+int erdma_aeq_up(struct ib_device *ibdev)
+{
+	struct erdma_dev *dev = to_erdma_dev(ibdev);
+
+	scnprintf(dev->aeq.irq_name, sizeof(dev->aeq.irq_name),
+		  "erdma-common@pci:%s", pci_name(dev->pdev));
+	return erdma_eq_init(dev, &dev->aeq, 0, ERDMA_DB_AEQ,
+			     erdma_common_interrupt);
+}
+
+void erdma_aeq_down(struct ib_device *ibdev)
+{
+	struct erdma_dev *dev = to_erdma_dev(ibdev);
+
+	erdma_eq_free_irq(&dev->aeq, 0);
+	erdma_queue_free(dev, &dev->aeq.q, false);
+}
+
+/* A CEQ's number is its vector, one more than the completion vector's. */
+static int erdma_ceq_create(struct erdma_dev *dev, u32 eqn)
+{
+	struct erdma_req_eq req = {
+		.vector = eqn,
+		.eqn = eqn,
+		.log_depth = ilog2(ERDMA_EQ_DEPTH),
+		.kind = ERDMA_EQ_KIND_CEQ,
+	};
+	struct erdma_eq *eq = &dev->ceqs[eqn - 1];
+	int err;
+
+	scnprintf(eq->irq_name, sizeof(eq->irq_name), "erdma-ceq%u@pci:%s",
+		  eqn - 1, pci_name(dev->pdev));
+	err = erdma_eq_init(dev, eq, eqn, ERDMA_DB_EQ(eqn), erdma_ceq_interrupt);
+	if (err)
+		return err;
+
+	req.ring = cpu_to_le64(eq->q.buf.dma);
+	req.dbrec_low = cpu_to_le32(lower_32_bits(eq->q.rec.dbrec_dma));
+	req.dbrec_high = cpu_to_le32(upper_32_bits(eq->q.rec.dbrec_dma));
+	err = erdma_cmd(dev, ERDMA_CMD_CREATE_EQ, &req, NULL);
+	if (err) {
+		erdma_eq_free_irq(eq, eqn);
+		erdma_queue_free(dev, &eq->q, hca_cmd_in_doubt(err));
+	}
+	return err;
+}
+
+static void erdma_ceqs_destroy(struct erdma_dev *dev, u32 count)
+{
+	for (u32 eqn = 1; eqn <= count; eqn++) {
+		struct erdma_req_eq req = {
+			.vector = eqn,
+			.eqn = eqn,
+			.kind = ERDMA_EQ_KIND_CEQ,
+		};
+		struct erdma_eq *eq = &dev->ceqs[eqn - 1];
+
+		erdma_eq_free_irq(eq, eqn);
+		erdma_queue_free(dev, &eq->q,
+				 erdma_cmd(dev, ERDMA_CMD_DESTROY_EQ, &req, NULL));
+	}
+	kfree(dev->ceqs);
+}
+
+int erdma_ceqs_up(struct ib_device *ibdev)
+{
+	struct erdma_dev *dev = to_erdma_dev(ibdev);
+
+	dev->ceqs = kcalloc(ibdev->num_comp_vectors, sizeof(*dev->ceqs), GFP_KERNEL);
+	if (!dev->ceqs)
+		return -ENOMEM;
+
+	for (u32 i = 0; i < ibdev->num_comp_vectors; i++) {
+		int err = erdma_ceq_create(dev, i + 1);
+
+		if (err) {
+			erdma_ceqs_destroy(dev, i);
+			return err;
+		}
+	}
+	return 0;
+}
+
+void erdma_ceqs_down(struct ib_device *ibdev)
+{
+	erdma_ceqs_destroy(to_erdma_dev(ibdev), ibdev->num_comp_vectors);
+}

@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Memory regions. */
+
+#include <rdma/ib_umem.h>
+
+#include "verbs.h"
+
+/* A key is an MR's number, above a byte that its consumer may change. */
+#define ERDMA_KEY_TAG		GENMASK(7, 0)
+#define ERDMA_KEY_INDEX		GENMASK(31, 8)
+
+static const struct hca_table_format erdma_deep_table = {
+	.shift = PAGE_SHIFT,
+	.max_levels = 3,
+};
+
+static u32 erdma_mr_id(u32 key)
+{
+	return FIELD_PREP(ERDMA_MR_INDEX, FIELD_GET(ERDMA_KEY_INDEX, key)) |
+	       FIELD_PREP(ERDMA_MR_TAG, FIELD_GET(ERDMA_KEY_TAG, key));
+}
+
+static void erdma_mr_free(struct ib_pd *pd, struct erdma_mr *mr, bool in_use)
+{
+	struct erdma_dev *dev = to_erdma_dev(pd->device);
+
+	if (in_use)
+		to_erdma_pd(pd)->in_use = true;
+	if (mr->ibmr.lkey)
+		hca_id_free(&dev->mrns, FIELD_GET(ERDMA_KEY_INDEX, mr->ibmr.lkey),
+			    in_use);
+	hca_table_free(&dev->health, &mr->table, in_use);
+	hca_umem_free(&dev->health, &mr->umem, in_use);
+	kfree(mr);
+}
+
+static int erdma_mr_create(struct ib_pd *pd, struct erdma_mr *mr, u32 kind,
+			   int access, struct erdma_req_reg_mr *req)
+{
+	struct erdma_dev *dev = to_erdma_dev(pd->device);
+	int index = hca_id_alloc(&dev->mrns, GFP_KERNEL);
+
+	if (index < 0)
+		return index;
+
+	mr->ibmr.lkey = FIELD_PREP(ERDMA_KEY_INDEX, index);
+	mr->ibmr.rkey = mr->ibmr.lkey;
+	req->id |= cpu_to_le32(erdma_mr_id(mr->ibmr.lkey));
+	req->owner = cpu_to_le32(erdma_access(access) |
+				 FIELD_PREP(ERDMA_MR_KIND, kind) |
+				 FIELD_PREP(ERDMA_MR_PDN, to_erdma_pd(pd)->pdn));
+	return erdma_cmd(dev, ERDMA_CMD_REG_MR, req, NULL);
+}
+
+static struct ib_mr *erdma_mr_result(struct ib_pd *pd, struct erdma_mr *mr, int err)
+{
+	if (!err)
+		return &mr->ibmr;
+
+	erdma_mr_free(pd, mr, hca_cmd_in_doubt(err));
+	return ERR_PTR(err);
+}
+
+static struct ib_mr *erdma_get_dma_mr(struct ib_pd *pd, int access)
+{
+	/* With no pages, the page size is all ones. */
+	struct erdma_req_reg_mr req = { .layout = cpu_to_le32(ERDMA_MR_PAGE_SHIFT) };
+	struct erdma_mr *mr = kzalloc_obj(*mr);
+
+	if (!mr)
+		return ERR_PTR(-ENOMEM);
+
+	return erdma_mr_result(pd, mr, erdma_mr_create(pd, mr, ERDMA_MR_KIND_DMA,
+						       access, &req));
+}
+
+/*
+ * A length above 32 bits needs a table of two levels or more, so the pages of
+ * such an MR must be too many for one node.
+ */
+static unsigned long erdma_mr_page_sizes(u64 length)
+{
+	u64 largest = (length - 1) / (PAGE_SIZE / sizeof(__le64));
+
+	if (length <= U32_MAX)
+		return ERDMA_MR_PAGE_SIZES;
+	return ERDMA_MR_PAGE_SIZES & GENMASK(ilog2(largest), 0);
+}
+
+static int erdma_mr_describe(struct erdma_dev *dev, struct erdma_mr *mr, u64 iova,
+			     struct erdma_req_reg_mr *req)
+{
+	u64 length = mr->umem->length;
+	struct hca_pages pages;
+	int err;
+
+	err = hca_pages_of_umem(&pages, mr->umem, erdma_mr_page_sizes(length), iova);
+	if (err)
+		return err;
+
+	req->id = cpu_to_le32(ERDMA_MR_VALID);
+	req->iova = cpu_to_le64(iova);
+	req->length = cpu_to_le32(lower_32_bits(length));
+	req->layout = cpu_to_le32(FIELD_PREP(ERDMA_MR_PAGES, pages.count) |
+				  FIELD_PREP(ERDMA_MR_PAGE_SHIFT, pages.shift));
+	if (pages.count <= ERDMA_DIRECT_PAGES) {
+		hca_pages_fill(&pages, req->pages, ERDMA_DIRECT_PAGES, 0);
+		return 0;
+	}
+
+	if (dev->caps.flags & ERDMA_CAP_DEEP_TABLES)
+		err = hca_table_build(&dev->health, &mr->table, &pages,
+				      &erdma_deep_table);
+	else if (pages.count <= FIELD_MAX(ERDMA_MR_PAGES))
+		err = hca_table_build_flat(&dev->health, &mr->table, &pages);
+	else
+		err = -EINVAL;
+	if (err)
+		return err;
+
+	req->table = cpu_to_le64(mr->table.root.dma);
+	req->layout |= le32_encode_bits(mr->table.levels, ERDMA_MR_LEVELS);
+	if (mr->table.levels > 1) {
+		req->id |= cpu_to_le32(ERDMA_MR_WIDE);
+		req->layout |= le32_encode_bits(PAGE_SHIFT - ERDMA_PAGE_SHIFT,
+						ERDMA_MR_NODE_ORDER);
+		req->length_high = cpu_to_le32(upper_32_bits(length));
+		req->pages_high = cpu_to_le32(mr->table.count /
+					      (FIELD_MAX(ERDMA_MR_PAGES) + 1));
+	}
+	return 0;
+}
+
+static struct ib_mr *erdma_reg_user_mr(struct ib_pd *pd, u64 start, u64 length,
+				       u64 iova, int access, struct ib_dmah *dmah,
+				       struct ib_udata *udata)
+{
+	struct erdma_dev *dev = to_erdma_dev(pd->device);
+	struct erdma_req_reg_mr req = {};
+	struct erdma_mr *mr;
+	int err;
+
+	if (dmah)
+		return ERR_PTR(-EOPNOTSUPP);
+	if (!length || length > dev->caps.max_mr_size || iova + length - 1 < iova)
+		return ERR_PTR(-EINVAL);
+
+	mr = kzalloc_obj(*mr);
+	if (!mr)
+		return ERR_PTR(-ENOMEM);
+
+	mr->umem = ib_umem_get_va(pd->device, start, length, access);
+	err = PTR_ERR_OR_ZERO(mr->umem) ?:
+	      erdma_mr_describe(dev, mr, iova, &req) ?:
+	      erdma_mr_create(pd, mr, ERDMA_MR_KIND_USER, access, &req);
+	return erdma_mr_result(pd, mr, err);
+}
+
+/*
+ * The page size is fixed here, before the consumer has named one, so it is the
+ * smallest; a page of the host's may take several entries.
+ */
+static struct ib_mr *erdma_alloc_mr(struct ib_pd *pd, enum ib_mr_type type,
+				    u32 max_pages)
+{
+	struct erdma_dev *dev = to_erdma_dev(pd->device);
+	struct erdma_req_reg_mr req = {};
+	struct erdma_mr *mr;
+	int err;
+
+	if (type != IB_MR_TYPE_MEM_REG)
+		return ERR_PTR(-EOPNOTSUPP);
+	if (!max_pages || max_pages > ERDMA_MAX_FAST_PAGES)
+		return ERR_PTR(-EINVAL);
+
+	mr = kzalloc_obj(*mr);
+	if (!mr)
+		return ERR_PTR(-ENOMEM);
+
+	mr->room = max_pages * (PAGE_SIZE / ERDMA_PAGE_SIZE);
+	err = hca_table_alloc_flat(&dev->health, &mr->table, mr->room);
+	if (err)
+		return erdma_mr_result(pd, mr, err);
+
+	req.table = cpu_to_le64(mr->table.root.dma);
+	req.layout = cpu_to_le32(FIELD_PREP(ERDMA_MR_PAGES, mr->room) |
+				 FIELD_PREP(ERDMA_MR_LEVELS, 1) |
+				 FIELD_PREP(ERDMA_MR_PAGE_SHIFT, ERDMA_PAGE_SHIFT));
+	err = erdma_mr_create(pd, mr, ERDMA_MR_KIND_FAST,
+			      IB_ACCESS_LOCAL_WRITE | IB_ACCESS_REMOTE_READ |
+			      IB_ACCESS_REMOTE_WRITE, &req);
+	return erdma_mr_result(pd, mr, err);
+}
+
+static int erdma_map_mr_sg(struct ib_mr *ibmr, struct scatterlist *sg, int nents,
+			   unsigned int *sg_offset)
+{
+	struct erdma_mr *mr = to_erdma_mr(ibmr);
+
+	if (unlikely(!mr->room || ibmr->page_size < ERDMA_PAGE_SIZE))
+		return -EINVAL;
+
+	ibmr->page_size = ERDMA_PAGE_SIZE;
+	return hca_table_map_sg(&mr->table, mr->room, 0, ibmr, sg, nents, sg_offset);
+}
+
+static int erdma_dereg_mr(struct ib_mr *ibmr, struct ib_udata *udata)
+{
+	int err = erdma_cmd_word(to_erdma_dev(ibmr->device), ERDMA_CMD_DEREG_MR,
+				 erdma_mr_id(ibmr->lkey), NULL);
+
+	erdma_mr_free(ibmr->pd, to_erdma_mr(ibmr), err);
+	return 0;
+}
+
+const struct ib_device_ops erdma_mr_ops = {
+	.alloc_mr = erdma_alloc_mr,
+	.dereg_mr = erdma_dereg_mr,
+	.get_dma_mr = erdma_get_dma_mr,
+	.map_mr_sg = erdma_map_mr_sg,
+	.reg_user_mr = erdma_reg_user_mr,
+};

@@ -1,0 +1,383 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Posting to a kernel QP. Requests are written straight into the ring. */
+
+#include "verbs.h"
+
+/* A Q_Key with this bit stands for the QP's own. */
+#define ERDMA_QKEY_OF_QP	BIT(31)
+
+#define ERDMA_SQE_OP(op)	FIELD_PREP(ERDMA_SQE_OPCODE, ERDMA_OP_##op)
+
+/*
+ * Each function that writes a request takes the index of its first slot, and
+ * returns the header's bits for the opcode and the size, or ERDMA_REFUSED.
+ */
+#define ERDMA_REFUSED		U64_MAX
+
+static u64 erdma_sqe_size(u32 bytes)
+{
+	return FIELD_PREP(ERDMA_SQE_MORE_SLOTS, (bytes - 1) / ERDMA_SLOT_SIZE);
+}
+
+static void erdma_put_sge(struct erdma_sge *to, u64 addr, u32 length, u32 key)
+{
+	to->addr = cpu_to_le64(addr);
+	to->length = cpu_to_le32(length);
+	to->key = cpu_to_le32(key);
+}
+
+static noinline u64 erdma_put_inline(struct erdma_qp *qp, u32 slot, u32 skip,
+				     const struct ib_send_wr *wr)
+{
+	struct erdma_queue *q = &qp->wq[ERDMA_SQ].q;
+	struct erdma_sqe *sqe = erdma_queue_slot(q, slot);
+	u32 length = 0;
+
+	for (int i = 0; i < wr->num_sge; i++) {
+		const void *data = (void *)(uintptr_t)wr->sg_list[i].addr;
+		u32 at = (slot * ERDMA_SLOT_SIZE + skip + length) & (q->buf.size - 1);
+		u32 size = wr->sg_list[i].length;
+		u32 before_end = min_t(u32, size, q->buf.size - at);
+
+		if (size > qp->cap.max_inline_data - length)
+			return ERDMA_REFUSED;
+
+		memcpy(q->buf.cpu + at, data, before_end);
+		memcpy(q->buf.cpu, data + before_end, size - before_end);
+		length += size;
+	}
+	sqe->msg.length = cpu_to_le32(length);
+	return ERDMA_SQE_INLINE | FIELD_PREP(ERDMA_SQE_PAYLOAD, length) |
+	       erdma_sqe_size(skip + length);
+}
+
+/* Writes the SGEs or the data, @skip bytes into the request, and the length. */
+static __always_inline u64 erdma_put_payload(struct erdma_qp *qp, u32 slot,
+					     struct erdma_sqe *sqe, u32 skip,
+					     const struct ib_send_wr *wr)
+{
+	struct erdma_queue *q = &qp->wq[ERDMA_SQ].q;
+	const struct ib_sge *sge = wr->sg_list;
+	u32 at = slot * ERDMA_SLOT_SIZE + skip;
+	u32 count = wr->num_sge;
+	u64 length = 0;
+
+	if (unlikely(count > qp->cap.max_send_sge))
+		return ERDMA_REFUSED;
+	if (unlikely(wr->send_flags & IB_SEND_INLINE))
+		return erdma_put_inline(qp, slot, skip, wr);
+
+	for (u32 left = count; left; left--, sge++, at += sizeof(struct erdma_sge)) {
+		length += sge->length;
+		erdma_put_sge(q->buf.cpu + (at & (q->buf.size - 1)), sge->addr,
+			      sge->length, sge->lkey);
+	}
+	if (unlikely(length > U32_MAX))
+		return ERDMA_REFUSED;
+
+	sqe->msg.length = cpu_to_le32(length);
+	return FIELD_PREP(ERDMA_SQE_PAYLOAD, count) |
+	       erdma_sqe_size(skip + count * sizeof(struct erdma_sge));
+}
+
+static __always_inline u64 erdma_put_send(struct erdma_qp *qp, u32 slot,
+					  struct erdma_sqe *sqe,
+					  const struct ib_send_wr *wr)
+{
+	return erdma_put_payload(qp, slot, sqe, offsetof(struct erdma_sqe, msg.sink), wr);
+}
+
+static void erdma_put_sink(struct erdma_sqe *sqe, u64 addr, u32 key)
+{
+	sqe->msg.sink.key = cpu_to_le32(key);
+	sqe->msg.sink.addr_low = cpu_to_le32(lower_32_bits(addr));
+	sqe->msg.sink.addr_high = cpu_to_le32(upper_32_bits(addr));
+	sqe->msg.sink.reserved = 0;
+}
+
+static __always_inline u64 erdma_put_write(struct erdma_qp *qp, u32 slot,
+					   struct erdma_sqe *sqe,
+					   const struct ib_send_wr *wr)
+{
+	sqe->msg.imm = wr->ex.imm_data;
+	erdma_put_sink(sqe, rdma_wr(wr)->remote_addr, rdma_wr(wr)->rkey);
+	return erdma_put_payload(qp, slot, sqe, sizeof(*sqe), wr);
+}
+
+static bool erdma_has_one_buffer(const struct ib_send_wr *wr)
+{
+	return wr->num_sge == 1 && !(wr->send_flags & IB_SEND_INLINE);
+}
+
+static u64 erdma_put_read(struct erdma_queue *q, u32 slot, struct erdma_sqe *sqe,
+			  const struct ib_send_wr *wr, u32 invalidate)
+{
+	const struct ib_sge *sge = wr->sg_list;
+
+	if (unlikely(!erdma_has_one_buffer(wr)))
+		return ERDMA_REFUSED;
+
+	sqe->msg.invalidate = cpu_to_le32(invalidate);
+	sqe->msg.length = cpu_to_le32(sge->length);
+	erdma_put_sink(sqe, sge->addr, sge->lkey);
+	erdma_put_sge(erdma_queue_slot(q, slot + 1), rdma_wr(wr)->remote_addr,
+		      sge->length, rdma_wr(wr)->rkey);
+	return erdma_sqe_size(sizeof(*sqe) + sizeof(struct erdma_sge));
+}
+
+static u64 erdma_put_atomic(struct erdma_qp *qp, u32 slot, struct erdma_sqe *sqe,
+			    const struct ib_atomic_wr *wr, u64 operand, u64 compare)
+{
+	struct erdma_sge *sges = erdma_queue_slot(&qp->wq[ERDMA_SQ].q, slot + 1);
+	const struct ib_sge *sge = wr->wr.sg_list;
+
+	if (!erdma_has_one_buffer(&wr->wr) ||
+	    qp->ibqp.device->attrs.atomic_cap == IB_ATOMIC_NONE)
+		return ERDMA_REFUSED;
+
+	sqe->atomic.reserved = 0;
+	sqe->atomic.operand = cpu_to_le64(operand);
+	sqe->atomic.compare = cpu_to_le64(compare);
+	erdma_put_sge(&sges[0], wr->remote_addr, 0, wr->rkey);
+	erdma_put_sge(&sges[1], sge->addr, sge->length, sge->lkey);
+	return erdma_sqe_size(sizeof(*sqe) + 2 * sizeof(*sges));
+}
+
+static void erdma_put_key(struct erdma_sqe *sqe, u32 key, u64 iova, u32 length,
+			  u32 flags)
+{
+	sqe->mr.iova = cpu_to_le64(iova);
+	sqe->mr.length = cpu_to_le32(length);
+	sqe->mr.key = cpu_to_le32(key);
+	sqe->mr.flags = cpu_to_le32(flags);
+	sqe->mr.reserved = 0;
+}
+
+static u64 erdma_put_reg_mr(struct erdma_queue *q, u32 slot, struct erdma_sqe *sqe,
+			    const struct ib_reg_wr *wr)
+{
+	const struct hca_table *table = &to_erdma_mr(wr->mr)->table;
+	u32 flags = erdma_access(wr->access) |
+		    FIELD_PREP(ERDMA_SQE_REG_PAGES, table->count);
+	u32 direct = table->count;
+	__le64 *pages = erdma_queue_slot(q, slot + 1);
+
+	if (unlikely(!table->count))
+		return ERDMA_REFUSED;
+
+	if (direct > ERDMA_DIRECT_PAGES) {
+		flags |= ERDMA_SQE_REG_INDIRECT;
+		direct = 0;
+	}
+	for (u32 i = 0; i < direct; i++)
+		pages[i] = table->root.entries[i];
+	erdma_put_key(sqe, wr->key, wr->mr->iova, wr->mr->length, flags);
+	return erdma_sqe_size(sizeof(*sqe) + direct * sizeof(*pages));
+}
+
+/* The rarer requests of an RC QP, out of the way of the common ones. */
+static noinline u64 erdma_put_other(struct erdma_qp *qp, u32 slot,
+				    struct erdma_sqe *sqe,
+				    const struct ib_send_wr *wr)
+{
+	const struct ib_atomic_wr *atomic = atomic_wr(wr);
+	struct erdma_queue *q = &qp->wq[ERDMA_SQ].q;
+
+	switch (wr->opcode) {
+	case IB_WR_RDMA_READ:
+		return ERDMA_SQE_OP(READ) | erdma_put_read(q, slot, sqe, wr, 0);
+	case IB_WR_RDMA_READ_WITH_INV:
+		return ERDMA_SQE_OP(READ_INV) |
+		       erdma_put_read(q, slot, sqe, wr, wr->ex.invalidate_rkey);
+	case IB_WR_RDMA_WRITE_WITH_IMM:
+		return ERDMA_SQE_OP(WRITE_IMM) | erdma_put_write(qp, slot, sqe, wr);
+	case IB_WR_SEND_WITH_IMM:
+		sqe->msg.imm = wr->ex.imm_data;
+		return ERDMA_SQE_OP(SEND_IMM) | erdma_put_send(qp, slot, sqe, wr);
+	case IB_WR_SEND_WITH_INV:
+		sqe->msg.invalidate = cpu_to_le32(wr->ex.invalidate_rkey);
+		return ERDMA_SQE_OP(SEND_INV) | erdma_put_send(qp, slot, sqe, wr);
+	case IB_WR_LOCAL_INV:
+		erdma_put_key(sqe, wr->ex.invalidate_rkey, 0, 0, 0);
+		return ERDMA_SQE_OP(LOCAL_INV);
+	case IB_WR_ATOMIC_CMP_AND_SWP:
+		return ERDMA_SQE_OP(CMP_SWAP) |
+		       erdma_put_atomic(qp, slot, sqe, atomic, atomic->swap,
+					atomic->compare_add);
+	case IB_WR_ATOMIC_FETCH_AND_ADD:
+		return ERDMA_SQE_OP(FETCH_ADD) |
+		       erdma_put_atomic(qp, slot, sqe, atomic, atomic->compare_add, 0);
+	default:
+		return ERDMA_REFUSED;
+	}
+}
+
+static noinline u64 erdma_put_datagram(struct erdma_qp *qp, u32 slot,
+				       struct erdma_sqe *sqe,
+				       const struct ib_send_wr *wr)
+{
+	bool imm = wr->opcode == IB_WR_SEND_WITH_IMM;
+	const struct ib_ud_wr *ud = ud_wr(wr);
+
+	if ((!imm && wr->opcode != IB_WR_SEND) || !ud->ah)
+		return ERDMA_REFUSED;
+
+	sqe->msg.imm = imm ? wr->ex.imm_data : 0;
+	sqe->msg.ud.qkey = cpu_to_le32(ud->remote_qkey & ERDMA_QKEY_OF_QP ?
+				       qp->attr.qkey : ud->remote_qkey);
+	sqe->msg.ud.qpn = cpu_to_le32(ud->remote_qpn);
+	sqe->msg.ud.ahn = cpu_to_le32(to_erdma_ah(ud->ah)->ahn);
+	sqe->msg.ud.reserved = 0;
+	return (imm ? ERDMA_SQE_OP(SEND_IMM) : ERDMA_SQE_OP(SEND)) |
+	       erdma_put_payload(qp, slot, sqe, sizeof(*sqe), wr);
+}
+
+static __always_inline u64 erdma_put_request(struct erdma_qp *qp, u32 slot,
+					     struct erdma_sqe *sqe,
+					     const struct ib_send_wr *wr)
+{
+	if (unlikely(qp->ibqp.qp_type != IB_QPT_RC))
+		return erdma_put_datagram(qp, slot, sqe, wr);
+
+	if (wr->opcode == IB_WR_RDMA_WRITE)
+		return ERDMA_SQE_OP(WRITE) | erdma_put_write(qp, slot, sqe, wr);
+	if (wr->opcode == IB_WR_SEND) {
+		sqe->msg.imm = 0;
+		return ERDMA_SQE_OP(SEND) | erdma_put_send(qp, slot, sqe, wr);
+	}
+	if (wr->opcode == IB_WR_REG_MR)
+		return ERDMA_SQE_OP(REG_MR) |
+		       erdma_put_reg_mr(&qp->wq[ERDMA_SQ].q, slot, sqe, reg_wr(wr));
+	return erdma_put_other(qp, slot, sqe, wr);
+}
+
+#define ERDMA_SEND_FLAGS	(IB_SEND_FENCE | IB_SEND_SIGNALED | IB_SEND_SOLICITED)
+
+static const u32 erdma_send_flags[ERDMA_SEND_FLAGS + 1] = {
+	[IB_SEND_FENCE] = ERDMA_SQE_FENCE,
+	[IB_SEND_SIGNALED] = ERDMA_SQE_SIGNALLED,
+	[IB_SEND_SIGNALED | IB_SEND_FENCE] = ERDMA_SQE_SIGNALLED | ERDMA_SQE_FENCE,
+	[IB_SEND_SOLICITED] = ERDMA_SQE_SOLICITED,
+	[IB_SEND_SOLICITED | IB_SEND_FENCE] = ERDMA_SQE_SOLICITED | ERDMA_SQE_FENCE,
+	[IB_SEND_SOLICITED | IB_SEND_SIGNALED] = ERDMA_SQE_SOLICITED | ERDMA_SQE_SIGNALLED,
+	[ERDMA_SEND_FLAGS] = ERDMA_SQE_SOLICITED | ERDMA_SQE_SIGNALLED | ERDMA_SQE_FENCE,
+};
+
+static __always_inline void erdma_wq_log(struct erdma_wq *wq, u32 index, u32 slot,
+					 u64 wr_id)
+{
+	struct hca_wr *entry = hca_wrlog_at(&wq->log, index);
+
+	entry->wr_id = wr_id;
+	entry->slot = slot;
+}
+
+static __always_inline u64 erdma_wq_doorbell(const struct erdma_qp *qp, u32 prod)
+{
+	return (qp->sqe_hdr & ERDMA_SQE_QPN) | FIELD_PREP(ERDMA_WQ_DB_INDEX, prod);
+}
+
+static_assert(ERDMA_SQE_QPN == ERDMA_WQ_DB_QPN);
+
+static int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
+			   const struct ib_send_wr **bad_wr)
+{
+	struct erdma_qp *qp = to_erdma_qp(ibqp);
+	struct erdma_wq *sq = &qp->wq[ERDMA_SQ];
+	unsigned long flags;
+	u32 index, slot;
+	int err = 0;
+
+	spin_lock_irqsave(&sq->lock, flags);
+	index = sq->log.ring.prod;
+	slot = sq->q.ring.prod;
+	if (unlikely(sq->gate == ERDMA_GATE_CLOSED)) {
+		err = -EINVAL;
+		goto out;
+	}
+
+	for (; wr; wr = wr->next) {
+		struct erdma_sqe *sqe = erdma_queue_slot(&sq->q, slot);
+		u64 hdr;
+
+		if (unlikely(index == hca_wrlog_end(&sq->log))) {
+			err = -ENOMEM;
+			break;
+		}
+		hdr = erdma_put_request(qp, slot, sqe, wr);
+		if (unlikely(hdr == ERDMA_REFUSED)) {
+			err = -EINVAL;
+			break;
+		}
+
+		erdma_wq_log(sq, index++, slot, wr->wr_id);
+		slot += FIELD_GET(ERDMA_SQE_MORE_SLOTS, hdr) + 1;
+		sqe->hdr = cpu_to_le64(hdr | qp->sqe_hdr |
+				       erdma_send_flags[wr->send_flags & ERDMA_SEND_FLAGS] |
+				       FIELD_PREP(ERDMA_SQE_END, slot));
+	}
+
+	if (likely(slot != sq->q.ring.prod)) {
+		sq->q.ring.prod = slot;
+		hca_wrlog_commit(&sq->log, index);
+		if (likely(sq->gate != ERDMA_GATE_DEAD))
+			erdma_queue_ring(&sq->q, erdma_wq_doorbell(qp, slot));
+		if (unlikely(sq->gate != ERDMA_GATE_OPEN))
+			erdma_qp_posted_late(qp, sq);
+	}
+out:
+	spin_unlock_irqrestore(&sq->lock, flags);
+	if (unlikely(err))
+		*bad_wr = wr;
+	return err;
+}
+
+/* Nothing of the vendor's rings once for several receives, so neither do we. */
+static int erdma_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
+			   const struct ib_recv_wr **bad_wr)
+{
+	struct erdma_qp *qp = to_erdma_qp(ibqp);
+	struct erdma_wq *rq = &qp->wq[ERDMA_RQ];
+	unsigned long flags;
+	int err = 0;
+
+	spin_lock_irqsave(&rq->lock, flags);
+	for (; wr; wr = wr->next) {
+		u32 slot = rq->log.ring.prod;
+		struct erdma_rqe *rqe = erdma_queue_slot(&rq->q, slot);
+		u64 doorbell = erdma_wq_doorbell(qp, slot + 1);
+		const struct ib_sge *sge = wr->sg_list;
+
+		if (unlikely((u32)wr->num_sge > 1 || rq->gate == ERDMA_GATE_CLOSED)) {
+			err = -EINVAL;
+			break;
+		}
+		if (unlikely(slot == hca_wrlog_end(&rq->log))) {
+			err = -ENOMEM;
+			break;
+		}
+
+		rqe->doorbell = cpu_to_le64(doorbell);
+		if (likely(wr->num_sge))
+			erdma_put_sge(&rqe->sge, sge->addr, sge->length, sge->lkey);
+		else
+			erdma_put_sge(&rqe->sge, 0, 0, 0);
+
+		erdma_wq_log(rq, slot, slot, wr->wr_id);
+		rq->q.ring.prod = slot + 1;
+		hca_wrlog_commit(&rq->log, slot + 1);
+		if (likely(rq->gate != ERDMA_GATE_DEAD))
+			erdma_queue_ring(&rq->q, doorbell);
+	}
+	if (unlikely(rq->gate > ERDMA_GATE_CLOSED))
+		erdma_qp_posted_late(qp, rq);
+	spin_unlock_irqrestore(&rq->lock, flags);
+	if (unlikely(err))
+		*bad_wr = wr;
+	return err;
+}
+
+const struct ib_device_ops erdma_post_ops = {
+	.post_recv = erdma_post_recv,
+	.post_send = erdma_post_send,
+};
