@@ -34,6 +34,7 @@ void pci_config_write(u64 offset, u64 value, unsigned int size);
 void pci_set_vector(unsigned int vector, int eventfd);
 
 /* dma.c */
+void dma_init(void);
 void dma_map(u64 addr, u64 size, int fd, u64 file_offset, bool readable, bool writable);
 void dma_unmap(u64 addr, u64 size);
 

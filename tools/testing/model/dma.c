@@ -27,6 +27,18 @@ struct backing {
 
 static struct zone *zones;
 static struct backing *backings;
+static u64 *mapped_pages;
+
+void dma_init(void)
+{
+	mapped_pages = counter("dma_pages");
+}
+
+static void set_page(unsigned long *page, unsigned long entry)
+{
+	*mapped_pages += !!entry - !!*page;
+	*page = entry;
+}
 
 static const struct backing *backing_of(int fd)
 {
@@ -76,7 +88,7 @@ void dma_map(u64 addr, u64 size, int fd, u64 file_offset, bool readable, bool wr
 		die("QEMU maps %#llx+%#llx, which is not whole pages of its file", addr, size);
 	entry |= (readable ? MAY_READ : 0) | (writable ? MAY_WRITE : 0);
 	for (u64 done = 0; done < size; done += PAGE_BYTES)
-		*page_entry(addr + done, true) = entry + done;
+		set_page(page_entry(addr + done, true), entry + done);
 }
 
 void dma_unmap(u64 addr, u64 size)
@@ -85,7 +97,7 @@ void dma_unmap(u64 addr, u64 size)
 		u64 last = min(addr + size - 1, zone->base + ZONE_BYTES - 1);
 
 		for (u64 page = max(addr, zone->base); page <= last; page += PAGE_BYTES)
-			zone->pages[(page - zone->base) / PAGE_BYTES] = 0;
+			set_page(&zone->pages[(page - zone->base) / PAGE_BYTES], 0);
 	}
 }
 

@@ -91,6 +91,7 @@ int main(int argc, char **argv)
 	state_init();
 	fault_init();
 	pci_init();
+	dma_init();
 	if (given[TRACE])
 		trace_open(given[TRACE]);
 	adapter->init();
