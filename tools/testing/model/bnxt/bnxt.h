@@ -117,6 +117,7 @@ void doorbell_write(u64 offset, u64 value, unsigned int size);
 bool doorbell_page_exists(u32 page);
 void fifo_init(void);
 void fifo_enter(void);
+u32 fifo_advertise(void);
 u32 fifo_register(void);
 
 /* cmdq.c */
@@ -128,7 +129,7 @@ void cmdq_close(void);
 
 /* function.c */
 cmd_handler function_start, function_stop, function_show_limits, function_show_version,
-	function_change_cc, function_show_cc;
+	function_share, function_change_cc, function_show_cc;
 bool function_started(void);
 bool function_started_with(u16 flag);
 void function_clear(void);
@@ -250,5 +251,17 @@ void push_start(struct qp *qp, unsigned int lane, u64 value);
 void push_end(struct qp *qp, u64 value);
 bool push_data(u64 offset, u64 value);
 void push_forget(const struct qp *qp);
+
+/* record.c and record_data.c */
+void record_init(void);
+void record_command(const void *bytes, size_t size, size_t head_offset);
+void record_hwrm(const struct hwrm_request *req, size_t size);
+void record_register(u64 offset, u32 value);
+void record_mailbox(const struct cmd_mailbox *mailbox);
+void record_table_entry(const char *what, u64 entry);
+void record_data_init(void);
+void record_send(const struct qp *qp, const struct wqe *wqe, unsigned int slots);
+void record_receive(const struct qp *qp, const struct wqe *wqe);
+void record_doorbell(u64 value);
 
 #endif

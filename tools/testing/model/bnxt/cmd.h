@@ -34,6 +34,7 @@ enum cmd_op {
 	CMD_START = 0x80,
 	CMD_STOP = 0x81,
 	CMD_SHOW_LIMITS = 0x83,
+	CMD_SHARE = 0x84,
 	CMD_SHOW_VERSION = 0x8b,
 	CMD_CHANGE_CC = 0x8c,
 	CMD_SHOW_CC = 0x8d,
@@ -112,6 +113,14 @@ struct cmd_start {
 	u8 shape[CTX_TABLES];
 	u16 doorbell_page_order;
 	u64 root[CTX_TABLES];
+	u32 count[CTX_CQ + 1];
+	u32 vf_share[5];
+	u32 stats;
+};
+
+/* How many objects there are, and how many of them each virtual function gets. */
+struct cmd_share {
+	struct cmd_head head;
 	u32 count[CTX_CQ + 1];
 	u32 vf_share[5];
 	u32 stats;
@@ -250,6 +259,8 @@ struct cmd_new_ah {
 
 enum key_kind { KEY_REGION, KEY_PHYSICAL, KEY_LAST_WINDOW = 4 };
 
+#define KEY_INDEX		GENMASK(31, 8)
+#define KEY_TAG			GENMASK(7, 0)
 #define KEY_TAG_IS_USERS	BIT(5)
 
 struct cmd_new_key {

@@ -46,6 +46,7 @@ static const struct {
 	[CMD_START] = { function_start, sizeof(struct cmd_start), true },
 	[CMD_STOP] = { function_stop, sizeof(struct cmd_head), false },
 	[CMD_SHOW_LIMITS] = { function_show_limits, sizeof(struct cmd_head), true },
+	[CMD_SHARE] = { function_share, sizeof(struct cmd_share), false },
 	[CMD_SHOW_VERSION] = { function_show_version, sizeof(struct cmd_head), true },
 	[CMD_CHANGE_CC] = { function_change_cc, sizeof(struct cmd_change_cc), false },
 	[CMD_SHOW_CC] = { function_show_cc, sizeof(struct cmd_head), false },
@@ -81,6 +82,7 @@ static void execute(const struct command *command, bool fail)
 	const struct cmd_head *head = &command->head + in_parts;
 	struct cmd_reply reply = { .status = CMD_FAILED, .cookie = head->cookie, .op = head->op };
 
+	record_command(command->bytes, command->size, in_parts * CMD_UNIT);
 	if (!expect(handlers[head->op].run, "unknown command %#x", head->op))
 		reply.status = CMD_UNKNOWN;
 	else if (!expect(command->size - in_parts * CMD_UNIT >= handlers[head->op].min_size,
@@ -172,6 +174,7 @@ void cmdq_run(const struct cmd_mailbox *mailbox)
 
 	if (eth_firmware_is_down())
 		return;
+	record_mailbox(mailbox);
 	if (mailbox->producer & MAILBOX_FIRST)
 		open_channel(mailbox);
 	if (!expect(channel.open, "a command with no command ring"))

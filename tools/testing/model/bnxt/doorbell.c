@@ -114,6 +114,8 @@ static void ring_roce(u32 page, unsigned int word, u64 value)
 		return;
 
 	count_doorbell(types[type].kind);
+	if (!page)
+		record_doorbell(value);
 	fifo_enter();
 	types[type].ring(page, word, value);
 }

@@ -160,7 +160,7 @@ int eth_pacing(const void *request, u8 *answer)
 	PUT(u32, 16, FIFO_REGISTER | behind_window);
 	PUT(u32, 28, FIFO_ROOM);
 	PUT(u8, 32, __builtin_ctzll(FIFO_ROOM));
-	PUT(u32, 44, chip->fifo_size);
+	PUT(u32, 44, fifo_advertise());
 	return HWRM_OK;
 }
 

@@ -10,15 +10,26 @@
 #define MICRO	1000000ULL
 
 static u64 drain, hidden, peak, *overflows, *reads;
+static u64 next_size, size;
 static u64 level, updated;	/* in millionths of an entry, and microseconds */
 
 void fifo_init(void)
 {
+	next_size = chip->fifo_size;
+	option("fifo_size", &next_size);
+	size = next_size;
 	option("fifo_drain", &drain);
 	option("fifo_hidden", &hidden);
 	option("fifo_peak", &peak);
 	overflows = counter("fifo_overflows");
 	reads = counter("fifo_reads");
+}
+
+/* A new size takes effect when a driver asks for it. */
+u32 fifo_advertise(void)
+{
+	size = next_size;
+	return size;
 }
 
 static u64 entries(void)
@@ -37,7 +48,7 @@ void fifo_enter(void)
 	if (!chip->fifo_size)
 		return;
 	used = entries();
-	if (used == chip->fifo_size) {
+	if (used >= size) {
 		++*overflows;
 		return;
 	}
@@ -48,5 +59,5 @@ void fifo_enter(void)
 u32 fifo_register(void)
 {
 	++*reads;
-	return FIELD_PREP(FIFO_ROOM, chip->fifo_size - (hidden ? 0 : entries()));
+	return FIELD_PREP(FIFO_ROOM, size - (hidden ? 0 : min(entries(), size)));
 }

@@ -116,6 +116,17 @@ int function_stop(const void *command, struct cmd_reply *reply)
 	return CMD_OK;
 }
 
+int function_share(const void *command, struct cmd_reply *reply)
+{
+	const struct cmd_share *cmd = command;
+
+	for (int i = 0; i <= CTX_CQ; i++)
+		if (!expect(!chip->is_vf && cmd->vf_share[i] <= cmd->count[i],
+			    "a share of %u in %u objects", cmd->vf_share[i], cmd->count[i]))
+			return CMD_INVALID;
+	return CMD_OK;
+}
+
 int function_show_limits(const void *command, struct cmd_reply *reply)
 {
 	struct limits_report report = {

@@ -62,10 +62,13 @@ static bool fetch(const struct hwrm_pointer *pointer, void *req)
 		memcpy(req, pointer, HWRM_WINDOW);
 		return true;
 	}
-	return expect(pointer->length >= sizeof(struct hwrm_request) &&
-		      pointer->length <= HWRM_MAX_REQUEST,
-		      "HWRM request %#x has %u bytes", pointer->op, pointer->length) &&
-	       dma_read(pointer->address, req, pointer->length, "HWRM request");
+	if (!expect(pointer->length >= sizeof(struct hwrm_request) &&
+		    pointer->length <= HWRM_MAX_REQUEST,
+		    "HWRM request %#x has %u bytes", pointer->op, pointer->length) ||
+	    !dma_read(pointer->address, req, pointer->length, "HWRM request"))
+		return false;
+	record_hwrm(req, pointer->length);
+	return true;
 }
 
 void hwrm_run(const void *window)

@@ -2,8 +2,6 @@
 /* Memory keys: an index in the upper 24 bits, and a tag. Windows can only be allocated. */
 #include "bnxt.h"
 
-#define KEY_INDEX	GENMASK(31, 8)
-
 struct key {
 	struct rdma_mr mr;
 	enum key_kind kind;

@@ -53,6 +53,8 @@ static bool store(void *area, size_t area_size, u64 offset, u32 value)
 
 static void write_register(u64 offset, u32 value)
 {
+	if (offset - REG_WINDOWS < sizeof(registers.windows))
+		record_register(offset, value);
 	if (offset == REG_HWRM_GO && value == 1)
 		hwrm_run(registers.hwrm);
 	else if (offset == REG_MAILBOX_GO && value == 1)
@@ -141,6 +143,7 @@ static void bnxt_init(void)
 	fifo_init();
 	push_init();
 	notifier_init();
+	record_init();
 	rdma_init(&ops);
 }
 

@@ -25,8 +25,10 @@ bool recv_next(struct rdma_qp *core, struct rdma_recv *recv)
 	recv->sgl.count = 0;
 	/* An RQ's WQE has one SGE at least, even where the ring has no room for it. */
 	if (qp_well_formed(qp, wqe.op == WQE_RECEIVE && wqe.slots >= HEAD_SLOTS + !qp->srq &&
-			   wqe.slots <= max(room, HEAD_SLOTS + 1), &wqe, "is no proper receive"))
+			   wqe.slots <= max(room, HEAD_SLOTS + 1), &wqe, "is no proper receive")) {
+		record_receive(qp, &wqe);
 		sgl_from_wqe(&recv->sgl, &wqe, wqe.slots - HEAD_SLOTS);
+	}
 	if (qp->srq)
 		srq_check_limit(qp->srq);
 	return true;

@@ -69,6 +69,7 @@ static unsigned int fetch(struct qp *qp, struct wqe *wqe)
 	    !qp_well_formed(qp, slots >= HEAD_SLOTS && slots <= most, wqe, "has the wrong size"))
 		return 0;
 	queue_read(&qp->sq, qp->fetched, wqe, slots);
+	record_send(qp, wqe, slots);
 	qp->fetched += variable ? slots : 1;
 	return slots;
 }

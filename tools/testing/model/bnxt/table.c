@@ -88,6 +88,8 @@ bool table_check(const struct table *table, u64 bytes, bool write, const char *w
 		if (size == PAGE_SIZE && !dma_check(page, size, write, what))
 			return false;
 	}
+	if (table->levels)
+		record_table_entry(what, leaf(table, 0));
 	return true;
 }
 

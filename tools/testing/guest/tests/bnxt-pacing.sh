@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# A kernel caller rings doorbells faster than the adapter takes them.
+
+# shellcheck source=tools/testing/guest/kmod.sh
+. "$TREE/tools/testing/guest/kmod.sh"
+
+# A small FIFO keeps the flood short.
+size=4096 doorbells=8192
+
+# fifo SIZE: the driver learns the size when it loads.
+fifo() {
+	model set fifo_drain 0 && model set fifo_hidden 0 && model set fifo_size "$1" &&
+		driver_unload && driver_load && kmod_use
+}
+
+# flood DRAIN HIDDEN: sets lost, peak and reads.
+flood() {
+	lost=$(model get fifo_overflows) reads=$(model get fifo_reads)
+	model set fifo_drain 0 && kmod_do rc/send && model set fifo_peak 0 &&
+		model set fifo_drain "$1" && model set fifo_hidden "$2" &&
+		kmod_set count $doorbells && kmod_do load/flood || return
+	lost=$(($(model get fifo_overflows) - lost)) reads=$(($(model get fifo_reads) - reads))
+	peak=$(model get fifo_peak)
+	echo "# $lost doorbells lost, at most $peak waiting, $reads looks at the FIFO"
+}
+
+calm_costs_little() {
+	flood 0 0 && ((reads > 0 && reads < doorbells / 256))
+}
+
+# A FIFO that always reads as empty is as good as no pacing.
+overflows_unpaced() {
+	flood 1200 1 && ((lost > 0))
+}
+
+fits_paced() {
+	flood 1200 0 && ((lost == 0 && peak > 250))
+}
+
+# The stock driver does not pace the kernel's doorbells.
+if [[ $ADAPTER == bnxt-p[57] && $DRIVER == ours ]]; then
+	usual=$(model get fifo_size)
+	modprobe hca_test && fifo $size || exit
+	check "a calm FIFO is seldom looked at" calm_costs_little
+	check "a kernel flood overflows the FIFO without pacing" overflows_unpaced
+	check "the same flood fits with pacing" fits_paced
+	fifo "$usual"
+fi

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Commands in the trace: which of their bits differ from run to run, or are a choice. */
+#include <stdio.h>
+
+#include "bnxt.h"
+#include "trace.h"
+
+enum lift { END, VALUE, ADDRESS, COOKIE, ID };
+
+struct field {
+	enum lift lift;
+	const char *name;
+	size_t offset;
+	u64 mask;
+	const struct obj_kind *kind;
+};
+
+struct message {
+	unsigned int op;
+	const char *stream;
+	const char *name;
+	struct field fields[18];
+};
+
+#define WHOLE(type, member)	GENMASK(8 * sizeof(((struct type *)0)->member) - 1, 0)
+#define PART(lift, type, member, name, mask, kind) \
+	{ lift, name, offsetof(struct type, member), mask, kind }
+#define LIFT(lift, type, member)	PART(lift, type, member, #member, WHOLE(type, member), NULL)
+#define NAMES(kind, type, member)	PART(ID, type, member, #member, WHOLE(type, member), &(kind))
+#define KEY(type, member) \
+	PART(ID, type, member, #member, KEY_INDEX, &keys), \
+	PART(COOKIE, type, member, "tag", KEY_TAG, NULL)
+#define LEVELS(type, member, mask)	PART(VALUE, type, member, #member "_levels", mask, NULL)
+#define CONTEXT(table) \
+	LEVELS(cmd_start, shape[table], SHAPE_LEVELS), LIFT(ADDRESS, cmd_start, root[table])
+#define QP_FIELDS \
+	LIFT(COOKIE, cmd_new_qp, handle), LEVELS(cmd_new_qp, sq_shape, SHAPE_LEVELS), \
+	LEVELS(cmd_new_qp, rq_shape, SHAPE_LEVELS), LIFT(ADDRESS, cmd_new_qp, page), \
+	LIFT(VALUE, cmd_new_qp, sq_size), LIFT(VALUE, cmd_new_qp, rq_size), \
+	LIFT(VALUE, cmd_new_qp, sq_sges), LIFT(VALUE, cmd_new_qp, rq_sges), \
+	LIFT(COOKIE, cmd_new_qp, send_cq), LIFT(COOKIE, cmd_new_qp, recv_cq), \
+	LIFT(ADDRESS, cmd_new_qp, srq), LIFT(COOKIE, cmd_new_qp, pd), \
+	LIFT(ADDRESS, cmd_new_qp, sq_root), LIFT(ADDRESS, cmd_new_qp, rq_root)
+#define TRANSPORT(member) \
+	PART(VALUE, cmd_change_qp, transport.member, #member, \
+	     WHOLE(cmd_change_qp, transport.member), NULL)
+
+/* The model itself checks what a cookie that stands for an id refers to. */
+static const struct message commands[] = {
+	{ CMD_NEW_QP, "cmd", "new_qp",
+	  { QP_FIELDS, LIFT(ADDRESS, cmd_new_qp, reads_in_address),
+	    LIFT(ADDRESS, cmd_new_qp, reads_out_address) } },
+	{ CMD_NEW_RAW_QP1, "cmd", "new_raw_qp1", { QP_FIELDS } },
+	{ CMD_FREE_QP, "cmd", "free_qp", { NAMES(qps, cmd_object, id) } },
+	{ CMD_CHANGE_QP, "cmd", "change_qp",
+	  { NAMES(qps, cmd_change_qp, id), LIFT(VALUE, cmd_change_qp, mask),
+	    PART(ADDRESS, cmd_change_qp, route.gid, "gid", GENMASK(15, 0), NULL),
+	    PART(ADDRESS, cmd_change_qp, transport.peer, "peer", GENMASK(31, 0), NULL),
+	    TRANSPORT(sq_size), TRANSPORT(rq_size), TRANSPORT(sq_sges), TRANSPORT(rq_sges),
+	    TRANSPORT(inline_bytes) } },
+	{ CMD_SHOW_QP, "async", "show_qp", { LIFT(COOKIE, cmd_object, id) } },
+	{ CMD_NEW_SRQ, "cmd", "new_srq",
+	  { LIFT(COOKIE, cmd_new_srq, handle), LEVELS(cmd_new_srq, shape, SHORT_SHAPE_LEVELS),
+	    LIFT(COOKIE, cmd_new_srq, notify_ring), LIFT(VALUE, cmd_new_srq, entries),
+	    LIFT(ADDRESS, cmd_new_srq, page), LIFT(COOKIE, cmd_new_srq, pd),
+	    LIFT(ADDRESS, cmd_new_srq, root) } },
+	{ CMD_FREE_SRQ, "cmd", "free_srq", { NAMES(srqs, cmd_object, id) } },
+	{ CMD_SHOW_SRQ, "async", "show_srq", { LIFT(COOKIE, cmd_object, id) } },
+	{ CMD_NEW_CQ, "cmd", "new_cq",
+	  { LIFT(COOKIE, cmd_new_cq, handle), LEVELS(cmd_new_cq, shape, SHORT_SHAPE_LEVELS),
+	    PART(COOKIE, cmd_new_cq, notify_ring, "notify_ring", GENMASK(11, 0), NULL),
+	    LIFT(ADDRESS, cmd_new_cq, page), LIFT(VALUE, cmd_new_cq, entries),
+	    LIFT(ADDRESS, cmd_new_cq, root) } },
+	{ CMD_FREE_CQ, "cmd", "free_cq", { NAMES(cqs, cmd_object, id) } },
+	{ CMD_RESIZE_CQ, "cmd", "resize_cq",
+	  { NAMES(cqs, cmd_resize_cq, id), LIFT(ADDRESS, cmd_resize_cq, root) } },
+	{ CMD_NEW_KEY, "cmd", "new_key",
+	  { LIFT(COOKIE, cmd_new_key, handle), LIFT(COOKIE, cmd_new_key, pd) } },
+	{ CMD_FREE_KEY, "cmd", "free_key", { KEY(cmd_free_key, key) } },
+	{ CMD_REGISTER, "cmd", "register",
+	  { LEVELS(cmd_register, shape, REGISTER_LEVELS),
+	    PART(VALUE, cmd_register, shape, "page_shift", REGISTER_PAGE_SHIFT, NULL),
+	    LIFT(COOKIE, cmd_register, key_or_pd), LIFT(ADDRESS, cmd_register, root),
+	    LIFT(ADDRESS, cmd_register, iova) } },
+	{ CMD_DEREGISTER, "cmd", "deregister", { KEY(cmd_object, id) } },
+	{ CMD_NEW_GID, "setup", "new_gid",
+	  { PART(VALUE, cmd_new_gid, stats, "stats", GENMASK(14, 0), NULL) } },
+	{ CMD_FREE_GID, "setup", "free_gid",
+	  { PART(COOKIE, cmd_object, id, "id", GENMASK(15, 0), NULL) } },
+	{ CMD_NEW_AH, "cmd", "new_ah",
+	  { LIFT(COOKIE, cmd_new_ah, gid), LIFT(COOKIE, cmd_new_ah, pd) } },
+	{ CMD_FREE_AH, "cmd", "free_ah", { NAMES(ahs, cmd_object, id) } },
+	{ CMD_START, "setup", "start",
+	  { LIFT(COOKIE, cmd_start, stats), CONTEXT(CTX_QP), CONTEXT(CTX_KEY), CONTEXT(CTX_SRQ),
+	    CONTEXT(CTX_CQ), CONTEXT(CTX_SCHEDULER), CONTEXT(CTX_TIMER) } },
+	{ CMD_STOP, "setup", "stop", {} },
+	{ CMD_SHARE, "setup", "share", {} },
+	{ CMD_SHOW_LIMITS, "async", "show_limits", {} },
+	{ CMD_SHOW_VERSION, "async", "show_version", {} },
+	{ CMD_CHANGE_CC, "setup", "change_cc", {} },
+	{ CMD_SHOW_CC, "async", "show_cc", {} },
+	{ CMD_SHOW_ERRORS, "async", "show_errors", {} },
+	{ CMD_SHOW_TRAFFIC, "async", "show_traffic", {} },
+	{}
+};
+
+/* What the RoCE driver asks of HWRM. bnxt_en asks the same, whichever that is. */
+static const struct message requests[] = {
+	{ HWRM_VERSION, "async", "hwrm_version", {} },
+	{ HWRM_CAPABILITIES, "async", "hwrm_capabilities", {} },
+	{ HWRM_CONFIGURATION, "async", "hwrm_configuration", {} },
+	{ HWRM_PACING, "async", "hwrm_pacing", {} },
+	{ HWRM_DRIVER_ARRIVES, "async", "hwrm_driver_arrives", {} },
+	{ HWRM_NEW_RING, "setup", "hwrm_new_ring",
+	  { LIFT(ADDRESS, hwrm_new_ring, root), LIFT(VALUE, hwrm_new_ring, entries) } },
+	{ HWRM_FREE_RING, "setup", "hwrm_free_ring", { LIFT(COOKIE, hwrm_free_ring, id) } },
+	{ HWRM_NEW_STATS, "setup", "hwrm_new_stats", { LIFT(ADDRESS, hwrm_new_stats, address) } },
+	{ HWRM_FREE_STATS, "setup", "hwrm_free_stats", {} },
+	{}
+};
+
+/* Commands that a workload cannot draw from a driver on this function. */
+static bool is_foreign(const struct message *m)
+{
+	switch (m->op) {
+	case CMD_NEW_RAW_QP1:
+		return chip->generation != P4;
+	case CMD_DEREGISTER:
+	case CMD_SHARE:
+		return true;
+	case CMD_CHANGE_CC:
+	case CMD_SHOW_TRAFFIC:
+		return chip->generation == P4 || chip->is_vf;
+	case CMD_SHOW_CC:
+		return chip->is_vf;
+	default:
+		return false;
+	}
+}
+
+void record_init(void)
+{
+	for (const struct message *m = commands; m->name; m++)
+		if (!is_foreign(m))
+			trace_opcode(m->stream, m->name);
+	for (const struct message *m = requests; m->name; m++)
+		if (m->op != HWRM_PACING || chip->fifo_size)
+			trace_opcode(m->stream, m->name);
+	record_data_init();
+}
+
+static bool record(const struct message *m, unsigned int op, const void *bytes, size_t size)
+{
+	while (m->name && m->op != op)
+		m++;
+	if (!m->name)
+		return false;
+
+	trace_begin(m->stream, m->name, bytes, size);
+	for (const struct field *f = m->fields; f->lift != END; f++) {
+		if (f->lift == VALUE)
+			trace_value(f->name, f->offset, f->mask);
+		else if (f->lift == ADDRESS)
+			trace_address(f->name, f->offset, f->mask);
+		else if (f->lift == COOKIE)
+			trace_cookie(f->name, f->offset, f->mask);
+		else
+			trace_id(f->name, f->offset, f->mask, f->kind);
+	}
+	return true;
+}
+
+void record_command(const void *bytes, size_t size, size_t head_offset)
+{
+	const struct cmd_head *head = bytes + head_offset;
+
+	if (!record(commands, head->op, bytes, size))
+		return;
+	/* The top bit of the cookie says that the sender polls; firmware only echoes it. */
+	trace_cookie("cookie", head_offset + offsetof(struct cmd_head, cookie), GENMASK(15, 0));
+	trace_address("report", head_offset + offsetof(struct cmd_head, report_address), ~0ULL);
+	trace_end();
+}
+
+void record_hwrm(const struct hwrm_request *req, size_t size)
+{
+	if (!record(requests, req->op, req, size))
+		return;
+	trace_cookie("sequence", offsetof(struct hwrm_request, sequence), GENMASK(15, 0));
+	trace_address("answer", offsetof(struct hwrm_request, answer_address), ~0ULL);
+	trace_end();
+}
+
+void record_register(u64 offset, u32 value)
+{
+	char name[32];
+
+	snprintf(name, sizeof(name), "register_%llx", offset);
+	trace_begin("async", name, &value, sizeof(value));
+	trace_end();
+}
+
+/* The ring's place and size are a choice, and its producer index is lifted. */
+void record_mailbox(const struct cmd_mailbox *mailbox)
+{
+	trace_begin("async", "mailbox", mailbox, sizeof(*mailbox));
+	trace_address("root", offsetof(struct cmd_mailbox, root), ~0ULL);
+	trace_value("units", offsetof(struct cmd_mailbox, shape), MAILBOX_UNITS);
+	trace_cookie("reply_ring", offsetof(struct cmd_mailbox, reply_ring), GENMASK(15, 0));
+	trace_cookie("producer", offsetof(struct cmd_mailbox, producer), GENMASK(15, 0));
+	trace_end();
+}
+
+/* The marks on a table's entries, for each kind of table. */
+void record_table_entry(const char *what, u64 entry)
+{
+	trace_begin("async", "table_entry", &entry, sizeof(entry));
+	trace_address("page", 0, GENMASK(63, PAGE_SHIFT));
+	trace_note("of", "%.*s", (int)strcspn(what, " "), what);
+	trace_end();
+}
