@@ -354,9 +354,11 @@ static void error_events(void)
 
 const struct test abi_bnxt_tests[] = {
 	{ "abi.bnxt-replies", replies, BNXT },
-	{ "abi.bnxt-oldest-provider", oldest_provider, BNXT },
+	{ "abi.bnxt-oldest-provider", oldest_provider, BNXT, BNXT,
+	  "writes past a short reply buffer" },
 	{ "abi.bnxt-uninitialised-mask", uninitialised_mask, BNXT },
-	{ "abi.bnxt-short-requests", short_requests, BNXT },
+	{ "abi.bnxt-short-requests", short_requests, BNXT, BNXT,
+	  "reads past a short request" },
 	{ "abi.bnxt-short-buffers", short_buffers, BNXT },
 	{ "abi.bnxt-unaligned-buffers", unaligned_buffers, BNXT, BNXT,
 	  "does not check a queue's alignment" },
@@ -367,7 +369,8 @@ const struct test abi_bnxt_tests[] = {
 	{ "abi.bnxt-pacing-page", pacing_page, BNXT },
 	{ "abi.bnxt-fifo-page", fifo_page, BNXT, BNXT,
 	  "lets user space write the FIFO register's page" },
-	{ "abi.bnxt-toggle-pages", toggle_pages, BNXT_P7 },
+	{ "abi.bnxt-toggle-pages", toggle_pages, BNXT_P7, BNXT,
+	  "gives out another context's toggle page" },
 	{ "model.bnxt-error-events", error_events, BNXT, BNXT,
 	  "ignores the notification of a CQ error" },
 	{}

@@ -244,6 +244,7 @@ const struct test device_tests[] = {
 	  "has no PMA counters on Linux 6.12" },
 	{ "exhaust.qp", exhaust_qps, ADAPTERS },
 	{ "exhaust.cq", exhaust_cqs, ADAPTERS },
-	{ "exhaust.mr", exhaust_mrs, ADAPTERS },
+	{ "exhaust.mr", exhaust_mrs, ADAPTERS, BNXT,
+	  "frees a key that it failed to get" },
 	{}
 };

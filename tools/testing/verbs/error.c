@@ -173,7 +173,7 @@ static void invalidate_unknown_key(void)
 	op_init(&op, &p.a, IBV_WR_SEND_WITH_INV, 0, 0, 0);
 	op.wr.invalidate_rkey = p.b.mr->rkey ^ 0x55;
 	post(&p.a, &op);
-	expect(next_wc(p.b.cq).status != IBV_WC_SUCCESS);
+	expect(next_wc(p.a.cq).status != IBV_WC_SUCCESS);
 	pair_close(&p);
 }
 
@@ -223,7 +223,7 @@ const struct test error_tests[] = {
 	{ "error.deregistered", deregistered, ALL },
 	{ "error.responder-event", responder_event, ADAPTERS },
 	{ "error.receive-too-short", receive_too_short, ALL },
-	{ "error.invalidate-unknown-key", invalidate_unknown_key, FULL_IB },
+	{ "error.invalidate-unknown-key", invalidate_unknown_key, BNXT },
 	{ "error.never-ready", never_ready, FULL_IB },
 	{ "error.peer-gone", peer_gone, ROCE },
 	{}

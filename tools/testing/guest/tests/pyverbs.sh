@@ -8,4 +8,5 @@ record() {
 		mv "$OUT/pyverbs.part" "$OUT/pyverbs"
 }
 
+echo 16 >/proc/sys/vm/nr_hugepages
 check "the suite runs to its end" record
