@@ -19,13 +19,13 @@ kmod_use() {
 
 # kmod_excused SUITE/CASE: another driver than ours is known to fail it.
 kmod_excused() {
-	local line driver=$MODULE
+	local line who=$MODULE
 
 	if [[ $MODULE == @(erdma|bnxt_re) ]]; then
 		[[ $DRIVER != ours ]] || return
-		driver=linux-$MODULE
+		who=linux-$MODULE
 	fi
-	line=$'\n'"$driver +$1 "
+	line=$'\n'"$who +$1 "
 	[[ $(<"$TREE/tools/testing/kmod/excused") =~ $line ]]
 }
 

@@ -125,8 +125,8 @@ static int cm_event(struct rdma_cm_id *id, struct rdma_cm_event *event)
 		id->context = cm;
 	}
 	if (param->private_data && param->private_data_len) {
-		cm->private_len = min(param->private_data_len,
-				      (u8)KT_PRIVATE_LEN);
+		cm->private_len = min_t(u8, param->private_data_len,
+					KT_PRIVATE_LEN);
 		memcpy(cm->private_data, param->private_data, cm->private_len);
 	}
 	/* The event's data is in place before its bit shows. */

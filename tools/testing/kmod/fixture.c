@@ -65,7 +65,7 @@ void kt_own(struct kt *t, enum kt_kind kind, int (*release)(void *obj),
 {
 	struct kt_owned *owned;
 
-	owned = kmalloc(sizeof(*owned), GFP_KERNEL | __GFP_NOFAIL);
+	owned = kzalloc_obj(*owned, GFP_KERNEL | __GFP_NOFAIL);
 	owned->release = release;
 	owned->obj = obj;
 	list_add(&owned->link, &t->owned[kind]);
@@ -123,7 +123,7 @@ struct kt *kt_create(struct ib_device *dev)
 	struct kt *t;
 	int kind;
 
-	t = kzalloc(sizeof(*t), GFP_KERNEL);
+	t = kzalloc_obj(*t, GFP_KERNEL);
 	if (!t)
 		return NULL;
 

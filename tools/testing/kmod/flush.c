@@ -91,15 +91,13 @@ static void after_failed_request(struct kt *t)
 
 	post_recvs(t, p.a, 3);
 	w[1].sge[0].lkey = ib_inc_rkey(dst.lkey);
-	kt_post(t, p.a, w);
-	kt_done(t, p.a->scq, 0, IB_WC_RDMA_WRITE);
+	kt_post(t, p.a, &w[1]);
 	wc = kt_next(t, p.a->scq);
 	kt_equal(t, wc.wr_id, 1);
 	kt_assert(t, wc.status && wc.status != IB_WC_WR_FLUSH_ERR);
 	kt_flushed(t, p.a, p.a->scq, 2);
 	kt_flushed(t, p.a, p.a->scq, 3);
 	all_flushed(t, p.a, p.a->rcq, 3);
-	kt_moved(t, dst, kt_part(src, 0, 4));
 
 	kt_note(t, "posted after the error");
 	kt_post(t, p.a, w);

@@ -15,6 +15,11 @@
 #include <rdma/ib_verbs.h>
 #include <rdma/rdma_cm.h>
 
+/* The tests do without compat/, so that they cannot share its mistakes. */
+#ifndef kzalloc_obj
+#define kzalloc_obj(obj, gfp)	kzalloc(sizeof(obj), gfp)
+#endif
+
 #define KT_PORT		1
 #define KT_DEPTH	32
 #define KT_CQ_DEPTH	256

@@ -8,6 +8,7 @@
 #include <linux/inet.h>
 #include <linux/module.h>
 
+#include "bench/bench.h"
 #include "kt.h"
 
 static char *device = "";
@@ -47,6 +48,9 @@ static const struct {
 	{ "srq", kt_srq_cases },
 	{ "step", kt_step_cases },
 	{ "ud", kt_ud_cases },
+	{ "call", kt_call_cases },
+	{ "cost", kt_cost_cases },
+	{ "meter", kt_meter_cases },
 };
 
 static const char * const cap_names[] = {
@@ -149,7 +153,7 @@ static int case_open(struct inode *inode, struct file *file)
 	struct kt_log *log;
 	int err;
 
-	log = kzalloc(sizeof(*log), GFP_KERNEL);
+	log = kzalloc_obj(*log, GFP_KERNEL);
 	if (!log)
 		return -ENOMEM;
 
@@ -212,6 +216,14 @@ static int removal_show(struct seq_file *file, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(removal);
 
+/* Unlike a case, this can be read while there is no device. */
+static int free_bytes_show(struct seq_file *file, void *unused)
+{
+	seq_printf(file, "%llu\n", kt_free_bytes());
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(free_bytes);
+
 static int add_device(struct ib_device *dev)
 {
 	return xa_insert(&devices, dev->index, dev, GFP_KERNEL);
@@ -255,6 +267,7 @@ static int __init kt_init(void)
 	debugfs_create_file("capabilities", 0400, root, NULL,
 			    &capabilities_fops);
 	debugfs_create_file("removal", 0400, root, NULL, &removal_fops);
+	debugfs_create_file("free_bytes", 0400, root, NULL, &free_bytes_fops);
 	for (i = 0; i < ARRAY_SIZE(suites); i++) {
 		dir = debugfs_create_dir(suites[i].name, root);
 		for (c = suites[i].cases; c->name; c++)

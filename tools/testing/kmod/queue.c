@@ -181,6 +181,8 @@ struct churn {
 	struct work_struct work;
 	struct ib_pd *pd;
 	struct ib_qp_init_attr attr;
+	struct ib_qp_attr init;
+	int init_mask;
 	int err;
 };
 
@@ -189,6 +191,7 @@ static void churn_qps(struct work_struct *work)
 {
 	struct churn *churn = container_of(work, struct churn, work);
 	struct ib_qp_attr error = { .qp_state = IB_QPS_ERR };
+	struct ib_qp_attr init = churn->init;
 	struct ib_qp *qp;
 	int i;
 
@@ -199,7 +202,8 @@ static void churn_qps(struct work_struct *work)
 		churn->err = PTR_ERR_OR_ZERO(qp);
 		if (churn->err)
 			break;
-		churn->err = ib_modify_qp(qp, &error, IB_QP_STATE);
+		churn->err = ib_modify_qp(qp, &init, churn->init_mask) ?:
+			     ib_modify_qp(qp, &error, IB_QP_STATE);
 		churn->err = ib_destroy_qp(qp) ?: churn->err;
 	}
 }
@@ -218,6 +222,7 @@ static void start_churn(struct kt *t, struct ib_qp_init_attr attr, int cpu)
 
 	churn->pd = t->pd;
 	churn->attr = attr;
+	churn->init_mask = kt_rc_attr(t, &churn->init, IB_QPS_INIT, 0);
 	INIT_WORK(&churn->work, churn_qps);
 	kt_own(t, KT_OWN_HOOK, await_churn, churn);
 	queue_work_on(cpumask_local_spread(cpu, NUMA_NO_NODE), system_long_wq,

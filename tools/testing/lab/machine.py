@@ -45,7 +45,7 @@ def install_modules(boot: Boot, directory: Path, test_modules: bool) -> None:
 def write_job(boot: Boot, directory: Path, scripts: list[Path]) -> None:
     """Tell the guest's init what to do; without scripts, to give a prompt."""
     path = [TESTING / "guest/bin", BUILD / "verbs", BUILD / "unit",
-            "/usr/sbin", "/usr/bin"]
+            BUILD / "bench", "/usr/sbin", "/usr/bin"]
     variables = [f"PATH={':'.join(map(str, path))}", f"KERNEL={boot.kernel}",
                  f"ADAPTERS={' '.join(boot.adapters)}", f"DRIVER={boot.driver}",
                  f"LOAD={'1' * boot.load}",

@@ -1,0 +1,152 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# The guest's half of the benchmark.  It prints lines of "figure NAME VALUE" for
+# each part named in PARTS.
+
+# shellcheck source=tools/testing/guest/kmod.sh
+. "$TREE/tools/testing/guest/kmod.sh"
+# shellcheck source=tools/testing/guest/nvmeof.sh
+. "$TREE/tools/testing/guest/nvmeof.sh"
+modprobe hca_test && kmod_use || exit
+
+COUNTERS=(doorbells register_reads commands interrupts)
+declare -A before
+
+count_from_here() {
+	local counter
+
+	for counter in "${COUNTERS[@]}"; do
+		before[$counter]=$(model get "$counter") || return
+	done
+}
+
+# counted NAME TIMES COUNTER...: the model's counts, for one of TIMES.
+counted() {
+	local counter now
+
+	for counter in "${@:3}"; do
+		now=$(model get "$counter") || return
+		echo "figure $1.$counter $((now - before[$counter]))/$2"
+	done
+}
+
+# figure_of KIND: set VALUE to a figure in the output of the last step.
+figure_of() {
+	[[ $REPLY =~ figure\ $1\ ([0-9]+) ]] && VALUE=${BASH_REMATCH[1]}
+}
+
+calls() {
+	local step
+
+	kmod_run call/{table,interrupt} && kmod_do step/open || return
+	for step in recv_chain send_chain; do
+		count_from_here && kmod_do step/$step &&
+			counted $step 1 doorbells register_reads || return
+	done
+	kmod_do step/close
+}
+
+# transfer NAME DD-OPERAND...: one I/O at a time.
+transfer() {
+	local times=200
+
+	count_from_here && kmod_do meter/start_driver &&
+		dd "${@:2}" count=$times status=none && kmod_do meter/stop &&
+		figure_of instructions || return
+	echo "figure io.$1.instructions $VALUE/$times"
+	counted "io.$1" $times doorbells interrupts register_reads
+}
+
+io() {
+	local size
+
+	nvme_serve 32M && nvme_connect --nr-io-queues=1 || return
+	for size in 4 128; do
+		transfer "write_${size}k" if=/dev/zero of="$DISK" bs=${size}k oflag=direct &&
+			transfer "read_${size}k" if="$DISK" of=/dev/null bs=${size}k \
+				iflag=direct || return
+	done
+	nvme_stop
+}
+
+# Empty slabs would hide what the next objects take.
+shrink_slabs() {
+	local cache
+
+	for cache in /sys/kernel/slab/*; do
+		[[ -L $cache ]] || echo 1 >"$cache/shrink"
+	done
+}
+
+# batch NAME STEP
+batch() {
+	count_from_here && kmod_do "cost/$2" && figure_of instructions || return
+	echo "figure $1.instructions $VALUE"
+	figure_of batch && counted "$1" "$VALUE" commands
+}
+
+# objects_at PREFIX
+objects_at() {
+	local kind
+
+	for kind in qp cq mr; do
+		batch "$1create_$kind" create_$kind || return
+		[[ $kind != qp ]] || batch "$1connect_qp" connect_qp || return
+		batch "$1destroy_$kind" destroy || return
+		shrink_slabs && kmod_do cost/weigh_$kind && figure_of bytes || return
+		echo "figure $1memory.$kind $VALUE"
+	done
+}
+
+objects() {
+	kmod_do cost/populate && objects_at "" && kmod_do step/close
+}
+
+# The objects stay until the guest is switched off, so this part comes last.
+growth() {
+	local live
+
+	for live in 1000 10000; do
+		kmod_set count $live && kmod_do cost/populate && objects_at "$live." || return
+	done
+}
+
+# register PAGES
+register() {
+	count_from_here && REPLY=$(hca-bench-mr "$1") && figure_of instructions || return
+	echo "figure register_$1.instructions $VALUE"
+}
+
+user_memory() {
+	echo 512 >/proc/sys/vm/nr_hugepages && register huge &&
+		echo 0 >/proc/sys/vm/nr_hugepages && register small
+}
+
+free_bytes() {
+	pause 1
+	shrink_slabs
+	read -r "$1" <"$KMOD/free_bytes"
+}
+
+# What unbinding gives back, with no process started in between.
+device() {
+	local driver=(/sys/module/"$MODULE"/drivers/*) link bound unbound sizes=()
+
+	for link in "${driver[0]}"/*; do
+		[[ -e $link/driver ]] && break
+	done
+	for _ in 1 2 3; do
+		free_bytes bound
+		echo "${link##*/}" >"${driver[0]}/unbind" || return
+		free_bytes unbound
+		sizes+=($((unbound - bound)))
+		echo "${link##*/}" >"${driver[0]}/bind" && wait_for 30 device_ready || return
+	done
+	echo "figure memory.device $(printf '%s\n' "${sizes[@]}" | sort -n | sed -n 2p)"
+	kmod_use
+}
+
+for part in $PARTS; do
+	check "$part" "$part"
+done

@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# What calls cost on the bus, by the counters of the model.  A change that makes
+# one of these worse is a regression; one that makes it better lowers it here.
+
+# shellcheck source=tools/testing/guest/kmod.sh
+. "$TREE/tools/testing/guest/kmod.sh"
+modprobe hca_test && kmod_use || exit
+
+declare -A allowed=([recv_chain]=1 [create_qp]=1 [connect_qp]=3 [destroy_qp]=1
+	[create_cq]=1 [destroy_cq]=1 [create_mr]=1 [destroy_mr]=1)
+# erdma wants a doorbell for each receive, and a QP stopped before it goes.
+[[ $MODULE != erdma ]] || allowed+=([recv_chain]=16 [destroy_qp]=2)
+
+# rise COUNTER CASE: set RISE to what the case adds to the counter.
+rise() {
+	local before
+
+	before=$(model get "$1") && kmod_do "$2" && RISE=$(($(model get "$1") - before))
+}
+
+# costs COUNTER CASE NUMBER
+costs() {
+	rise "$1" "$2" && equal "$RISE" "$3"
+}
+
+no_register_read() {
+	costs register_reads step/recv_chain 0 && costs register_reads step/send_chain 0
+}
+
+# commands NAME CASE: the case does one thing to each of a batch of objects.
+commands() {
+	rise commands "$2" && [[ $REPLY =~ figure\ batch\ ([0-9]+) ]] || return
+	((RISE <= BASH_REMATCH[1] * allowed[$1])) ||
+		fail "$RISE commands for ${BASH_REMATCH[1]} times $1"
+}
+
+# Sets BUSIEST to the MSI-X vector that takes the events of a completion vector.
+busiest() {
+	local -A before
+	local name count
+
+	kmod_set vector "$1" && kmod_do step/open || return
+	while read -r name count; do
+		before[$name]=$count
+	done < <(model counters)
+	kmod_do step/interrupt || return
+	BUSIEST=
+	while read -r name count; do
+		[[ $name == interrupts.* ]] && ((count - ${before[$name]:-0} >= 8)) &&
+			BUSIEST+=${name#*.}
+	done < <(model counters)
+	kmod_do step/close && [[ $BUSIEST ]]
+}
+
+vectors_follow() {
+	local first
+
+	busiest 0 && first=$BUSIEST && busiest 1 && equal "$BUSIEST" $((first + 1))
+}
+
+kmod_do step/open || exit
+check "doorbells of 16 receives" costs doorbells.rq step/recv_chain "${allowed[recv_chain]}"
+check "one doorbell for 16 sends" costs doorbells.sq step/send_chain 1
+! kmod_can srq || check "one doorbell for 16 SRQ receives" costs doorbells.srq step/srq_chain 1
+check "no register read in post and poll" no_register_read
+kmod_do step/close cost/populate
+
+for kind in qp cq mr; do
+	check "commands to create a $kind" commands create_$kind cost/create_$kind
+	[[ $kind != qp || $PROTO != roce ]] ||
+		check "commands to connect a qp" commands connect_qp cost/connect_qp
+	check "commands to destroy a $kind" commands destroy_$kind cost/destroy
+done
+kmod_do step/close
+
+check "interrupts arrive on the CQ's vector" vectors_follow

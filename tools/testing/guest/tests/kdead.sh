@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# The firmware dies, and the driver is unloaded under its users.
+
+# shellcheck source=tools/testing/guest/kfault.sh
+. "$TREE/tools/testing/guest/kfault.sh"
+modprobe hca_test && kmod_use || exit
+
+every_request_completed() {
+	REPLY=$(<"$KMOD/removal")
+	[[ $'\n'$REPLY == *$'\nok '* ]] || fail "${REPLY//not ok/failed:}"
+}
+
+kill_under_load || exit
+check "rmmod takes one timeout" within $(((COMMAND_TIMEOUT + 5) * 1000)) driver_unload
+check "every request completed" every_request_completed
+check "the driver loads again" revive

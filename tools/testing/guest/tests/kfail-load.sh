@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# Each command of loading the driver, using it and unloading it fails in turn.
+
+# shellcheck source=tools/testing/guest/kfault.sh
+. "$TREE/tools/testing/guest/kfault.sh"
+modprobe hca_test && kmod_use || exit
+
+ready_or_struck() {
+	device_ready || struck
+}
+
+# Probes run in the background, and nothing tells when one has failed.
+adapter_is_idle() {
+	local before
+
+	before=$(model get commands) && pause 0.2 && (($(model get commands) == before))
+}
+
+one_life() {
+	modprobe "$MODULE" && wait_for 30 ready_or_struck && wait_for 30 adapter_is_idle || return
+	if ! struck; then
+		kmod_use && kmod_do load/each_object 2>/dev/null || struck || return
+	fi
+	driver_unload
+}
+
+sweep() {
+	local n
+
+	driver_unload || return
+	for ((n = 1; ; n++)); do
+		inject fail $n && one_life || fail "with command $n failing" || return
+		struck || break
+		# If the command that failed was the last to tidy up, the next load does.
+		model_is_empty 2>/dev/null || { revive && driver_unload && model_is_empty; } ||
+			fail "after command $n failed" || return
+	done
+	echo "$((n - 1)) commands"
+	((n > 10))
+}
+
+check "each command of a load fails in turn" sweep
+check "the driver loads again" revive

@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# The failures that each cost a command timeout.
+
+# shellcheck source=tools/testing/guest/kfault.sh
+. "$TREE/tools/testing/guest/kfault.sh"
+modprobe hca_test && kmod_use || exit
+
+LIMIT_MS=$(((COMMAND_TIMEOUT + 5) * 1000))
+
+cq_is_refused() {
+	! kmod_do step/create_cq
+}
+
+# The wait is no shorter than the timeout, so slow firmware keeps its device.
+times_out() {
+	within $LIMIT_MS cq_is_refused && struck && ((ELAPSED_MS >= (COMMAND_TIMEOUT - 1) * 1000))
+}
+
+# The reply comes a second after the timeout.  It completes no other command,
+# and a connection from before still works.
+late_reply() {
+	kmod_do step/open && inject delay 1 $(((COMMAND_TIMEOUT + 1) * 1000)) && times_out &&
+		kmod_do step/{create_cq,create_cq,recv_chain,send_chain,close} load/each_object &&
+		driver_unload && model_is_empty
+}
+
+lost_reply() {
+	inject drop 1 && times_out && within 5000 driver_unload && model_is_empty
+}
+
+# A driver that recovers takes the device away, and the session with it.
+told_fatal() {
+	EVENTS+=$(<"$KMOD/removal")$(<"$KMOD/step/events")
+	[[ $EVENTS == *"event: device fatal error"* ]]
+}
+
+drain_when_dead() {
+	kill_under_load && within $LIMIT_MS kmod_do step/drain && wait_for 5 told_fatal &&
+		within $LIMIT_MS driver_unload
+}
+
+probe_gave_up() {
+	dmesg | sed -n '/ktimeout: probe/,$p' | grep -E "$MODULE.*(timed out|no answer|no reply)"
+}
+
+# Loading a module takes an emulated CPU a while, even with good firmware.
+silent_at_probe() {
+	local usual
+
+	driver_unload && timed modprobe "$MODULE" && usual=$ELAPSED_MS &&
+		wait_for 30 device_ready && driver_unload || return
+	echo "ktimeout: probe" >/dev/kmsg
+	inject dead && within $((usual + 1000)) modprobe "$MODULE" &&
+		wait_for $((COMMAND_TIMEOUT + 5)) probe_gave_up &&
+		within 5000 driver_unload && holds "/sys/class/net/$NETDEV/carrier" 1
+}
+
+for case in late_reply lost_reply drain_when_dead silent_at_probe; do
+	check "${case//_/ }" $case
+	check "the device works after ${case//_/ }" revive
+done

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Instructions per call of the data path, for the device and for the floor. */
+#include "bench.h"
+
+#define WARM_UP	4
+#define ROUNDS	128
+#define CHAIN	16
+#define PAGES	32
+/* As ib_core arms a CQ. */
+#define NOTIFY	(IB_CQ_NEXT_COMP | IB_CQ_REPORT_MISSED_EVENTS)
+
+enum call {
+	SEND_1, REG_SEND, WRITE_16, RECV_1, RECV_16, SRQ_16, POLL_0, POLL_1,
+	POLL_16, ARM, MAP_32, CALLS
+};
+
+static const char * const call_names[] = {
+	"send_1", "reg_send", "write_16", "recv_1", "recv_16", "srq_16",
+	"poll_0", "poll_1", "poll_16", "arm", "map_32",
+};
+
+/* The same code takes both through a round; without a pair it is the floor. */
+struct subject {
+	struct kt_pair p;
+	struct kt_pair on_srq;
+	struct kt_floor floor;
+	struct ib_qp *sender;
+	struct ib_qp *receiver;
+	struct ib_srq *srq;
+	struct ib_cq *cq;
+	struct ib_cq *idle_cq;
+	struct ib_mr *mr;
+	struct scatterlist *sg;
+	struct kt_wr *sends;
+	struct kt_wr *recvs;
+	struct kt_wr *writes;
+	struct kt_wr spare;
+	struct ib_wc wc[CHAIN];
+	u64 sum[CALLS];
+};
+
+static noinline cycles_t count_nothing(void)
+{
+	return kt_instructions();
+}
+
+static noinline cycles_t count_nops(void)
+{
+	return kt_instructions(asm volatile(".rept 100\n nop\n .endr"));
+}
+
+#define measure(t, sum, call, want) ({					\
+	int __ret;							\
+	cycles_t __spent = kt_instructions(__ret = (call));		\
+									\
+	(sum) += __spent - count_nothing();				\
+	kt_equal(t, __ret, want);					\
+})
+
+static void self_check(struct kt *t)
+{
+	kt_note(t, "the counter does not count instructions; use -icount");
+	kt_equal(t, count_nops() - count_nothing(), 100);
+	kt_note(t, "measuring");
+}
+
+/* Returns when request @last is done, and @receives completions lie ready. */
+static void progress(struct kt *t, struct subject *s, struct kt_qp *sender,
+		     u64 last, int receives)
+{
+	struct ib_wc wc;
+
+	if (!sender)
+		return kt_floor_progress(s->floor, receives);
+	do {
+		wc = kt_next(t, sender->scq);
+		kt_ok(t, wc.status);
+	} while (wc.wr_id != last);
+}
+
+static void single_round(struct kt *t, struct subject *s)
+{
+	const struct ib_send_wr *send = &s->sends[CHAIN - 1].wr;
+	const struct ib_recv_wr *recv = &s->recvs[CHAIN - 1].recv;
+
+	measure(t, s->sum[POLL_0], ib_poll_cq(s->cq, CHAIN, s->wc), 0);
+	measure(t, s->sum[RECV_1], ib_post_recv(s->receiver, recv, NULL), 0);
+	measure(t, s->sum[SEND_1], ib_post_send(s->sender, send, NULL), 0);
+	progress(t, s, s->p.a, CHAIN - 1, 1);
+	measure(t, s->sum[POLL_1], ib_poll_cq(s->cq, CHAIN, s->wc), 1);
+	measure(t, s->sum[ARM], ib_req_notify_cq(s->idle_cq, NOTIFY), 0);
+}
+
+static void registration_round(struct kt *t, struct subject *s)
+{
+	struct kt_wr *w = &s->spare;
+
+	measure(t, s->sum[MAP_32],
+		ib_map_mr_sg(s->mr, s->sg, PAGES, NULL, PAGE_SIZE), PAGES);
+	ib_update_fast_reg_key(s->mr, ib_inc_rkey(s->mr->rkey));
+	kt_wr_reg(w, 0, s->mr, IB_ACCESS_LOCAL_WRITE | IB_ACCESS_REMOTE_WRITE);
+	w->wr.send_flags = 0;
+	w->wr.next = &s->sends[CHAIN - 1].wr;
+	kt_ok(t, ib_post_recv(s->receiver, &s->recvs[CHAIN - 1].recv, NULL));
+	measure(t, s->sum[REG_SEND], ib_post_send(s->sender, &w->wr, NULL), 0);
+	progress(t, s, s->p.a, CHAIN - 1, 1);
+	kt_equal(t, ib_poll_cq(s->cq, CHAIN, s->wc), 1);
+	if (s->p.a) {
+		kt_wr_invalidate(w, 0, s->mr->rkey);
+		kt_post(t, s->p.a, w);
+		progress(t, s, s->p.a, 0, 0);
+	}
+}
+
+static void chain_round(struct kt *t, struct subject *s)
+{
+	const struct ib_recv_wr *recvs = &s->recvs->recv;
+
+	measure(t, s->sum[WRITE_16],
+		ib_post_send(s->sender, &s->writes->wr, NULL), 0);
+	progress(t, s, s->p.a, CHAIN - 1, 0);
+
+	measure(t, s->sum[RECV_16], ib_post_recv(s->receiver, recvs, NULL), 0);
+	kt_ok(t, ib_post_send(s->sender, &s->sends->wr, NULL));
+	progress(t, s, s->p.a, CHAIN - 1, CHAIN);
+	measure(t, s->sum[POLL_16], ib_poll_cq(s->cq, CHAIN, s->wc), CHAIN);
+	if (!s->srq)
+		return;
+
+	measure(t, s->sum[SRQ_16], ib_post_srq_recv(s->srq, recvs, NULL), 0);
+	if (s->on_srq.a)
+		kt_post(t, s->on_srq.a, s->sends);
+	progress(t, s, s->on_srq.a, CHAIN - 1, CHAIN);
+	kt_equal(t, ib_poll_cq(s->cq, CHAIN, s->wc), CHAIN);
+}
+
+/* The mean, so that what a driver does only now and then counts too. */
+static void report(struct kt *t, struct subject *s, const char *prefix)
+{
+	int i;
+
+	for (i = -WARM_UP; i < ROUNDS; i++) {
+		if (!i)
+			memset(s->sum, 0, sizeof(s->sum));
+		single_round(t, s);
+		registration_round(t, s);
+		chain_round(t, s);
+	}
+	for (i = 0; i < CALLS; i++)
+		if (s->sum[i])
+			kt_print(t->log, "figure %s.%s %llu\n", prefix,
+				 call_names[i],
+				 DIV_ROUND_CLOSEST_ULL(s->sum[i], ROUNDS));
+}
+
+static void connect_device(struct kt *t, struct subject *s)
+{
+	struct ib_qp_init_attr a = kt_qp_attr(t), b = a;
+
+	s->cq = kt_cq(t, KT_CQ_DEPTH);
+	b.recv_cq = s->cq;
+	s->p = kt_connect(t, a, b);
+	s->sender = s->p.a->qp;
+	s->receiver = s->p.b->qp;
+	s->idle_cq = s->p.b->scq;
+	s->mr = kt_mr(t, PAGES);
+	if (kt_caps(t->dev) & KT_SRQ) {
+		s->srq = kt_ptr(t, kt_try_srq(t, KT_DEPTH, 1))->srq;
+		b.srq = s->srq;
+		s->on_srq = kt_connect(t, a, b);
+	}
+}
+
+static void table(struct kt *t)
+{
+	struct kt_buf src = kt_local(t, SZ_1K), dst = kt_local(t, SZ_1K), far;
+	struct subject *s = kt_alloc(t, sizeof(*s));
+	int i;
+
+	self_check(t);
+	connect_device(t, s);
+	far = kt_region(t, s->p.a, SZ_1K);
+	s->sg = kt_sg(t, kt_scattered(t, 0, PAGES * PAGE_SIZE), PAGE_SIZE, &i);
+	s->sends = kt_sends(t, CHAIN, src);
+	s->recvs = kt_recvs(t, CHAIN, dst);
+	s->writes = kt_writes(t, CHAIN, src, far);
+	for (i = 0; i < CHAIN - 1; i++)
+		s->writes[i].wr.send_flags = 0;
+	report(t, s, "call");
+	kt_moved(t, dst, src);
+	kt_moved(t, far, src);
+
+	s->floor = kt_floor_create(t);
+	s->p.a = NULL;
+	s->on_srq.a = NULL;
+	s->sender = s->floor.qp;
+	s->receiver = s->floor.qp;
+	s->srq = s->floor.srq;
+	s->cq = s->floor.cq;
+	s->idle_cq = s->floor.cq;
+	s->mr = s->floor.mr;
+	report(t, s, "floor");
+}
+
+/* From the driver's interrupt handler to the CQ's completion handler. */
+static void interrupt(struct kt *t)
+{
+	struct kt_buf buf = kt_local(t, 128);
+	struct kt_pair p = kt_pair(t);
+	struct kt_notices *notices = p.b->rcq->cq_context;
+	u64 samples[31];
+	int i;
+
+	self_check(t);
+	kt_meter_start(t, KT_METER_INTERRUPTS);
+	for (i = 0; i < ARRAY_SIZE(samples); i++) {
+		kt_ok(t, ib_req_notify_cq(p.b->rcq, IB_CQ_NEXT_COMP));
+		kt_transfer(t, p, kt_part(buf, 0, 2), kt_part(buf, 1, 2));
+		kt_until(t, atomic_read_acquire(&notices->count) > i);
+		samples[i] = notices->when - kt_meter_last_interrupt();
+	}
+	kt_figure(t, "interrupt", kt_median(samples, i));
+}
+
+const struct kt_case kt_call_cases[] = {
+	{ "table", table, KT_ROCE },
+	{ "interrupt", interrupt, KT_ROCE },
+	{}
+};
