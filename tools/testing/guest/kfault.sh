@@ -6,12 +6,24 @@
 # shellcheck source=tools/testing/guest/kmod.sh
 . "$TREE/tools/testing/guest/kmod.sh"
 
-# How long the driver waits for a command, in seconds.
-if [[ $MODULE == erdma ]]; then
+# Note what is mapped for DMA without the driver, and how many seconds the driver
+# waits for a command.  Broadcom's firmware names that time, so it can be short.
+faults_begin() {
+	driver_unload && DMA_PAGES=$(model get dma_pages) || return
 	export COMMAND_TIMEOUT=15
-else
-	export COMMAND_TIMEOUT=40
-fi
+	if [[ $MODULE == bnxt_re ]]; then
+		USUAL_TIMEOUT=$(model get command_timeout) COMMAND_TIMEOUT=8
+		model set command_timeout $COMMAND_TIMEOUT || return
+	fi
+	trap faults_end EXIT
+	driver_load && kmod_use
+}
+
+faults_end() {
+	model fault clear
+	[[ $MODULE == bnxt_re ]] || return 0
+	model set command_timeout "$USUAL_TIMEOUT" && revive
+}
 
 # timed COMMAND...: set ELAPSED_MS.
 timed() {
@@ -38,16 +50,22 @@ struck() {
 	(($(model get faults) > FAULTS))
 }
 
-# The allocators complain when a driver leaves something in them.
+dma_is_unmapped() {
+	(($(model get dma_pages) <= DMA_PAGES))
+}
+
+# The allocators complain when a driver leaves something in them, and behind an
+# IOMMU the model knows of every page that is still mapped.
 host_is_clean() {
-	! dmesg | grep -E 'dma_pool_destroy.* busy|[Oo]bjects remaining|restrack'
+	! dmesg | grep -E 'dma_pool_destroy.* busy|[Oo]bjects remaining|restrack' &&
+		wait_for 2 dma_is_unmapped
 }
 
 # Whatever has happened, a new load gives a working device.
 revive() {
 	model fault clear || return
 	[[ ! -d /sys/module/$MODULE ]] || driver_unload || return
-	driver_load && kmod_use && kmod_do rc/both_ways && host_is_clean
+	driver_load && kmod_use && kmod_do rc/both_ways
 }
 
 # The firmware dies under 100 QPs that have receives and sends outstanding.

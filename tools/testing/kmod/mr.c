@@ -13,17 +13,25 @@ static void round_trip(struct kt *t, struct kt_qp *qp, struct kt_buf buf)
 
 static void dma(struct kt *t)
 {
-	struct kt_buf src, dst;
+	struct kt_buf src, dst, back;
 	struct kt_pair p;
+	struct kt_wr w;
 
 	t->pd = kt_pd(t, IB_PD_UNSAFE_GLOBAL_RKEY);
 	p = kt_pair(t);
 	src = kt_local(t, 10000);
 	dst = kt_local(t, 10000);
-	dst.lkey = t->pd->__internal_mr->lkey;
 	dst.rkey = t->pd->unsafe_global_rkey;
-	kt_write(t, p.a, dst, src);
-	kt_read(t, p.a, kt_region(t, p.a, dst.len), dst);
+	back = kt_region(t, p.a, dst.len);
+
+	kt_wr_rdma(&w, 1, IB_WR_RDMA_WRITE, src, dst);
+	kt_post(t, p.a, &w);
+	kt_wr_rdma(&w, 2, IB_WR_RDMA_READ, back, dst);
+	kt_post(t, p.a, &w);
+	kt_done(t, p.a->scq, 1, IB_WC_RDMA_WRITE);
+	kt_done(t, p.a->scq, 2, IB_WC_RDMA_READ);
+	kt_moved(t, dst, src);
+	kt_moved(t, back, src);
 }
 
 static void map_and_use(struct kt *t, struct kt_qp *qp, u32 off, u32 len)

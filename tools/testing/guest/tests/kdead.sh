@@ -5,7 +5,7 @@
 
 # shellcheck source=tools/testing/guest/kfault.sh
 . "$TREE/tools/testing/guest/kfault.sh"
-modprobe hca_test && kmod_use || exit
+modprobe hca_test && faults_begin || exit
 
 every_request_completed() {
 	REPLY=$(<"$KMOD/removal")

@@ -5,7 +5,7 @@
 
 # shellcheck source=tools/testing/guest/kfault.sh
 . "$TREE/tools/testing/guest/kfault.sh"
-modprobe hca_test && kmod_use || exit
+modprobe hca_test && faults_begin || exit
 
 ready_or_struck() {
 	device_ready || struck
@@ -42,4 +42,5 @@ sweep() {
 }
 
 check "each command of a load fails in turn" sweep
+check "the host has lost nothing" host_is_clean
 check "the driver loads again" revive

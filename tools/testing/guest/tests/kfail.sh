@@ -5,7 +5,7 @@
 
 # shellcheck source=tools/testing/guest/kfault.sh
 . "$TREE/tools/testing/guest/kfault.sh"
-modprobe hca_test && kmod_use || exit
+modprobe hca_test && faults_begin || exit
 
 # An object stays in the adapter only if it was its destruction that failed, and
 # the caller is never told of that.
@@ -28,7 +28,7 @@ sweep() {
 }
 
 nothing_left() {
-	driver_unload && model_is_empty && revive
+	driver_unload && model_is_empty && host_is_clean && revive
 }
 
 slow_reply() {

@@ -5,7 +5,7 @@
 
 # shellcheck source=tools/testing/guest/kfault.sh
 . "$TREE/tools/testing/guest/kfault.sh"
-modprobe hca_test && kmod_use || exit
+modprobe hca_test && faults_begin || exit
 
 LIMIT_MS=$(((COMMAND_TIMEOUT + 5) * 1000))
 
@@ -23,7 +23,7 @@ times_out() {
 late_reply() {
 	kmod_do step/open && inject delay 1 $(((COMMAND_TIMEOUT + 1) * 1000)) && times_out &&
 		kmod_do step/{create_cq,create_cq,recv_chain,send_chain,close} load/each_object &&
-		driver_unload && model_is_empty
+		driver_unload && model_is_empty && host_is_clean
 }
 
 lost_reply() {

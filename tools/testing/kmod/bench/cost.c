@@ -164,23 +164,30 @@ static void destroy_one(struct kt *t, int i, const void *unused)
 	kt_ok(t, s->destroy(s->obj[--s->count]));
 }
 
-/* The median leaves out timer ticks and work that others had put off. */
+/*
+ * The median leaves out timer ticks and work that others had put off. With
+ * several CPUs there is no meter, and a batch serves only to count commands.
+ */
 static void batch(struct kt *t,
 		  void (*action)(struct kt *t, int i, const void *arg),
 		  const void *arg)
 {
+	bool metered = num_online_cpus() == 1;
 	u64 samples[BATCH], before;
 	int i;
 
-	kt_meter_start(t, KT_METER_TASKS);
+	if (metered)
+		kt_meter_start(t, KT_METER_TASKS);
 	for (i = 0; i < BATCH; i++) {
 		before = kt_meter_read();
 		action(t, i, arg);
 		samples[i] = kt_meter_read() - before;
 	}
-	kt_meter_stop(t);
 	kt_figure(t, "batch", BATCH);
-	kt_figure(t, "instructions", kt_median(samples, BATCH));
+	if (metered) {
+		kt_meter_stop(t);
+		kt_figure(t, "instructions", kt_median(samples, BATCH));
+	}
 }
 
 static void create_qps(struct kt *t)
