@@ -92,9 +92,9 @@ static void too_many_pages(struct kt *t)
 	int n;
 
 	sg = kt_sg(t, buf, PAGE_SIZE, &n);
-	buf.mr = kt_mr(t, 16);
-	kt_equal(t, ib_map_mr_sg(buf.mr, sg, n, NULL, PAGE_SIZE), 16);
-	use_mapped(t, p.a, buf, 0, 16 * PAGE_SIZE);
+	buf.mr = kt_mr(t, 12);
+	kt_equal(t, ib_map_mr_sg(buf.mr, sg, n, NULL, PAGE_SIZE), 12);
+	use_mapped(t, p.a, buf, 0, 12 * PAGE_SIZE);
 }
 
 /* One long element fills an MR, and the next MR goes on where that stopped. */

@@ -172,8 +172,8 @@ static void early_completion(struct kt *t)
 			kt_recv(t, p.b, 8 * round + i, kt_part(dst, i, 8));
 		for (i = 0; i < 8; i++)
 			kt_done(t, p.a->scq, i, IB_WC_SEND);
+		kt_until(t, READ_ONCE(poller->next_id) == 8 * (round + 1));
 	}
-	kt_until(t, READ_ONCE(poller->next_id) == 8 * round);
 	kt_moved(t, dst, src);
 }
 

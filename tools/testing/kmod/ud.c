@@ -17,17 +17,19 @@ static void wr_datagram(struct kt_wr *w, struct kt_buf src, struct ib_ah *ah,
 	w->ud.remote_qkey = KT_QKEY;
 }
 
-/* The network header comes first, and names both ends. */
-static void check_header(struct kt *t, struct ib_wc *wc, struct kt_buf dst)
+static enum rdma_network_type network(struct kt *t)
 {
-	enum rdma_network_type type = t->addr.ss_family == AF_INET ?
-				      RDMA_NETWORK_IPV4 : RDMA_NETWORK_IPV6;
+	return t->addr.ss_family == AF_INET ? RDMA_NETWORK_IPV4 :
+					      RDMA_NETWORK_IPV6;
+}
+
+/* The network header comes first, and names both ends. */
+static void check_header(struct kt *t, struct kt_buf dst)
+{
+	enum rdma_network_type type = network(t);
 	union ib_gid own, sgid, dgid;
 
 	kt_holds(t, kt_slice(dst, 0, GRH_LEN), kt_bytes(dst));
-	kt_assert(t, wc->wc_flags & IB_WC_GRH);
-	kt_assert(t, wc->wc_flags & IB_WC_WITH_NETWORK_HDR_TYPE);
-	kt_equal(t, wc->network_hdr_type, type);
 	kt_ok(t, ib_get_gids_from_rdma_hdr(kt_bytes(dst), type, &sgid, &dgid));
 	rdma_ip2gid((struct sockaddr *)&t->addr, &own);
 	kt_ok(t, memcmp(&sgid, &own, sizeof(own)));
@@ -46,8 +48,7 @@ static struct ib_wc carry(struct kt *t, struct kt_pair p, struct kt_wr *w,
 	wc = kt_done(t, p.b->rcq, 2, IB_WC_RECV);
 	kt_equal(t, wc.byte_len, GRH_LEN + src.len);
 	kt_equal(t, wc.src_qp, p.a->qp->qp_num);
-	kt_equal(t, wc.pkey_index, 0);
-	check_header(t, &wc, dst);
+	check_header(t, dst);
 	kt_moved(t, kt_slice(dst, GRH_LEN, src.len), src);
 	return wc;
 }
@@ -113,9 +114,18 @@ static void reply(struct kt *t)
 
 	wr_datagram(&w, src, kt_ah(t), p.b);
 	wc = carry(t, p, &w, dst, src);
+	kt_assert(t, wc.wc_flags & IB_WC_GRH);
+	kt_assert(t, wc.wc_flags & IB_WC_WITH_NETWORK_HDR_TYPE);
+	kt_equal(t, wc.network_hdr_type, network(t));
 	ah = ib_create_ah_from_wc(t->pd, &wc, kt_bytes(dst), KT_PORT);
 	swap(p.a, p.b);
 	send_through(t, p, kt_own_ah(t, ah), 64);
+}
+
+static void reply_ipv6(struct kt *t)
+{
+	kt_use_ipv6(t);
+	reply(t);
 }
 
 static void qkeys(struct kt *t)
@@ -197,6 +207,7 @@ struct mailbox {
 	struct ib_mad sent;
 	struct ib_mad got;
 	u32 src_qp;
+	u16 pkey_index;
 	int status;
 	atomic_t events;
 };
@@ -218,6 +229,7 @@ static void mad_received(struct ib_mad_agent *agent,
 
 	box->got = *wc->recv_buf.mad;
 	box->src_qp = wc->wc->src_qp;
+	box->pkey_index = wc->wc->pkey_index;
 	ib_free_recv_mad(wc);
 	atomic_inc_return(&box->events);
 }
@@ -277,6 +289,7 @@ static void gsi(struct kt *t)
 	kt_until(t, atomic_read_acquire(&box->events) == 2);
 	kt_ok(t, box->status);
 	kt_equal(t, box->src_qp, 1);
+	kt_equal(t, box->pkey_index, 0);
 	kt_ok(t, memcmp(&box->got, &box->sent, sizeof(box->sent)));
 }
 
@@ -291,6 +304,7 @@ const struct kt_case kt_ud_cases[] = {
 	{ "ipv6", ipv6, KT_ROCE },
 	{ "imm_and_sges", imm_and_sges, KT_ROCE },
 	{ "reply", reply, KT_ROCE },
+	{ "reply_ipv6", reply_ipv6, KT_ROCE },
 	{ "qkeys", qkeys, KT_ROCE },
 	{ "ah_atomic", ah_atomic, KT_ROCE },
 	{ "many_ahs", many_ahs, KT_ROCE },

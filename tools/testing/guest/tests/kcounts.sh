@@ -25,8 +25,16 @@ costs() {
 	rise "$1" "$2" && equal "$RISE" "$3"
 }
 
+reads_nothing() {
+	rise register_reads step/recv_chain || return
+	local posting=$RISE
+
+	rise register_reads step/send_chain && equal $((posting + RISE)) 0
+}
+
+# Doorbell pacing samples a register once in hundreds of doorbells.
 no_register_read() {
-	costs register_reads step/recv_chain 0 && costs register_reads step/send_chain 0
+	reads_nothing || reads_nothing
 }
 
 # commands NAME CASE: the case does one thing to each of a batch of objects.

@@ -23,7 +23,7 @@ gid_gone() {
 # carries ADDRESS: traffic works from this address.
 carries() {
 	kmod_set addr "$1" && kmod_do rc/both_ways cm/private_data &&
-		{ [[ $PROTO == iwarp ]] || kmod_do ud/reply; }
+		{ [[ $PROTO == iwarp ]] || kmod_do ud/ipv4; }
 }
 
 # on_address ADDRESS NETDEV
