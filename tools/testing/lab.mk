@@ -28,3 +28,8 @@ conformance: ## Compare rdma-core's own tests on Linux's drivers and ours [ADAPT
 
 check-hardware: ## Run the tests on this host's RDMA device DEV [TESTS]
 	@tools/testing/check-hardware '$(DEV)' $(TESTS)
+
+.PHONY: bench
+
+bench: ## Count what our drivers cost, beside those of Linux 7.3
+	@tools/testing/bench/bench

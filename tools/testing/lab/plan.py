@@ -21,6 +21,8 @@ from results import Report, Result
 
 PLAN = TESTING / "plan"
 HOST_LIMIT = 1200
+# This line marks a test of what the Linux drivers do not promise.
+OURS_ONLY = "\n# For our drivers only.\n"
 # Where Linux's drivers do most: erdma has RoCEv2 only on 7.3, and there
 # bnxt_re refuses the QPs of Debian's provider.
 REFERENCE_KERNEL = {"erdma": "7.3", "bnxt_re": "6.12"}
@@ -48,6 +50,9 @@ class Choice:
 
     def wants(self, test: str) -> bool:
         return not self.tests or test in self.tests
+
+    def suits(self, script: Path) -> bool:
+        return self.driver == "ours" or OURS_ONLY not in script.read_text()
 
     @property
     def any_guest(self) -> bool:
@@ -90,6 +95,7 @@ def read(tiers: list[str], choice: Choice
                     guest = choice.apply(planned)
                     for script in map(boot.find_test, tests):
                         if (guest and tier in tiers and choice.wants(script.stem)
+                                and choice.suits(script)
                                 and script not in boots.setdefault(guest, [])):
                             boots[guest].append(script)
             case _:

@@ -3,6 +3,8 @@
 #
 # What calls cost on the bus, by the counters of the model.  A change that makes
 # one of these worse is a regression; one that makes it better lowers it here.
+#
+# For our drivers only.
 
 # shellcheck source=tools/testing/guest/kmod.sh
 . "$TREE/tools/testing/guest/kmod.sh"

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 #
 # The firmware dies, and the driver is unloaded under its users.
+#
+# For our drivers only.
 
 # shellcheck source=tools/testing/guest/kfault.sh
 . "$TREE/tools/testing/guest/kfault.sh"

@@ -3,6 +3,8 @@
 #
 # A kernel user runs out of QPs, CQs and MRs.  This leaves the adapter with small
 # limits, so it needs a boot of its own.
+#
+# For our drivers only.
 
 # shellcheck source=tools/testing/guest/kmod.sh
 . "$TREE/tools/testing/guest/kmod.sh"

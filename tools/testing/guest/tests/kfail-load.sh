@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 #
 # Each command of loading the driver, using it and unloading it fails in turn.
+#
+# For our drivers only.
 
 # shellcheck source=tools/testing/guest/kfault.sh
 . "$TREE/tools/testing/guest/kfault.sh"

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 #
 # Each command of making, using and destroying one of every object fails in turn.
+#
+# For our drivers only.
 
 # shellcheck source=tools/testing/guest/kfault.sh
 . "$TREE/tools/testing/guest/kfault.sh"

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 #
 # The failures that each cost a command timeout.
+#
+# For our drivers only.
 
 # shellcheck source=tools/testing/guest/kfault.sh
 . "$TREE/tools/testing/guest/kfault.sh"
