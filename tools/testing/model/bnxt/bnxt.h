@@ -8,6 +8,8 @@
 #include "hwrm.h"
 #include "wqe.h"
 
+#define sizeof_field(type, member) sizeof(__typeof__(((type *)NULL)->member))
+
 #define PAGE_SHIFT		12
 #define PAGE_SIZE		4096
 #define VECTORS			32
@@ -79,7 +81,7 @@ struct queue {
 	bool epoch_unknown;
 };
 
-bool queue_init(struct queue *q, struct table table, u32 size, u32 stride, const char *what);
+bool queue_init(struct queue *q, struct table pages, u32 size, u32 stride, const char *what);
 void queue_restart(struct queue *q);
 bool queue_produce_to(struct queue *q, u64 doorbell, const char *what);
 bool queue_consume_to(struct queue *q, u64 doorbell, const char *what);
@@ -91,6 +93,7 @@ hwrm_handler ring_new, ring_free;
 void ring_clear(void);
 bool ring_for_roce(u32 id, const char *user);
 void ring_post(u32 id, struct ring_entry entry);
+void ring_announce(u32 id, u16 type, u64 handle);
 void ring_doorbell(u64 value);
 void ring_doorbell32(unsigned int vector, u32 value);
 

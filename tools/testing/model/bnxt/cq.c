@@ -62,6 +62,10 @@ static void notify_if_due(struct cq *cq)
 
 static bool write_entry(struct cq *cq, enum cqe_type type, struct cqe *cqe)
 {
+	struct cmd_reply event = {
+		.op = EVENT_CQ_ERROR, .cookie = CQ_ERROR_OVERFLOW, .id = obj_id(cq),
+	};
+
 	cqe->type |= FIELD_PREP(CQE_TYPE, type);
 	if (cq->overflowed)
 		return false;
@@ -71,8 +75,7 @@ static bool write_entry(struct cq *cq, enum cqe_type type, struct cqe *cqe)
 	/* A program may overrun its own CQ. */
 	expect(cq->page, "kernel CQ %u of %u entries overflowed", obj_id(cq), cq->queue.size);
 	cq->overflowed = true;
-	cmdq_post((struct cmd_reply){ .op = EVENT_CQ_ERROR, .cookie = CQ_ERROR_OVERFLOW,
-				      .id = obj_id(cq) });
+	cmdq_post(event);
 	return false;
 }
 

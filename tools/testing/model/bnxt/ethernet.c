@@ -8,7 +8,12 @@
 #define SPEED_100G_BIT	BIT(11)
 
 /* Answers are long and nearly empty, so their few fields are placed by offset. */
-#define PUT(type, offset, value) memcpy(answer + (offset), &(type){ value }, sizeof(type))
+static void put(u8 *field, size_t size, u64 value)
+{
+	memcpy(field, &value, size);
+}
+
+#define PUT(type, offset, value) put(answer + (offset), sizeof(type), value)
 
 /* Where a resource stands in each message, and the bit that makes a request's valid. */
 static const struct resource {
@@ -208,9 +213,12 @@ int eth_reset(const void *request, u8 *answer)
 
 void eth_set_link(bool up)
 {
+	struct ring_entry event = {
+		.type = ENTRY_ETHERNET_EVENT, .detail = EVENT_LINK, .high = up,
+	};
+
 	link_down = !up;
-	ring_post(function.event_ring, (struct ring_entry){ .type = ENTRY_ETHERNET_EVENT,
-							    .detail = EVENT_LINK, .high = up });
+	ring_post(function.event_ring, event);
 }
 
 bool eth_link_is_up(void)
@@ -221,12 +229,14 @@ bool eth_link_is_up(void)
 /* After a crash RoCE is gone at once; otherwise firmware waits for the driver to leave. */
 void eth_restart_firmware(bool crashed)
 {
-	ring_post(function.event_ring, (struct ring_entry){
+	struct ring_entry event = {
 		.type = ENTRY_ETHERNET_EVENT,
 		.detail = EVENT_RESET,
 		.phase = FIELD_PREP(RESET_MIN_WAIT, 1) | FIELD_PREP(RESET_MAX_WAIT, 600),
 		.high = crashed ? RESET_AFTER_CRASH : RESET_ON_REQUEST,
-	});
+	};
+
+	ring_post(function.event_ring, event);
 	if (crashed)
 		go_down();
 	else

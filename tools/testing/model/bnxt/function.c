@@ -95,10 +95,11 @@ static bool check_context_memory(const struct cmd_start *cmd)
 int function_start(const void *command, struct cmd_reply *reply)
 {
 	const struct cmd_start *cmd = command;
+	bool offered = chip->generation == P7;
 
 	if (!expect(!function.started, "RoCE was started twice") ||
 	    !expect(!cmd->doorbell_page_order, "doorbell pages are not the guest's 4 KiB") ||
-	    !expect(!!(cmd->head.flags & START_HW_RETRANSMIT) == (chip->generation == P7),
+	    !expect(!!(cmd->head.flags & START_HW_RETRANSMIT) == offered,
 		    "start flags %#x disagree about retransmission", cmd->head.flags) ||
 	    !obj_use(&stats_blocks, cmd->stats, "the start") || !check_context_memory(cmd))
 		return CMD_INVALID;

@@ -81,6 +81,7 @@ void hwrm_run(const void *window)
 		struct hwrm_answer head;
 		u8 bytes[HWRM_MAX_ANSWER];
 	} out = {};
+	struct ring_entry done = { .type = ENTRY_HWRM_DONE };
 	size_t size;
 
 	/* bnxt_en rings first, and then notices that it has disabled the function. */
@@ -92,7 +93,7 @@ void hwrm_run(const void *window)
 	size = out.head.length;
 	out.bytes[size - 1] = 1;
 	dma_publish(req.head.answer_address, &out, size, size - sizeof(u32), "HWRM answer");
+	done.detail = req.head.sequence;
 	if (req.head.done_ring != HWRM_NO_RING)
-		ring_post(req.head.done_ring, (struct ring_entry){ .type = ENTRY_HWRM_DONE,
-								   .detail = req.head.sequence });
+		ring_post(req.head.done_ring, done);
 }

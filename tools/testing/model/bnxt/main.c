@@ -31,14 +31,14 @@ static struct {
 	u64 hwrm[HWRM_WINDOW / sizeof(u64)];
 	u32 windows[WINDOWS];
 	struct cmd_mailbox mailbox;
-} registers;
+} regs;
 
 static u64 bnxt_read(int bar, u64 offset, unsigned int size)
 {
 	u64 window = offset / PAGE_SIZE;
 
 	if (bar == REGISTER_BAR && window && chip->fifo_size &&
-	    registers.windows[window - 1] + offset % PAGE_SIZE == FIFO_REGISTER)
+	    regs.windows[window - 1] + offset % PAGE_SIZE == FIFO_REGISTER)
 		return fifo_register();
 	return 0;
 }
@@ -53,15 +53,15 @@ static bool store(void *area, size_t area_size, u64 offset, u32 value)
 
 static void write_register(u64 offset, u32 value)
 {
-	if (offset - REG_WINDOWS < sizeof(registers.windows))
+	if (offset - REG_WINDOWS < sizeof(regs.windows))
 		record_register(offset, value);
 	if (offset == REG_HWRM_GO && value == 1)
-		hwrm_run(registers.hwrm);
+		hwrm_run(regs.hwrm);
 	else if (offset == REG_MAILBOX_GO && value == 1)
-		cmdq_run(&registers.mailbox);
-	else if (!store(registers.hwrm, sizeof(registers.hwrm), offset - REG_HWRM, value) &&
-		 !store(registers.windows, sizeof(registers.windows), offset - REG_WINDOWS, value) &&
-		 !store(&registers.mailbox, sizeof(registers.mailbox), offset - REG_MAILBOX, value))
+		cmdq_run(&regs.mailbox);
+	else if (!store(regs.hwrm, sizeof(regs.hwrm), offset - REG_HWRM, value) &&
+		 !store(regs.windows, sizeof(regs.windows), offset - REG_WINDOWS, value) &&
+		 !store(&regs.mailbox, sizeof(regs.mailbox), offset - REG_MAILBOX, value))
 		violation("write of %#x to register %#llx", value, offset);
 }
 
@@ -76,13 +76,24 @@ static void bnxt_write(int bar, u64 offset, u64 value, unsigned int size)
 
 static void bnxt_reset(void)
 {
-	memset(&registers, 0, sizeof(registers));
+	memset(&regs, 0, sizeof(regs));
 	eth_reset(NULL, NULL);
 }
 
 static bool is_request(int argc, char **argv, const char *first, const char *second)
 {
 	return argc == 2 && !strcmp(argv[0], first) && !strcmp(argv[1], second);
+}
+
+static void inject_event(char **words)
+{
+	struct cmd_reply event = {
+		.type = strtoul(words[0], NULL, 0),
+		.op = strtoul(words[1], NULL, 0),
+		.id = strtoul(words[2], NULL, 0),
+	};
+
+	cmdq_post(event);
 }
 
 static const char *bnxt_control(int argc, char **argv)
@@ -96,11 +107,9 @@ static const char *bnxt_control(int argc, char **argv)
 	else if (is_request(argc, argv, "firmware", "crash"))
 		eth_restart_firmware(true);
 	else if (argc == 4 && !strcmp(argv[0], "event"))
-		cmdq_post((struct cmd_reply){ .type = strtoul(argv[1], NULL, 0),
-					      .op = strtoul(argv[2], NULL, 0),
-					      .id = strtoul(argv[3], NULL, 0) });
+		inject_event(argv + 1);
 	else
-		return "this adapter adds: link up|down, firmware restart|crash, event TYPE CODE ID";
+		return "also known: link up|down, firmware restart|crash, event TYPE CODE ID";
 	return NULL;
 }
 

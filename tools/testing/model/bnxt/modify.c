@@ -6,7 +6,7 @@
 #define ALWAYS		(BIT(QP_RESET) | BIT(QP_ERROR))
 
 #define ATTRIBUTE(bit, member) \
-	{ bit, offsetof(struct cmd_change_qp, member), sizeof(((struct cmd_change_qp *)0)->member) }
+	{ bit, offsetof(struct cmd_change_qp, member), sizeof_field(struct cmd_change_qp, member) }
 
 static const struct {
 	u32 bit;
@@ -55,7 +55,8 @@ static u32 required(const struct qp *qp, enum qp_state next)
 	if (!is_connecting(qp, next))
 		return 0;
 	if (next == QP_RTR)
-		mask = SET_MTU | SET_GID | (rc ? SET_ROUTE | SET_PEER | SET_RQ_PSN | SET_READS_IN : 0);
+		mask = SET_MTU | SET_GID |
+		       (rc ? SET_ROUTE | SET_PEER | SET_RQ_PSN | SET_READS_IN : 0);
 	else
 		mask = SET_SQ_PSN | (rc ? SET_TIMEOUT | SET_RETRIES | SET_READS_OUT : 0);
 

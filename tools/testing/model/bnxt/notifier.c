@@ -17,8 +17,7 @@ void notifier_raise(struct notifier *n, u16 type)
 	if (chip->generation == P7)
 		n->toggle = (n->toggle + 1) % 4;
 	n->enabled = false;
-	ring_post(n->ring, (struct ring_entry){ .type = type | FIELD_PREP(ENTRY_TOGGLE, n->toggle),
-						.low = n->handle, .high = n->handle >> 32 });
+	ring_announce(n->ring, type | FIELD_PREP(ENTRY_TOGGLE, n->toggle), n->handle);
 }
 
 void notifier_enable(struct notifier *n, u64 doorbell)

@@ -2,11 +2,11 @@
 /* Ring arithmetic. Sizes need not be powers of two. */
 #include "bnxt.h"
 
-bool queue_init(struct queue *q, struct table table, u32 size, u32 stride, const char *what)
+bool queue_init(struct queue *q, struct table pages, u32 size, u32 stride, const char *what)
 {
-	*q = (struct queue){ .table = table, .size = size, .stride = stride };
+	*q = (struct queue){ .table = pages, .size = size, .stride = stride };
 	return expect(size, "%s has no entries", what) &&
-	       table_check_queue(&table, (u64)size * stride, what);
+	       table_check_queue(&pages, (u64)size * stride, what);
 }
 
 /* The vendor's code starts again at index 0 with whichever epoch it had reached. */

@@ -22,25 +22,13 @@ struct message {
 	struct field fields[18];
 };
 
-#define WHOLE(type, member)	GENMASK(8 * sizeof(((struct type *)0)->member) - 1, 0)
+#define BITS(bytes)		GENMASK(8 * (bytes) - 1, 0)
+#define WHOLE(type, member)	BITS(sizeof_field(struct type, member))
 #define PART(lift, type, member, name, mask, kind) \
 	{ lift, name, offsetof(struct type, member), mask, kind }
-#define LIFT(lift, type, member)	PART(lift, type, member, #member, WHOLE(type, member), NULL)
-#define NAMES(kind, type, member)	PART(ID, type, member, #member, WHOLE(type, member), &(kind))
-#define KEY(type, member) \
-	PART(ID, type, member, #member, KEY_INDEX, &keys), \
-	PART(COOKIE, type, member, "tag", KEY_TAG, NULL)
-#define LEVELS(type, member, mask)	PART(VALUE, type, member, #member "_levels", mask, NULL)
-#define CONTEXT(table) \
-	LEVELS(cmd_start, shape[table], SHAPE_LEVELS), LIFT(ADDRESS, cmd_start, root[table])
-#define QP_FIELDS \
-	LIFT(COOKIE, cmd_new_qp, handle), LEVELS(cmd_new_qp, sq_shape, SHAPE_LEVELS), \
-	LEVELS(cmd_new_qp, rq_shape, SHAPE_LEVELS), LIFT(ADDRESS, cmd_new_qp, page), \
-	LIFT(VALUE, cmd_new_qp, sq_size), LIFT(VALUE, cmd_new_qp, rq_size), \
-	LIFT(VALUE, cmd_new_qp, sq_sges), LIFT(VALUE, cmd_new_qp, rq_sges), \
-	LIFT(COOKIE, cmd_new_qp, send_cq), LIFT(COOKIE, cmd_new_qp, recv_cq), \
-	LIFT(ADDRESS, cmd_new_qp, srq), LIFT(COOKIE, cmd_new_qp, pd), \
-	LIFT(ADDRESS, cmd_new_qp, sq_root), LIFT(ADDRESS, cmd_new_qp, rq_root)
+#define LIFT(lift, type, member) PART(lift, type, member, #member, WHOLE(type, member), NULL)
+#define NAMES(kind, type, member) PART(ID, type, member, #member, WHOLE(type, member), &(kind))
+#define LEVELS(type, member, mask) PART(VALUE, type, member, #member "_levels", mask, NULL)
 #define TRANSPORT(member) \
 	PART(VALUE, cmd_change_qp, transport.member, #member, \
 	     WHOLE(cmd_change_qp, transport.member), NULL)
@@ -48,9 +36,15 @@ struct message {
 /* The model itself checks what a cookie that stands for an id refers to. */
 static const struct message commands[] = {
 	{ CMD_NEW_QP, "cmd", "new_qp",
-	  { QP_FIELDS, LIFT(ADDRESS, cmd_new_qp, reads_in_address),
+	  { LIFT(COOKIE, cmd_new_qp, handle), LEVELS(cmd_new_qp, sq_shape, SHAPE_LEVELS),
+	    LEVELS(cmd_new_qp, rq_shape, SHAPE_LEVELS), LIFT(ADDRESS, cmd_new_qp, page),
+	    LIFT(VALUE, cmd_new_qp, sq_size), LIFT(VALUE, cmd_new_qp, rq_size),
+	    LIFT(VALUE, cmd_new_qp, sq_sges), LIFT(VALUE, cmd_new_qp, rq_sges),
+	    LIFT(COOKIE, cmd_new_qp, send_cq), LIFT(COOKIE, cmd_new_qp, recv_cq),
+	    LIFT(ADDRESS, cmd_new_qp, srq), LIFT(COOKIE, cmd_new_qp, pd),
+	    LIFT(ADDRESS, cmd_new_qp, sq_root), LIFT(ADDRESS, cmd_new_qp, rq_root),
+	    LIFT(ADDRESS, cmd_new_qp, reads_in_address),
 	    LIFT(ADDRESS, cmd_new_qp, reads_out_address) } },
-	{ CMD_NEW_RAW_QP1, "cmd", "new_raw_qp1", { QP_FIELDS } },
 	{ CMD_FREE_QP, "cmd", "free_qp", { NAMES(qps, cmd_object, id) } },
 	{ CMD_CHANGE_QP, "cmd", "change_qp",
 	  { NAMES(qps, cmd_change_qp, id), LIFT(VALUE, cmd_change_qp, mask),
@@ -76,13 +70,13 @@ static const struct message commands[] = {
 	  { NAMES(cqs, cmd_resize_cq, id), LIFT(ADDRESS, cmd_resize_cq, root) } },
 	{ CMD_NEW_KEY, "cmd", "new_key",
 	  { LIFT(COOKIE, cmd_new_key, handle), LIFT(COOKIE, cmd_new_key, pd) } },
-	{ CMD_FREE_KEY, "cmd", "free_key", { KEY(cmd_free_key, key) } },
+	{ CMD_FREE_KEY, "cmd", "free_key", { LIFT(COOKIE, cmd_free_key, key) } },
 	{ CMD_REGISTER, "cmd", "register",
 	  { LEVELS(cmd_register, shape, REGISTER_LEVELS),
 	    PART(VALUE, cmd_register, shape, "page_shift", REGISTER_PAGE_SHIFT, NULL),
 	    LIFT(COOKIE, cmd_register, key_or_pd), LIFT(ADDRESS, cmd_register, root),
 	    LIFT(ADDRESS, cmd_register, iova) } },
-	{ CMD_DEREGISTER, "cmd", "deregister", { KEY(cmd_object, id) } },
+	{ CMD_DEREGISTER, "cmd", "deregister", { LIFT(COOKIE, cmd_object, id) } },
 	{ CMD_NEW_GID, "setup", "new_gid",
 	  { PART(VALUE, cmd_new_gid, stats, "stats", GENMASK(14, 0), NULL) } },
 	{ CMD_FREE_GID, "setup", "free_gid",
@@ -90,9 +84,7 @@ static const struct message commands[] = {
 	{ CMD_NEW_AH, "cmd", "new_ah",
 	  { LIFT(COOKIE, cmd_new_ah, gid), LIFT(COOKIE, cmd_new_ah, pd) } },
 	{ CMD_FREE_AH, "cmd", "free_ah", { NAMES(ahs, cmd_object, id) } },
-	{ CMD_START, "setup", "start",
-	  { LIFT(COOKIE, cmd_start, stats), CONTEXT(CTX_QP), CONTEXT(CTX_KEY), CONTEXT(CTX_SRQ),
-	    CONTEXT(CTX_CQ), CONTEXT(CTX_SCHEDULER), CONTEXT(CTX_TIMER) } },
+	{ CMD_START, "setup", "start", { LIFT(COOKIE, cmd_start, stats) } },
 	{ CMD_STOP, "setup", "stop", {} },
 	{ CMD_SHARE, "setup", "share", {} },
 	{ CMD_SHOW_LIMITS, "async", "show_limits", {} },
@@ -123,8 +115,6 @@ static const struct message requests[] = {
 static bool is_foreign(const struct message *m)
 {
 	switch (m->op) {
-	case CMD_NEW_RAW_QP1:
-		return chip->generation != P4;
 	case CMD_DEREGISTER:
 	case CMD_SHARE:
 		return true;
@@ -174,8 +164,12 @@ void record_command(const void *bytes, size_t size, size_t head_offset)
 {
 	const struct cmd_head *head = bytes + head_offset;
 
-	if (!record(commands, head->op, bytes, size))
+	if (!record(commands, head->op == CMD_NEW_RAW_QP1 ? CMD_NEW_QP : head->op, bytes, size))
 		return;
+	for (int i = 0; head->op == CMD_START && i < CTX_TABLES; i++) {
+		trace_value("levels", offsetof(struct cmd_start, shape[i]), SHAPE_LEVELS);
+		trace_address("root", offsetof(struct cmd_start, root[i]), ~0ULL);
+	}
 	/* The top bit of the cookie says that the sender polls; firmware only echoes it. */
 	trace_cookie("cookie", head_offset + offsetof(struct cmd_head, cookie), GENMASK(15, 0));
 	trace_address("report", head_offset + offsetof(struct cmd_head, report_address), ~0ULL);

@@ -143,8 +143,8 @@ void record_doorbell(u64 value)
 	enum db_type type = FIELD_GET(DB_TYPE, value);
 	bool management = type <= DB_RQ && FIELD_GET(DB_ID, value) == 1;
 
-	trace_begin(management ? "async" : doorbell_stream(type), doorbell_names[type] ?: "doorbell",
-		    &value, sizeof(value));
+	trace_begin(management ? "async" : doorbell_stream(type),
+		    doorbell_names[type] ?: "doorbell", &value, sizeof(value));
 	trace_cookie("id", 0, DB_ID);
 	if (type != DB_SRQ_ARM && type != DB_CQ_ENABLE && type != DB_SRQ_ENABLE)
 		trace_cookie("index", 0, DB_INDEX | DB_EPOCH);

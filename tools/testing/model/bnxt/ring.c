@@ -128,8 +128,7 @@ static void signal_if_due(struct ring *ring)
 	if (interrupts(ring))
 		pci_interrupt(ring->vector);
 	else
-		ring_post(ring->parent, (struct ring_entry){ .type = ENTRY_CQ, .low = ring->handle,
-							     .high = ring->handle >> 32 });
+		ring_announce(ring->parent, ENTRY_CQ, ring->handle);
 }
 
 void ring_post(u32 id, struct ring_entry entry)
@@ -141,19 +140,23 @@ void ring_post(u32 id, struct ring_entry entry)
 		signal_if_due(ring);
 }
 
+void ring_announce(u32 id, u16 type, u64 handle)
+{
+	ring_post(id, (struct ring_entry){ .type = type, .low = handle, .high = handle >> 32 });
+}
+
 static void transmit(struct ring *ring, u64 doorbell)
 {
 	struct queue *q = &ring->queue;
 
-	queue_produce_to(q, doorbell, "transmit doorbell");
+	queue_produce_to(q, doorbell, "Ethernet doorbell");
 	while (q->consumed < q->produced) {
 		u32 descriptor[SLOT / sizeof(u32)];
 
 		queue_read(q, q->consumed, descriptor, 1);
 		q->consumed += FIELD_GET(FRAME_DESCRIPTORS, descriptor[0]) ?: 32;
 		if (!(descriptor[0] & FRAME_SILENT))
-			ring_post(ring->parent, (struct ring_entry){ .type = ENTRY_TRANSMITTED,
-								     .low = descriptor[1] });
+			ring_announce(ring->parent, ENTRY_TRANSMITTED, descriptor[1]);
 	}
 }
 
