@@ -8,7 +8,7 @@
 #include "hwrm.h"
 #include "wqe.h"
 
-#define sizeof_field(type, member) sizeof(__typeof__(((type *)NULL)->member))
+#define sizeof_field(type, member) sizeof((*(type *)NULL).member)
 
 #define PAGE_SHIFT		12
 #define PAGE_SIZE		4096
