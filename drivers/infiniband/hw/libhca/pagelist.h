@@ -44,6 +44,7 @@ size_t hca_pages_fill(struct hca_pages *pages, __le64 *entries, size_t room,
  * struct hca_table_format - an adapter's page table, of 64-bit entries
  * @shift: log2 of the size and alignment of a node
  * @max_levels: deeper tables are refused
+ * @wide_root: instead, the root grows beyond one node, in one piece
  * @flags: set in every entry
  * @last: also set in the entry of the last page
  * @next_to_last: also set in the entry before it
@@ -51,6 +52,7 @@ size_t hca_pages_fill(struct hca_pages *pages, __le64 *entries, size_t room,
 struct hca_table_format {
 	u32 shift;
 	u32 max_levels;
+	bool wide_root;
 	u64 flags;
 	u64 last;
 	u64 next_to_last;
@@ -67,7 +69,8 @@ struct hca_node {
  * @below: the other nodes: the leaves first, then each level above them
  * @dev: for which the nodes are mapped
  * @nr_below: length of @below
- * @node_size: bytes
+ * @node_size: bytes in each of @below
+ * @root_size: bytes in @root
  * @count: entries in use in the leaves
  * @levels: 1 if @root lists the pages themselves
  */
@@ -77,6 +80,7 @@ struct hca_table {
 	struct device *dev;
 	u32 nr_below;
 	u32 node_size;
+	u32 root_size;
 	u32 count;
 	u32 levels;
 };

@@ -8,16 +8,21 @@
 
 #include <libhca/pagelist.h>
 
+static size_t hca_node_size(struct hca_table *table, struct hca_node *node)
+{
+	return node == &table->root ? table->root_size : table->node_size;
+}
+
 /* kmalloc() aligns a power of two to its size, as the adapters want a node. */
 static int hca_node_alloc(struct hca_table *table, struct hca_node *node)
 {
-	__le64 *entries = kzalloc(table->node_size, GFP_KERNEL | __GFP_NOWARN);
+	size_t size = hca_node_size(table, node);
+	__le64 *entries = kzalloc(size, GFP_KERNEL | __GFP_NOWARN);
 
 	if (!entries)
 		return -ENOMEM;
 
-	node->dma = dma_map_single(table->dev, entries, table->node_size,
-				   DMA_TO_DEVICE);
+	node->dma = dma_map_single(table->dev, entries, size, DMA_TO_DEVICE);
 	if (dma_mapping_error(table->dev, node->dma)) {
 		kfree(entries);
 		return -ENOMEM;
@@ -31,14 +36,15 @@ static void hca_node_free(struct hca_table *table, struct hca_node *node)
 	if (!node->entries)
 		return;
 
-	dma_unmap_single(table->dev, node->dma, table->node_size, DMA_TO_DEVICE);
+	dma_unmap_single(table->dev, node->dma, hca_node_size(table, node),
+			 DMA_TO_DEVICE);
 	kfree(node->entries);
 }
 
 static void hca_node_publish(struct hca_table *table, struct hca_node *node)
 {
-	dma_sync_single_for_device(table->dev, node->dma, table->node_size,
-				   DMA_TO_DEVICE);
+	dma_sync_single_for_device(table->dev, node->dma,
+				   hca_node_size(table, node), DMA_TO_DEVICE);
 }
 
 static void hca_table_release(void *res)
@@ -93,6 +99,8 @@ static void hca_table_link(struct hca_table *table, struct hca_pages *pages,
 	while (end - first > 1) {
 		u32 width = end - first;
 
+		if (end == table->nr_below)
+			fanout = width;
 		for (u32 i = 0; i < width; i++)
 			hca_table_node(table, end + i / fanout)->entries[i % fanout] =
 				cpu_to_le64(table->below[first + i].dma |
@@ -117,11 +125,17 @@ int hca_table_build(struct hca_health *health, struct hca_table *table,
 {
 	size_t fanout = BIT(format->shift) / sizeof(__le64);
 	size_t width = DIV_ROUND_UP(pages->count, fanout);
+	size_t root_entries = fanout;
 	u32 levels = 1, nr_below = 0;
 	struct hca_node *below = NULL;
 
-	for (; width > 1; width = DIV_ROUND_UP(width, fanout), levels++)
+	for (; width > 1; width = DIV_ROUND_UP(width, fanout)) {
 		nr_below += width;
+		if (++levels == format->max_levels && format->wide_root) {
+			root_entries = max(fanout, roundup_pow_of_two(width));
+			break;
+		}
+	}
 	if (levels > format->max_levels || pages->count > U32_MAX)
 		return -EINVAL;
 
@@ -135,6 +149,7 @@ int hca_table_build(struct hca_health *health, struct hca_table *table,
 		.dev = health->dev,
 		.nr_below = nr_below,
 		.node_size = BIT(format->shift),
+		.root_size = root_entries * sizeof(__le64),
 		.count = pages->count,
 		.levels = levels,
 	};
@@ -163,7 +178,7 @@ int hca_table_alloc_flat(struct hca_health *health, struct hca_table *table,
 
 	*table = (struct hca_table){
 		.dev = health->dev,
-		.node_size = room * sizeof(__le64),
+		.root_size = room * sizeof(__le64),
 	};
 	err = hca_node_alloc(table, &table->root);
 	if (!err)
