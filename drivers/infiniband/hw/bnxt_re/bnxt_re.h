@@ -1,0 +1,271 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* The device, and the services that the verbs objects are built on. */
+#ifndef BNXT_RE_H
+#define BNXT_RE_H
+
+#include <linux/bitfield.h>
+#include <rdma/bnxt_re-abi.h>
+#include <rdma/ib_verbs.h>
+
+#include <libhca/cmdslot.h>
+#include <libhca/objtable.h>
+#include <libhca/pagelist.h>
+#include <libhca/ring.h>
+#include <libhca/verbs.h>
+
+#include "en.h"
+#include "hw/event.h"
+#include "hw/objects.h"
+
+struct bnxt_re_ucontext;
+
+enum bnxt_re_gen {
+	BNXT_RE_P4,
+	BNXT_RE_P5,
+	BNXT_RE_P7,
+};
+
+/**
+ * struct bnxt_re_mem - memory that the adapter reaches by a page table
+ * @buf: the memory, if it is the kernel's
+ * @umem: the memory, if it is a user's
+ * @table: unused for a single page
+ * @root: the address of the table, or of the single page
+ */
+struct bnxt_re_mem {
+	struct hca_pagedbuf buf;
+	struct ib_umem *umem;
+	struct hca_table table;
+	dma_addr_t root;
+};
+
+/**
+ * struct bnxt_re_evq - an event ring with its interrupt
+ * @lock: @ring, @open and the doorbell; held while @handle runs
+ * @open: firmware knows the ring, as @id
+ * @id: for commands and the doorbell
+ * @ring: only the consumer is in use
+ * @db: the doorbell
+ * @handle: takes one event, with interrupts off
+ * @dev: the owner
+ * @mem: the entries
+ * @vector: index into the function's vectors
+ * @irq: the handler
+ * @name: of the interrupt
+ */
+struct bnxt_re_evq {
+	spinlock_t lock; /* see above */
+	bool open;
+	u16 id;
+	struct hca_ring ring;
+	void __iomem *db;
+	void (*handle)(struct bnxt_re_dev *dev, const struct bnxt_re_event *event);
+	struct bnxt_re_dev *dev;
+	struct bnxt_re_mem mem;
+	unsigned int vector;
+	struct bnxt_re_en_irq irq;
+	char name[48];
+} ____cacheline_aligned;
+
+struct bnxt_re_cmdq {
+	struct hca_cmdslots slots;
+	struct hca_buf buf;
+	struct hca_ring ring;
+	bool used;
+	bool timed_out;
+	struct bnxt_re_evq replies;
+};
+
+/**
+ * struct bnxt_re_pacing - keeps the adapter's doorbell FIFO from overflowing
+ * @debt: grows by @cost with each doorbell; above U16_MAX, look at the FIFO
+ * @cost: the kernel's counterpart of @page->do_pacing
+ * @lock: all below, and changes to @cost
+ * @page: shared with user space; NULL if the adapter has no pacing
+ * @format: what @page held at first, which the kernel trusts
+ * @level: the chance of a look at the FIFO, in 65536
+ * @alerted: the FIFO was found too full, and has not recovered yet
+ * @work: raises and lowers @level
+ */
+struct bnxt_re_pacing {
+	u32 __percpu *debt;
+	u32 cost;
+	spinlock_t lock; /* see above */
+	struct bnxt_re_pacing_page *page;
+	struct bnxt_re_pacing_page format;
+	u32 level;
+	bool alerted;
+	struct delayed_work work;
+};
+
+/* What the firmware offers, cut down to what the formats can express. */
+struct bnxt_re_limits {
+	u32 qps, cqs, srqs, mrs, ahs, gids;
+	u32 qp_depth, cq_depth, srq_depth;
+	u8 qp_sges, srq_sges;
+	u8 reads_out, reads_in;
+	u16 caps, caps2;
+	u32 doorbell_pages;
+	u32 p4_doorbell_offset;
+	u8 scheduler_bytes[BNXT_RE_SCHEDULER_RINGS];
+	bool atomics;
+	bool push;
+	bool pacing;
+	bool msn_table;
+	bool traffic_stats;
+};
+
+/* One entry serves the RoCE v1 and v2 forms of an address. */
+struct bnxt_re_gid {
+	union ib_gid gid;
+	u8 mac[ETH_ALEN];
+	u16 vlan;
+	u16 id;
+	u16 users;
+};
+
+#define BNXT_RE_PDS SZ_64K
+
+/* Bits of bnxt_re_dev.flags. */
+enum {
+	BNXT_RE_UP,		/* every stage is */
+	BNXT_RE_STARTED,	/* firmware takes verbs commands */
+	BNXT_RE_STOPPED,	/* and has confirmed that this is over */
+	BNXT_RE_STATS_OPEN,
+	BNXT_RE_HWRM_DEAD,
+	BNXT_RE_LINGERS,	/* the adapter may never let go of our memory */
+	BNXT_RE_HAS_GSI,	/* QP 1 has reached RTS */
+};
+
+struct bnxt_re_dev {
+	struct ib_device ibdev;
+
+	/* What posting and polling read. */
+	void __iomem *db;
+	struct bnxt_re_pacing pacing;
+
+	struct bnxt_re_en *en;
+	enum bnxt_re_gen gen;
+	unsigned long flags;
+	struct hca_health health;
+	struct mutex halt_lock; /* keeps BNXT_RE_UP set during a halt */
+	void __iomem *regs;
+	u64 hwrm_version;
+	u8 fw_version[4];
+	struct bnxt_re_limits limits;
+	struct bnxt_re_cmdq cmdq;
+
+	/* Offsets in the doorbell BAR of the kernel's page and of the others. */
+	u32 kernel_db_offset;
+	u32 user_db_offset;
+	struct hca_ids db_pages;
+
+	struct hca_ids pds;
+	struct hca_objtable qps;
+	struct hca_objtable sources;	/* by handle */
+	struct xarray source_handles;	/* by kind and id */
+	atomic_long_t handles;
+
+	struct mutex gid_lock; /* the entries of gids */
+	struct bnxt_re_gid *gids;
+	u8 gsi_dscp;
+
+	struct bnxt_re_stats *stats;
+	u32 stats_id;
+	struct bnxt_re_p4_context *p4_context;
+	struct bnxt_re_evq *nqs;
+};
+
+static inline struct bnxt_re_dev *to_bnxt_re_dev(struct ib_device *ibdev)
+{
+	return container_of(ibdev, struct bnxt_re_dev, ibdev);
+}
+
+/* mem.c */
+enum bnxt_re_layout {
+	BNXT_RE_LAYOUT_PLAIN,
+	BNXT_RE_LAYOUT_QUEUE,
+	BNXT_RE_LAYOUT_P4_EVENTS,
+};
+
+int bnxt_re_mem_list(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem,
+		     struct hca_pages *pages, enum bnxt_re_layout layout);
+int bnxt_re_mem_alloc(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem,
+		      size_t size, enum bnxt_re_layout layout);
+int bnxt_re_mem_pin(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem, u64 addr,
+		    size_t size);
+void bnxt_re_mem_free(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem,
+		      bool in_use);
+
+static inline void *bnxt_re_mem_at(const struct bnxt_re_mem *mem, u32 offset)
+{
+	return mem->buf.chunks[offset >> PAGE_SHIFT].cpu + offset_in_page(offset);
+}
+
+/* hwrm.c */
+int bnxt_re_hwrm(struct bnxt_re_dev *dev, u16 op, void *req, size_t size,
+		 void *answer, size_t answer_size);
+void bnxt_re_hwrm_release(struct bnxt_re_dev *dev, u16 op, void *req, size_t size);
+int bnxt_re_identify(struct ib_device *ibdev);
+
+/* evq.c */
+int bnxt_re_evq_open(struct bnxt_re_dev *dev, struct bnxt_re_evq *evq,
+		     unsigned int vector, u32 entries);
+void bnxt_re_evq_init(struct bnxt_re_dev *dev, struct bnxt_re_evq *evq,
+		      void (*handle)(struct bnxt_re_dev *dev,
+				     const struct bnxt_re_event *event));
+void bnxt_re_evq_shut(struct bnxt_re_evq *evq);
+void bnxt_re_evq_close(struct bnxt_re_evq *evq);
+void bnxt_re_evq_poll(struct bnxt_re_evq *evq, bool rearm);
+
+/* cmd.c */
+int bnxt_re_cmdq_alloc(struct ib_device *ibdev);
+void bnxt_re_cmdq_free(struct ib_device *ibdev);
+int bnxt_re_cmdq_open(struct ib_device *ibdev);
+void bnxt_re_cmdq_close(struct ib_device *ibdev);
+int bnxt_re_cmd_run(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
+		    size_t size, u32 *value, enum hca_cmd_mode mode);
+int bnxt_re_cmd_query(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
+		      size_t size, void *answer, size_t answer_size);
+int bnxt_re_cmd_destroy(struct bnxt_re_dev *dev, enum bnxt_re_op op, u32 id);
+
+/* Sends *@req and sleeps. @value, if given, receives the new object's id. */
+#define bnxt_re_cmd(dev, op, req, value) \
+	bnxt_re_cmd_run(dev, op, req, sizeof(*(req)), value, HCA_CMD_SLEEP)
+
+/* fw.c */
+int bnxt_re_query_firmware(struct ib_device *ibdev);
+int bnxt_re_fw_start(struct ib_device *ibdev);
+void bnxt_re_fw_stop(struct ib_device *ibdev);
+void bnxt_re_count_resources(struct bnxt_re_dev *dev, u32 count[BNXT_RE_COUNTED]);
+int bnxt_re_share_with_vfs(struct ib_device *ibdev);
+int bnxt_re_cc_enable(struct ib_device *ibdev);
+void bnxt_re_cc_disable(struct ib_device *ibdev);
+
+/* p4_context.c */
+int bnxt_re_p4_context_alloc(struct ib_device *ibdev);
+void bnxt_re_p4_context_free(struct ib_device *ibdev);
+void bnxt_re_p4_context_describe(struct bnxt_re_dev *dev,
+				 struct bnxt_re_cmd_start *req);
+
+/* gid.c */
+int bnxt_re_gids_alloc(struct ib_device *ibdev);
+void bnxt_re_gids_free(struct ib_device *ibdev);
+int bnxt_re_add_gid(const struct ib_gid_attr *attr, void **context);
+int bnxt_re_del_gid(const struct ib_gid_attr *attr, void **context);
+struct bnxt_re_gid *bnxt_re_first_gid_get(struct bnxt_re_dev *dev);
+void bnxt_re_gid_put(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid);
+enum bnxt_re_network bnxt_re_gid_network(const struct ib_gid_attr *attr);
+
+/* stats.c */
+int bnxt_re_stats_open(struct ib_device *ibdev);
+void bnxt_re_stats_shut(struct bnxt_re_dev *dev);
+void bnxt_re_stats_close(struct ib_device *ibdev);
+void bnxt_re_stats_settle(struct bnxt_re_dev *dev);
+extern const struct ib_device_ops bnxt_re_stats_ops;
+
+/* device.c */
+int bnxt_re_register(struct ib_device *ibdev);
+void bnxt_re_unregister(struct ib_device *ibdev);
+
+#endif

@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The command queue to the RoCE firmware, and what comes back on its ring. */
+
+#include <linux/io.h>
+
+#include "qp.h"
+
+/* The ring is many times larger than the commands that can be in flight. */
+#define BNXT_RE_CMDQ_DEPTH	8192
+#define BNXT_RE_CMDS_IN_FLIGHT	64
+/* An error for each QP, too. */
+#define BNXT_RE_REPLY_ENTRIES	SZ_64K
+
+static const char *bnxt_re_op_name(enum bnxt_re_op op)
+{
+#define NAME(name) case BNXT_RE_OP_##name: return #name
+	switch (op) {
+	NAME(CREATE_QP);
+	NAME(DESTROY_QP);
+	NAME(MODIFY_QP);
+	NAME(QUERY_QP);
+	NAME(CREATE_SRQ);
+	NAME(DESTROY_SRQ);
+	NAME(QUERY_SRQ);
+	NAME(CREATE_CQ);
+	NAME(DESTROY_CQ);
+	NAME(RESIZE_CQ);
+	NAME(ALLOC_KEY);
+	NAME(FREE_KEY);
+	NAME(REGISTER_MR);
+	NAME(ADD_GID);
+	NAME(DELETE_GID);
+	NAME(CREATE_QP1);
+	NAME(CREATE_AH);
+	NAME(DESTROY_AH);
+	NAME(START);
+	NAME(STOP);
+	NAME(QUERY_LIMITS);
+	NAME(SHARE_RESOURCES);
+	NAME(QUERY_VERSION);
+	NAME(MODIFY_CC);
+	NAME(QUERY_CC);
+	NAME(QUERY_ERRORS);
+	NAME(QUERY_TRAFFIC);
+	}
+#undef NAME
+	return "?";
+}
+
+static struct bnxt_re_cmd_hdr *bnxt_re_cmd_header(void *req)
+{
+	struct bnxt_re_record *record = req;
+
+	if (record->magic == cpu_to_le16(BNXT_RE_RECORD_MAGIC))
+		return (void *)(record + 1);
+	return req;
+}
+
+static bool bnxt_re_cmdq_submit(struct hca_cmdslots *slots, struct hca_cmd *cmd,
+				u32 cookie)
+{
+	struct bnxt_re_dev *dev = container_of(slots, struct bnxt_re_dev, cmdq.slots);
+	struct bnxt_re_cmdq *cmdq = &dev->cmdq;
+	struct hca_ring *ring = &cmdq->ring;
+
+	if (cmd->mode == HCA_CMD_ATOMIC)
+		cookie |= BNXT_RE_COOKIE_POLLED;
+	bnxt_re_cmd_header(cmd->request)->cookie = cpu_to_le16(cookie);
+
+	for (size_t done = 0; done < cmd->request_size; done += BNXT_RE_SLOT)
+		memcpy_and_pad(cmdq->buf.cpu +
+			       hca_ring_slot(ring, ring->prod++) * BNXT_RE_SLOT,
+			       BNXT_RE_SLOT, cmd->request + done,
+			       cmd->request_size - done, 0);
+
+	writel((ring->prod & BNXT_RE_CMDQ_HEAD_INDEX) |
+	       (cmdq->used ? 0 : BNXT_RE_CMDQ_HEAD_FIRST),
+	       dev->regs + BNXT_RE_REG_CMDQ_HEAD);
+	writel(1, dev->regs + BNXT_RE_REG_CMDQ_GO);
+	cmdq->used = true;
+	return true;
+}
+
+static void bnxt_re_cmdq_poll(struct hca_cmdslots *slots)
+{
+	bnxt_re_evq_poll(&container_of(slots, struct bnxt_re_cmdq, slots)->replies,
+			 false);
+}
+
+static const struct hca_cmd_ops bnxt_re_cmd_ops = {
+	.submit = bnxt_re_cmdq_submit,
+	.poll = bnxt_re_cmdq_poll,
+};
+
+/* Whoever polls for a reply gets here too, so no consumer is called back. */
+static void bnxt_re_cmdq_event(struct bnxt_re_dev *dev,
+			       const struct bnxt_re_event *event)
+{
+	u8 type = FIELD_GET(BNXT_RE_EVENT_TYPE, event->type);
+
+	if (type == BNXT_RE_EVENT_FUNCTION)
+		dev_warn_ratelimited(dev->health.dev, "adapter reports event %#x\n",
+				     event->code);
+	if (type != BNXT_RE_EVENT_OBJECT)
+		return;
+
+	if (event->code == BNXT_RE_CODE_QP_ERROR)
+		bnxt_re_qp_error(dev, event);
+	else if (event->code == BNXT_RE_CODE_CQ_ERROR)
+		bnxt_re_cq_error(dev, le32_to_cpu(event->value));
+	else if (event->code < BNXT_RE_CODE_QP_ERROR)
+		hca_cmd_complete(&dev->cmdq.slots,
+				 le16_to_cpu(event->cookie) & BNXT_RE_COOKIE, event,
+				 sizeof(*event));
+}
+
+/**
+ * bnxt_re_cmd_run() - send a command and wait for its reply
+ * @dev: the device
+ * @op: the command
+ * @req: its header gets @op and @size
+ * @size: of @req
+ * @value: optional; receives the word that the reply carries
+ * @mode: how to wait
+ *
+ * Return: 0 or an errno, for hca_cmd_in_doubt() to judge.
+ */
+int bnxt_re_cmd_run(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
+		    size_t size, u32 *value, enum hca_cmd_mode mode)
+{
+	struct bnxt_re_cmd_hdr *hdr = bnxt_re_cmd_header(req);
+	struct bnxt_re_event reply;
+	struct hca_cmd cmd = {
+		.name = bnxt_re_op_name(op),
+		.request = req,
+		.request_size = size,
+		.reply = &reply,
+		.reply_size = sizeof(reply),
+		.mode = mode,
+	};
+	int err;
+
+	hdr->op = op;
+	if (hdr == req)
+		hdr->slots = DIV_ROUND_UP(size, BNXT_RE_SLOT);
+
+	err = hca_cmd_run(&dev->cmdq.slots, &cmd);
+	if (hca_cmd_in_doubt(err))
+		WRITE_ONCE(dev->cmdq.timed_out, true);
+	if (err)
+		return err;
+
+	if (!reply.status) {
+		if (value)
+			*value = le32_to_cpu(reply.value);
+		return 0;
+	}
+	if (reply.status == BNXT_RE_STATUS_NO_RESOURCES)
+		return -ENOMEM;
+
+	dev_err_ratelimited(dev->health.dev, "command %s failed with status %u\n",
+			    cmd.name, reply.status);
+	return reply.status == BNXT_RE_STATUS_BAD_PARAMETER ? -EINVAL : -EIO;
+}
+
+/* Sends a command whose answer comes by DMA. */
+int bnxt_re_cmd_query(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
+		      size_t size, void *answer, size_t answer_size)
+{
+	struct bnxt_re_cmd_hdr *hdr = req;
+	struct hca_buf buf;
+	int err;
+
+	err = hca_buf_alloc(&dev->health, &buf, ALIGN(answer_size, BNXT_RE_SLOT));
+	if (err)
+		return err;
+
+	hdr->answer_slots = buf.size / BNXT_RE_SLOT;
+	hdr->answer_addr = cpu_to_le64(buf.dma);
+	err = bnxt_re_cmd_run(dev, op, req, size, NULL, HCA_CMD_SLEEP);
+	if (!err)
+		memcpy(answer, buf.cpu, answer_size);
+	hca_buf_free(&dev->health, &buf, hca_cmd_in_doubt(err));
+	return err;
+}
+
+/* After any error, the adapter may still be using the object. */
+int bnxt_re_cmd_destroy(struct bnxt_re_dev *dev, enum bnxt_re_op op, u32 id)
+{
+	struct bnxt_re_cmd_object req = { .id = cpu_to_le32(id) };
+
+	return bnxt_re_cmd(dev, op, &req, NULL);
+}
+
+int bnxt_re_cmdq_alloc(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	struct bnxt_re_cmdq *cmdq = &dev->cmdq;
+	int err;
+
+	hca_ring_init(&cmdq->ring, BNXT_RE_CMDQ_DEPTH);
+	bnxt_re_evq_init(dev, &cmdq->replies, bnxt_re_cmdq_event);
+	/* A completion handler may poll for a reply under its own ring's lock. */
+	lockdep_set_subclass(&cmdq->replies.lock, SINGLE_DEPTH_NESTING);
+
+	/* The firmware names its timeout later. */
+	err = hca_cmdslots_init(&cmdq->slots, &dev->health, &bnxt_re_cmd_ops,
+				BNXT_RE_CMDS_IN_FLIGHT, 0);
+	if (err)
+		return err;
+
+	err = hca_buf_alloc(&dev->health, &cmdq->buf,
+			    BNXT_RE_CMDQ_DEPTH * BNXT_RE_SLOT);
+	if (err)
+		hca_cmdslots_exit(&cmdq->slots);
+	return err;
+}
+
+void bnxt_re_cmdq_free(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+
+	hca_cmdslots_exit(&dev->cmdq.slots);
+	hca_buf_free(&dev->health, &dev->cmdq.buf, dev->cmdq.used);
+}
+
+int bnxt_re_cmdq_open(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	struct bnxt_re_evq *replies = &dev->cmdq.replies;
+	struct bnxt_re_cmdq_setup setup = {
+		.addr = cpu_to_le64(dev->cmdq.buf.dma),
+		.geometry = le16_encode_bits(BNXT_RE_CMDQ_DEPTH, BNXT_RE_CMDQ_SLOTS),
+	};
+	int err;
+
+	snprintf(replies->name, sizeof(replies->name), "bnxt_re-creq@pci:%s",
+		 pci_name(dev->en->pdev));
+	err = bnxt_re_evq_open(dev, replies, 0, BNXT_RE_REPLY_ENTRIES);
+	if (err)
+		return err;
+
+	setup.reply_ring = cpu_to_le16(replies->id);
+	__iowrite32_copy(dev->regs + BNXT_RE_REG_CMDQ_SETUP, &setup,
+			 sizeof(setup) / sizeof(u32));
+	return 0;
+}
+
+void bnxt_re_cmdq_close(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+
+	if (READ_ONCE(dev->cmdq.slots.overdue) &&
+	    !test_bit(BNXT_RE_STOPPED, &dev->flags))
+		set_bit(BNXT_RE_LINGERS, &dev->flags);
+	bnxt_re_evq_close(&dev->cmdq.replies);
+}

@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The RoCE firmware as a whole: its limits, its start and end, and congestion. */
+
+#include <linux/unaligned.h>
+
+#include "hw/hwrm.h"
+#include "qp.h"
+
+#define BNXT_RE_MAX_GIDS	256
+#define BNXT_RE_MAX_CQ_DEPTH	(SZ_1M - 1)	/* before P7 */
+
+/* How a physical function shares: half, but a fixed number of plentiful MRs. */
+#define BNXT_RE_P5_VFS		64
+#define BNXT_RE_PF_MRS		SZ_32K
+#define BNXT_RE_VF_GIDS		128
+
+/* Ring positions travel in 16 bits, of which all ones means none. */
+static void bnxt_re_limit_queues(struct bnxt_re_dev *dev,
+				 const struct bnxt_re_limits_answer *fw)
+{
+	struct bnxt_re_limits *limits = &dev->limits;
+	u32 depth = le16_to_cpu(fw->qp_depth) - 1;
+
+	limits->cq_depth = le32_to_cpu(fw->cq_depth);
+	limits->srq_depth = min_t(u32, le32_to_cpu(fw->srq_depth), U16_MAX) - 1;
+	limits->srq_sges = min_t(u8, fw->srq_sges, BNXT_RE_STATIC_SGES);
+
+	if (dev->gen == BNXT_RE_P7) {
+		limits->cq_depth = min_t(u32, limits->cq_depth, BNXT_RE_DB_INDEX - 1);
+		limits->qp_depth = BNXT_RE_VARIABLE_DEPTH;
+		limits->qp_sges = min_t(u8, fw->variable_sges, BNXT_RE_VARIABLE_SGES);
+		return;
+	}
+
+	if (dev->gen == BNXT_RE_P4)
+		depth -= BNXT_RE_STATIC_RESERVE + 1;
+	limits->cq_depth = min_t(u32, limits->cq_depth, BNXT_RE_MAX_CQ_DEPTH);
+	limits->qp_depth = min_t(u32, depth, U16_MAX - BNXT_RE_STATIC_RESERVE - 1);
+	limits->qp_sges = BNXT_RE_STATIC_SGES;
+}
+
+static int bnxt_re_query_limits(struct bnxt_re_dev *dev)
+{
+	struct bnxt_re_limits *limits = &dev->limits;
+	struct bnxt_re_limits_answer fw;
+	struct bnxt_re_cmd_hdr req = {};
+	int err;
+
+	err = bnxt_re_cmd_query(dev, BNXT_RE_OP_QUERY_LIMITS, &req, sizeof(req),
+				&fw, sizeof(fw));
+	if (err)
+		return err;
+
+	limits->caps = le16_to_cpu(fw.caps);
+	limits->caps2 = le16_to_cpu(fw.caps2);
+	limits->qps = le32_to_cpu(fw.qps) + 1; /* QP 1 */
+	limits->cqs = le32_to_cpu(fw.cqs);
+	limits->mrs = le32_to_cpu(fw.mrs);
+	limits->ahs = le32_to_cpu(fw.ahs);
+	limits->srqs = le16_to_cpu(fw.srqs);
+	if (limits->caps2 & BNXT_RE_CAP2_MORE_SRQS)
+		limits->srqs += le16_to_cpu(fw.more_srqs);
+	limits->gids = min_t(u32, 2 * le32_to_cpu(fw.gids), BNXT_RE_MAX_GIDS);
+	limits->reads_out = min_t(u8, fw.reads_out, BNXT_RE_MAX_READS);
+	limits->reads_in = min_t(u8, fw.reads_in, BNXT_RE_MAX_READS);
+	bnxt_re_limit_queues(dev, &fw);
+
+	if (dev->hwrm_version >= BNXT_RE_HWRM_HAS_PAGE_LIMIT)
+		limits->doorbell_pages = le32_to_cpu(fw.doorbell_pages);
+	limits->p4_doorbell_offset = (fw.l2_doorbell_pages + 1) * BNXT_RE_PAGE_SIZE;
+	memcpy(limits->scheduler_bytes, fw.scheduler_bytes, sizeof(fw.scheduler_bytes));
+
+	limits->msn_table = FIELD_GET(BNXT_RE_CAP2_RETRANSMIT_TABLE, limits->caps2) ==
+			    BNXT_RE_RETRANSMIT_BY_MSN;
+	limits->traffic_stats = limits->caps & BNXT_RE_CAP_TRAFFIC_STATS &&
+				(!dev->en->is_vf || dev->gen == BNXT_RE_P7);
+	return 0;
+}
+
+/* RDMA atomics become PCIe atomics. A VF inherits the setting of its PF. */
+static bool bnxt_re_enable_atomics(struct bnxt_re_dev *dev)
+{
+	struct pci_dev *pdev = dev->en->pdev;
+	u16 control = 0;
+
+	pci_enable_atomic_ops_to_root(pdev, PCI_EXP_DEVCAP2_ATOMIC_COMP32);
+	pcie_capability_read_word(pdev, PCI_EXP_DEVCTL2, &control);
+	return dev->gen != BNXT_RE_P4 && control & PCI_EXP_DEVCTL2_ATOMIC_REQ;
+}
+
+int bnxt_re_query_firmware(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	struct bnxt_re_cmd_hdr req = {};
+	u32 version;
+	int err;
+
+	err = bnxt_re_query_limits(dev) ?:
+	      bnxt_re_cmd(dev, BNXT_RE_OP_QUERY_VERSION, &req, &version);
+	if (err)
+		return err;
+
+	put_unaligned_le32(version, dev->fw_version);
+	dev->limits.atomics = bnxt_re_enable_atomics(dev);
+	return 0;
+}
+
+/* The objects that a physical function provides for, its VFs' among them. */
+void bnxt_re_count_resources(struct bnxt_re_dev *dev, u32 count[BNXT_RE_COUNTED])
+{
+	count[BNXT_RE_TABLE_QP] = min_t(u32, dev->limits.qps, SZ_64K);
+	count[BNXT_RE_TABLE_MR] = min_t(u32, dev->limits.mrs, SZ_256K);
+	count[BNXT_RE_TABLE_SRQ] = min_t(u32, dev->limits.srqs, SZ_64K);
+	count[BNXT_RE_TABLE_CQ] = min_t(u32, dev->limits.cqs, SZ_64K);
+}
+
+int bnxt_re_fw_start(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	struct bnxt_re_cmd_start req = {
+		.doorbell_page_order = cpu_to_le16(PAGE_SHIFT - BNXT_RE_PAGE_SHIFT),
+		.res.stats_id = cpu_to_le32(dev->stats_id),
+	};
+	u16 flags = 0;
+	int err;
+
+	if (dev->limits.caps & BNXT_RE_CAP_HW_RETRANSMIT)
+		flags |= BNXT_RE_START_HW_RETRANSMIT;
+	if (dev->limits.caps2 & BNXT_RE_CAP2_FAST_MODIFY)
+		flags |= BNXT_RE_START_FAST_MODIFY;
+	if (dev->en->fw_sizes_vfs)
+		flags |= BNXT_RE_START_EN_MANAGES_VFS;
+	req.hdr.flags = cpu_to_le16(flags);
+	bnxt_re_p4_context_describe(dev, &req);
+
+	err = bnxt_re_cmd(dev, BNXT_RE_OP_START, &req, NULL);
+	if (hca_cmd_in_doubt(err))
+		set_bit(BNXT_RE_LINGERS, &dev->flags);
+	if (err)
+		return err;
+	set_bit(BNXT_RE_STARTED, &dev->flags);
+
+	/* The limits follow from what the firmware was started with. */
+	err = bnxt_re_query_limits(dev);
+	if (err)
+		bnxt_re_fw_stop(ibdev);
+	return err;
+}
+
+/* Ends whatever objects are left, too. Only the first call has an effect. */
+void bnxt_re_fw_stop(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	struct bnxt_re_cmd_hdr req = {};
+	int err;
+
+	if (!test_and_clear_bit(BNXT_RE_STARTED, &dev->flags))
+		return;
+
+	err = bnxt_re_cmd(dev, BNXT_RE_OP_STOP, &req, NULL);
+	set_bit(err ? BNXT_RE_LINGERS : BNXT_RE_STOPPED, &dev->flags);
+}
+
+/* The device works without a setting that its firmware refuses. */
+static int bnxt_re_optional(int err)
+{
+	return hca_cmd_in_doubt(err) ? err : 0;
+}
+
+int bnxt_re_share_with_vfs(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	u32 vfs = pci_sriov_get_totalvfs(dev->en->pdev);
+	struct bnxt_re_cmd_share req = {
+		.res.gids_per_vf = cpu_to_le32(BNXT_RE_VF_GIDS),
+	};
+	u32 count[BNXT_RE_COUNTED];
+
+	if (dev->en->is_vf || dev->en->fw_sizes_vfs || !vfs)
+		return 0;
+	if (dev->gen != BNXT_RE_P4)
+		vfs = BNXT_RE_P5_VFS;
+
+	bnxt_re_count_resources(dev, count);
+	for (int i = 0; i < BNXT_RE_COUNTED; i++) {
+		u32 shared = count[i] / 2;
+
+		if (i == BNXT_RE_TABLE_MR && shared >= BNXT_RE_PF_MRS)
+			shared = count[i] - BNXT_RE_PF_MRS;
+		req.res.total[i] = cpu_to_le32(count[i]);
+		req.res.per_vf[i] = cpu_to_le32(shared / vfs);
+	}
+	return bnxt_re_optional(bnxt_re_cmd(dev, BNXT_RE_OP_SHARE_RESOURCES, &req, NULL));
+}
+
+static bool bnxt_re_owns_cc(struct bnxt_re_dev *dev)
+{
+	return dev->gen != BNXT_RE_P4 && !dev->en->is_vf;
+}
+
+static int bnxt_re_cc_set(struct bnxt_re_dev *dev, bool on)
+{
+	struct bnxt_re_cmd_modify_cc req = {
+		.first = {
+			.magic = cpu_to_le16(BNXT_RE_RECORD_MAGIC),
+			.flags = BNXT_RE_RECORD_REQUIRED | BNXT_RE_RECORD_MORE,
+			.kind = cpu_to_le16(BNXT_RE_RECORD_COMMAND),
+			.length = cpu_to_le16(sizeof(req.cc)),
+			.chain_slots = sizeof(req) / BNXT_RE_SLOT,
+		},
+		.cc = {
+			/* Inside a record, the size is in bytes. */
+			.hdr.slots = sizeof(req.cc),
+			.mask = cpu_to_le32(BNXT_RE_CC_SET_ENABLE | BNXT_RE_CC_SET_ECN),
+			.enable = on,
+			.tos = FIELD_PREP(BNXT_RE_TOS_ECN, on),
+		},
+		.second = {
+			.magic = cpu_to_le16(BNXT_RE_RECORD_MAGIC),
+			.flags = BNXT_RE_RECORD_REQUIRED,
+			.kind = cpu_to_le16(BNXT_RE_RECORD_CC_TUNING),
+			.length = cpu_to_le16(sizeof(req.tuning)),
+		},
+	};
+
+	return bnxt_re_cmd(dev, BNXT_RE_OP_MODIFY_CC, &req, NULL);
+}
+
+int bnxt_re_cc_enable(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	int err;
+
+	if (!bnxt_re_owns_cc(dev))
+		return 0;
+
+	err = bnxt_re_optional(bnxt_re_cc_set(dev, true));
+	if (!err)
+		bnxt_re_en_subscribe(dev->en, BIT(BNXT_RE_HWRM_EVENT_DCB));
+	return err;
+}
+
+void bnxt_re_cc_disable(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+
+	if (!bnxt_re_owns_cc(dev))
+		return;
+
+	bnxt_re_cc_set(dev, false);
+	bnxt_re_en_subscribe(dev->en, 0);
+}
+
+/* Management packets take the DSCP that DCB gives to RoCE. */
+void bnxt_re_event(struct bnxt_re_dev *dev, unsigned int id)
+{
+	struct bnxt_re_cc_answer answer;
+	struct bnxt_re_cmd_hdr req = {};
+
+	if (id == BNXT_RE_HWRM_EVENT_DCB && test_bit(BNXT_RE_STARTED, &dev->flags) &&
+	    !bnxt_re_cmd_query(dev, BNXT_RE_OP_QUERY_CC, &req, sizeof(req), &answer,
+			       sizeof(answer)))
+		bnxt_re_gsi_set_dscp(dev, FIELD_GET(BNXT_RE_TOS_DSCP, answer.tos));
+}

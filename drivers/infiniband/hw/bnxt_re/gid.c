@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * Source addresses. ib_core keeps a pointer to an entry even after it has
+ * deleted the GID, so the entries last as long as the device.
+ */
+
+#include <linux/etherdevice.h>
+#include <linux/if_vlan.h>
+#include <linux/unaligned.h>
+#include <rdma/ib_cache.h>
+
+#include "bnxt_re.h"
+
+static int bnxt_re_gid_announce(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid)
+{
+	struct bnxt_re_cmd_add_gid req = {
+		.stats = cpu_to_le16(BNXT_RE_GID_STATS_VALID),
+	};
+	u32 id;
+	int err;
+
+	for (size_t i = 0; i < sizeof(gid->gid); i++)
+		req.reversed_gid[i] = gid->gid.raw[sizeof(gid->gid) - 1 - i];
+	for (size_t i = 0; i < ARRAY_SIZE(req.mac); i++)
+		req.mac[i] = cpu_to_le16(get_unaligned_be16(&gid->mac[2 * i]));
+	if (gid->vlan < VLAN_N_VID)
+		req.vlan = cpu_to_le16(BNXT_RE_GID_VLAN_8021Q | gid->vlan);
+
+	err = bnxt_re_cmd(dev, BNXT_RE_OP_ADD_GID, &req, &id);
+	if (!err)
+		gid->id = id;
+	return err;
+}
+
+/* If the firmware refuses, the entry stays, without users, to be used again. */
+static void bnxt_re_gid_retract(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid)
+{
+	int err = bnxt_re_cmd_destroy(dev, BNXT_RE_OP_DELETE_GID, gid->id);
+
+	if (!err || hca_cmd_in_doubt(err))
+		gid->id = BNXT_RE_NO_GID;
+}
+
+int bnxt_re_add_gid(const struct ib_gid_attr *attr, void **context)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(attr->device);
+	struct bnxt_re_gid new = { .gid = attr->gid }, *gid, *unused = NULL;
+	int err;
+
+	err = rdma_read_gid_l2_fields(attr, &new.vlan, NULL);
+	if (err)
+		return err;
+	ether_addr_copy(new.mac, dev->en->netdev->dev_addr);
+
+	guard(mutex)(&dev->gid_lock);
+
+	for (gid = dev->gids; gid < dev->gids + dev->limits.gids; gid++) {
+		if (gid->id == BNXT_RE_NO_GID)
+			unused = unused ?: gid;
+		else if (!memcmp(gid, &new, offsetof(struct bnxt_re_gid, id)))
+			goto found;
+	}
+	if (!unused)
+		return -ENOSPC;
+
+	err = bnxt_re_gid_announce(dev, &new);
+	if (err)
+		return err;
+	gid = unused;
+	*gid = new;
+found:
+	gid->users++;
+	*context = gid;
+	return 0;
+}
+
+void bnxt_re_gid_put(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid)
+{
+	guard(mutex)(&dev->gid_lock);
+
+	if (!--gid->users)
+		bnxt_re_gid_retract(dev, gid);
+}
+
+int bnxt_re_del_gid(const struct ib_gid_attr *attr, void **context)
+{
+	bnxt_re_gid_put(to_bnxt_re_dev(attr->device), *context);
+	return 0;
+}
+
+/* The port's default GID, which comes first; NULL if there is none. */
+struct bnxt_re_gid *bnxt_re_first_gid_get(struct bnxt_re_dev *dev)
+{
+	guard(mutex)(&dev->gid_lock);
+
+	if (dev->gids->id == BNXT_RE_NO_GID)
+		return NULL;
+
+	dev->gids->users++;
+	return dev->gids;
+}
+
+enum bnxt_re_network bnxt_re_gid_network(const struct ib_gid_attr *attr)
+{
+	switch (rdma_gid_attr_network_type(attr)) {
+	case RDMA_NETWORK_IPV4:
+		return BNXT_RE_NET_IPV4;
+	case RDMA_NETWORK_IPV6:
+		return BNXT_RE_NET_IPV6;
+	default:
+		return BNXT_RE_NET_V1;
+	}
+}
+
+int bnxt_re_gids_alloc(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+
+	if (!dev->limits.gids)
+		return -ENOSPC;
+
+	dev->gids = kcalloc(dev->limits.gids, sizeof(*dev->gids), GFP_KERNEL);
+	if (!dev->gids)
+		return -ENOMEM;
+
+	mutex_init(&dev->gid_lock);
+	for (u32 i = 0; i < dev->limits.gids; i++)
+		dev->gids[i].id = BNXT_RE_NO_GID;
+	return 0;
+}
+
+void bnxt_re_gids_free(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+
+	for (u32 i = 0; i < dev->limits.gids; i++)
+		if (dev->gids[i].id != BNXT_RE_NO_GID)
+			bnxt_re_gid_retract(dev, &dev->gids[i]);
+	kfree(dev->gids);
+}

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Messages to the firmware that we share with bnxt_en. */
+
+#include "bnxt_re.h"
+#include "hw/hwrm.h"
+
+/* For the first message, and for an adapter that has been given up. */
+#define BNXT_RE_HWRM_BRIEF_MS		500
+#define BNXT_RE_DEFAULT_TIMEOUT_S	40
+
+/**
+ * bnxt_re_hwrm() - send a message and wait for the answer
+ * @dev: the device
+ * @op: its type
+ * @req: starts with the header, which is filled in here
+ * @size: of @req
+ * @answer: optional; what the firmware does not send stays as it is
+ * @answer_size: of @answer
+ *
+ * Return: 0 or an errno. After -ETIMEDOUT no further message is sent.
+ */
+int bnxt_re_hwrm(struct bnxt_re_dev *dev, u16 op, void *req, size_t size,
+		 void *answer, size_t answer_size)
+{
+	unsigned int timeout_ms = dev->cmdq.slots.timeout_ms;
+	struct bnxt_re_hwrm_hdr *hdr = req;
+	int err;
+
+	if (test_bit(BNXT_RE_HWRM_DEAD, &dev->flags))
+		return -ENODEV;
+	if (!timeout_ms || hca_failed(&dev->health))
+		timeout_ms = BNXT_RE_HWRM_BRIEF_MS;
+
+	hdr->op = cpu_to_le16(op);
+	hdr->ring = cpu_to_le16(BNXT_RE_HWRM_NO_ID);
+	hdr->target = cpu_to_le16(BNXT_RE_HWRM_NO_ID);
+	err = bnxt_re_en_hwrm(dev->en, req, size, answer, answer_size, timeout_ms);
+
+	/* This is how bnxt_en reports silence, and a reset in progress. */
+	if (err != -EBUSY && err != -ETIMEDOUT)
+		return err;
+
+	if (!hca_failed(&dev->health))
+		dev_err(dev->health.dev, "firmware message %#x got no answer\n", op);
+	set_bit(BNXT_RE_HWRM_DEAD, &dev->flags);
+	set_bit(BNXT_RE_LINGERS, &dev->flags);
+	hca_health_fail(&dev->health);
+	return -ETIMEDOUT;
+}
+
+/* Sends a message that frees something which the adapter writes to. */
+void bnxt_re_hwrm_release(struct bnxt_re_dev *dev, u16 op, void *req, size_t size)
+{
+	if (bnxt_re_hwrm(dev, op, req, size, NULL, 0))
+		set_bit(BNXT_RE_LINGERS, &dev->flags);
+}
+
+static int bnxt_re_hwrm_version(struct bnxt_re_dev *dev)
+{
+	struct bnxt_re_hwrm_version_req req = {
+		.interface = BNXT_RE_HWRM_INTERFACE,
+	};
+	struct bnxt_re_hwrm_version answer = {};
+	int err;
+
+	err = bnxt_re_hwrm(dev, BNXT_RE_HWRM_VERSION, &req, sizeof(req), &answer,
+			   sizeof(answer));
+	if (err)
+		return err;
+
+	for (size_t i = 0; i < ARRAY_SIZE(answer.interface); i++)
+		dev->hwrm_version = dev->hwrm_version << 16 |
+				    le16_to_cpu(answer.interface[i]);
+	dev->cmdq.slots.timeout_ms = MSEC_PER_SEC *
+		(le16_to_cpu(answer.timeout_s) ?: BNXT_RE_DEFAULT_TIMEOUT_S);
+	return 0;
+}
+
+static int bnxt_re_hwrm_function(struct bnxt_re_dev *dev, u16 op, void *answer,
+				 size_t size)
+{
+	struct bnxt_re_hwrm_func_req req = {
+		.function = cpu_to_le16(BNXT_RE_HWRM_NO_ID),
+	};
+
+	return bnxt_re_hwrm(dev, op, &req, sizeof(req), answer, size);
+}
+
+/* User pages follow what bnxt_en maps, if they can be write-combined there. */
+static void bnxt_re_place_doorbells(struct bnxt_re_dev *dev,
+				    const struct bnxt_re_hwrm_func_config *config)
+{
+	const struct bnxt_re_en *en = dev->en;
+
+	if (dev->gen == BNXT_RE_P7) {
+		dev->kernel_db_offset =
+			PAGE_ALIGN(le16_to_cpu(config->legacy_doorbells_kb) * SZ_1K);
+		dev->user_db_offset = en->l2_db_size;
+		return;
+	}
+
+	dev->kernel_db_offset = en->is_vf ? BNXT_RE_P5_VF_DOORBELLS :
+					    BNXT_RE_P5_PF_DOORBELLS;
+	dev->user_db_offset = dev->kernel_db_offset;
+	if (dev->limits.push && config->l2_doorbells_kb &&
+	    en->l2_db_size != pci_resource_len(en->pdev, BNXT_RE_BAR_DOORBELLS))
+		dev->user_db_offset = en->l2_db_size;
+}
+
+int bnxt_re_identify(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	struct bnxt_re_hwrm_func_config config = {};
+	struct bnxt_re_hwrm_func_caps caps = {};
+	int err;
+
+	err = bnxt_re_hwrm_version(dev) ?:
+	      bnxt_re_hwrm_function(dev, BNXT_RE_HWRM_FUNC_CAPS, &caps, sizeof(caps)) ?:
+	      bnxt_re_hwrm_function(dev, BNXT_RE_HWRM_FUNC_CONFIG, &config,
+				    sizeof(config));
+	if (err)
+		return err;
+
+	dev->limits.push = le32_to_cpu(caps.flags) & BNXT_RE_FUNC_PUSH;
+	dev->limits.pacing = le32_to_cpu(caps.flags2) & BNXT_RE_FUNC2_PACING;
+	bnxt_re_place_doorbells(dev, &config);
+	return 0;
+}

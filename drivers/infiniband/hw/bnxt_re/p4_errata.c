@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * Two faults of P4 chips.
+ *
+ * A send may be reported complete while the adapter can still retransmit it,
+ * and is then marked in the PSN table. Its completion is held back until a
+ * fenced request of our own, which binds a window that nobody uses, is done.
+ *
+ * A datagram QP stalls after some millions of sends, unless it is modified.
+ */
+
+#include "wq.h"
+
+#define BNXT_RE_FENCE_BYTES		64
+#define BNXT_RE_DATAGRAMS_TO_STALL	SZ_4M
+
+/* What the binds of a kernel PD's QPs refer to. */
+struct bnxt_re_p4_fence {
+	struct bnxt_re_mr mr;
+	u32 window;
+	atomic_t binds;
+};
+
+int bnxt_re_p4_fence_alloc(struct bnxt_re_pd *pd)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(pd->ibpd.device);
+	struct bnxt_re_p4_fence *fence = kzalloc_obj(*fence);
+	struct bnxt_re_mr *mr;
+	int err;
+
+	if (!fence)
+		return -ENOMEM;
+
+	mr = &fence->mr;
+	mr->kind = BNXT_RE_KEY_KERNEL_MR;
+	mr->ibmr.page_size = BNXT_RE_PAGE_SIZE;
+	mr->ibmr.length = BNXT_RE_FENCE_BYTES;
+	err = bnxt_re_mem_alloc(dev, &mr->mem, BNXT_RE_FENCE_BYTES, BNXT_RE_LAYOUT_PLAIN);
+	mr->ibmr.iova = mr->mem.root;
+	if (!err)
+		err = bnxt_re_mr_register(&pd->ibpd, mr,
+					  IB_ACCESS_LOCAL_WRITE | IB_ACCESS_MW_BIND);
+	if (err)
+		goto free;
+
+	err = bnxt_re_key_alloc(&pd->ibpd, BNXT_RE_KEY_WINDOW, 0, &fence->window);
+	if (!err) {
+		pd->fence = fence;
+		return 0;
+	}
+	bnxt_re_mem_free(dev, &mr->mem, bnxt_re_key_free(&pd->ibpd, mr->kind, mr->key));
+free:
+	kfree(fence);
+	return err;
+}
+
+void bnxt_re_p4_fence_free(struct bnxt_re_pd *pd)
+{
+	struct bnxt_re_p4_fence *fence = pd->fence;
+
+	if (!fence)
+		return;
+
+	bnxt_re_key_free(&pd->ibpd, BNXT_RE_KEY_WINDOW, fence->window);
+	bnxt_re_mem_free(to_bnxt_re_dev(pd->ibpd.device), &fence->mr.mem,
+			 bnxt_re_key_free(&pd->ibpd, fence->mr.kind, fence->mr.key));
+	kfree(fence);
+}
+
+/*
+ * The fence is in no log, and takes one of the entries that the ring keeps
+ * unused. There is at most one among the outstanding sends.
+ */
+static void bnxt_re_post_fence(struct bnxt_re_qp *qp)
+{
+	struct bnxt_re_p4_fence *fence = to_bnxt_re_pd(qp->ibqp.pd)->fence;
+	u8 variant = fence->window + atomic_inc_return(&fence->binds);
+	struct bnxt_re_wq *sq = &qp->sq;
+	struct bnxt_re_cursor at;
+
+	guard(spinlock)(&sq->lock);
+
+	bnxt_re_slot_set(bnxt_re_wq_first(sq, &at),
+			 BNXT_RE_WQE_BIND | BNXT_RE_WQE_SIGNAL | BNXT_RE_WQE_FENCE |
+			 FIELD_PREP(BNXT_RE_WQE_ACCESS, BNXT_RE_ACCESS_READ),
+			 fence->mr.key | FIELD_PREP(BNXT_RE_WQE_WINDOW_KEY,
+						    (fence->window & ~U8_MAX) | variant));
+	bnxt_re_slot_set(bnxt_re_wq_next(sq, &at), fence->mr.ibmr.iova,
+			 BNXT_RE_FENCE_BYTES);
+	bnxt_re_sq_finish(qp, BNXT_RE_WQE_BIND, BNXT_RE_WQE_HEADER_SLOTS, 0);
+	qp->p4.fenced = true;
+	qp->p4.after_fence = qp->number;
+	bnxt_re_ring(to_bnxt_re_dev(qp->ibqp.device), sq->db | sq->head);
+}
+
+/* Whether the CQ says that the fence is done, or that it never will be. */
+static bool bnxt_re_fence_done(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq, u32 oldest)
+{
+	u32 needed = bnxt_re_wq_distance(&qp->sq, oldest, qp->p4.after_fence);
+	const struct bnxt_re_cqe *cqe;
+
+	for (u32 i = 0; (cqe = bnxt_re_cq_peek(cq, i)); i++) {
+		if (bnxt_re_cqe_is_recv(cqe) || le64_to_cpu(cqe->send.qp) != qp->handle)
+			continue;
+		if (cqe->status || FIELD_GET(BNXT_RE_CQE_TYPE, cqe->type) != BNXT_RE_CQE_SEND ||
+		    bnxt_re_wq_distance(&qp->sq, oldest,
+					le16_to_cpu(cqe->send.sq_index)) >= needed)
+			return true;
+	}
+	return false;
+}
+
+/* Whether the completion of the oldest send, @wr, has to be held back. */
+bool bnxt_re_p4_must_wait(struct bnxt_re_qp *qp, const struct hca_wr *wr)
+{
+	struct bnxt_re_cq *cq = to_bnxt_re_cq(qp->ibqp.send_cq);
+	u32 number = FIELD_GET(BNXT_RE_WR_NUMBER, wr->slot);
+
+	/* A fence covers the sends that were posted before it, and no later one. */
+	if (number == qp->p4.after_fence)
+		qp->p4.fenced = false;
+
+	if (qp->psn_table != BNXT_RE_SHORT_PSN_TABLE || READ_ONCE(qp->state) == IB_QPS_ERR ||
+	    !(le64_to_cpu(READ_ONCE(*bnxt_re_sq_table_at(qp, number))) & BNXT_RE_PSN_DOUBTFUL))
+		return false;
+
+	if (!qp->p4.fenced)
+		bnxt_re_post_fence(qp);
+	if (bnxt_re_fence_done(qp, cq, number))
+		return false;
+
+	bnxt_re_cq_arm(cq, BNXT_RE_DB_CQ_ARM);
+	return true;
+}
+
+static void bnxt_re_p4_refresh(struct work_struct *work)
+{
+	struct bnxt_re_qp *qp = container_of(work, struct bnxt_re_qp, p4.refresh);
+	struct ib_qp_attr attr = { .qp_state = IB_QPS_RTS };
+
+	bnxt_re_modify_qp(&qp->ibqp, &attr, IB_QP_STATE, NULL);
+}
+
+/* The caller holds the send queue's lock. */
+void bnxt_re_p4_count_datagram(struct bnxt_re_qp *qp)
+{
+	if (++qp->p4.datagrams == BNXT_RE_DATAGRAMS_TO_STALL) {
+		qp->p4.datagrams = 0;
+		queue_work(system_long_wq, &qp->p4.refresh);
+	}
+}
+
+void bnxt_re_p4_qp_init(struct bnxt_re_qp *qp)
+{
+	INIT_WORK(&qp->p4.refresh, bnxt_re_p4_refresh);
+}
+
+void bnxt_re_p4_qp_exit(struct bnxt_re_qp *qp)
+{
+	if (qp->is_p4)
+		cancel_work_sync(&qp->p4.refresh);
+}

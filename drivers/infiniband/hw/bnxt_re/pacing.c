@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * Doorbells queue up in one FIFO, and the adapter drops what does not fit. So
+ * everyone who rings looks at the FIFO now and then, and waits while it is too
+ * full. Whoever finds it far too full raises an alert, which makes everyone
+ * look more often until calm returns.
+ */
+
+#include <linux/delay.h>
+
+#include "doorbell.h"
+#include "hw/hwrm.h"
+
+#define BNXT_RE_LEVEL_CALM	127	/* one doorbell in 512 */
+#define BNXT_RE_LEVEL_ALWAYS	U16_MAX
+#define BNXT_RE_FIFO_CALM	250	/* entries above which to wait */
+#define BNXT_RE_FIFO_BUSY	1000	/* room to oscillate, under load */
+#define BNXT_RE_PACING_MS	5
+#define BNXT_RE_PACING_STEP_US	128
+#define BNXT_RE_PACING_WAIT_US	1000
+
+static struct bnxt_re_dev *bnxt_re_pacing_dev(struct bnxt_re_pacing *pacing)
+{
+	return container_of(pacing, struct bnxt_re_dev, pacing);
+}
+
+/* An adapter that has gone reads as all ones, and so as empty. */
+static u32 bnxt_re_fifo_used(struct bnxt_re_pacing *pacing)
+{
+	const struct bnxt_re_pacing_page *fifo = &pacing->format;
+	u32 room = readl(bnxt_re_pacing_dev(pacing)->regs + fifo->grc_reg_offset);
+
+	room = (room & fifo->fifo_room_mask) >> fifo->fifo_room_shift;
+	return fifo->fifo_max_depth - min(room, fifo->fifo_max_depth);
+}
+
+static u32 bnxt_re_pacing_threshold(const struct bnxt_re_pacing *pacing)
+{
+	return READ_ONCE(pacing->level) > BNXT_RE_LEVEL_CALM ? BNXT_RE_FIFO_BUSY :
+							       BNXT_RE_FIFO_CALM;
+}
+
+static void bnxt_re_pacing_publish(struct bnxt_re_pacing *pacing)
+{
+	u32 level = pacing->alerted ? BNXT_RE_LEVEL_ALWAYS : pacing->level;
+	u32 threshold = bnxt_re_pacing_threshold(pacing);
+
+	WRITE_ONCE(pacing->cost, level + 1);
+	WRITE_ONCE(pacing->page->do_pacing, level);
+	WRITE_ONCE(pacing->page->pacing_th, threshold);
+	/* One alert at a time is enough. */
+	WRITE_ONCE(pacing->page->alarm_th,
+		   pacing->alerted ? pacing->format.fifo_max_depth : 2 * threshold);
+}
+
+static bool bnxt_re_pacing_runs(struct bnxt_re_pacing *pacing)
+{
+	return pacing->page && !hca_failed(&bnxt_re_pacing_dev(pacing)->health);
+}
+
+static void bnxt_re_pacing_work(struct work_struct *work)
+{
+	struct bnxt_re_pacing *pacing = container_of(work, typeof(*pacing), work.work);
+	u32 level;
+
+	guard(spinlock_irqsave)(&pacing->lock);
+
+	if (!bnxt_re_pacing_runs(pacing))
+		return;
+
+	if (bnxt_re_fifo_used(pacing) <= bnxt_re_pacing_threshold(pacing)) {
+		level = pacing->level;
+		if (pacing->alerted)
+			level *= level > BNXT_RE_LEVEL_CALM ? 2 : 8;
+		else
+			level -= level / 8;
+		WRITE_ONCE(pacing->level, clamp_t(u32, level, BNXT_RE_LEVEL_CALM,
+						  BNXT_RE_LEVEL_ALWAYS));
+		WRITE_ONCE(pacing->alerted, false);
+		bnxt_re_pacing_publish(pacing);
+	}
+	if (pacing->alerted || pacing->level > BNXT_RE_LEVEL_CALM)
+		schedule_delayed_work(&pacing->work, msecs_to_jiffies(BNXT_RE_PACING_MS));
+}
+
+/* Any context. */
+void bnxt_re_pacing_alert(struct bnxt_re_dev *dev)
+{
+	struct bnxt_re_pacing *pacing = &dev->pacing;
+
+	guard(spinlock_irqsave)(&pacing->lock);
+
+	if (!bnxt_re_pacing_runs(pacing) || pacing->alerted)
+		return;
+
+	WRITE_ONCE(pacing->alerted, true);
+	bnxt_re_pacing_publish(pacing);
+	schedule_delayed_work(&pacing->work, msecs_to_jiffies(BNXT_RE_PACING_MS));
+}
+
+/* The slow path of bnxt_re_ring(). Interrupts may be off, so the wait is short. */
+void bnxt_re_ring_paced(struct bnxt_re_dev *dev, u64 doorbell)
+{
+	struct bnxt_re_pacing *pacing = &dev->pacing;
+	u32 step = 1;
+
+	this_cpu_write(*pacing->debt, 0);
+	if (hca_failed(&dev->health))
+		return;
+
+	for (u32 waited = 0; waited < BNXT_RE_PACING_WAIT_US; waited += step) {
+		u32 threshold = bnxt_re_pacing_threshold(pacing);
+		u32 used = bnxt_re_fifo_used(pacing);
+
+		if (used <= threshold)
+			break;
+		if (used > 2 * threshold && !READ_ONCE(pacing->alerted))
+			bnxt_re_pacing_alert(dev);
+
+		step = min_t(u32, 2 * step, BNXT_RE_PACING_STEP_US);
+		udelay(step);
+	}
+	writeq(doorbell, dev->db);
+}
+
+/* The provider waits for the FIFO without a bound, so let it go. */
+static void bnxt_re_pacing_release_users(struct bnxt_re_pacing *pacing)
+{
+	if (!pacing->page)
+		return;
+
+	WRITE_ONCE(pacing->page->do_pacing, 0);
+	WRITE_ONCE(pacing->page->pacing_th, U32_MAX);
+	WRITE_ONCE(pacing->page->dev_err_state, 1);
+}
+
+/* Sends every kernel doorbell down the slow path, which drops it. */
+void bnxt_re_pacing_fail(struct bnxt_re_dev *dev)
+{
+	guard(spinlock_irqsave)(&dev->pacing.lock);
+
+	WRITE_ONCE(dev->pacing.cost, BNXT_RE_LEVEL_ALWAYS + 1);
+	bnxt_re_pacing_release_users(&dev->pacing);
+}
+
+void bnxt_re_pacing_init(struct bnxt_re_dev *dev)
+{
+	spin_lock_init(&dev->pacing.lock);
+	INIT_DELAYED_WORK(&dev->pacing.work, bnxt_re_pacing_work);
+	dev->pacing.level = BNXT_RE_LEVEL_CALM;
+}
+
+/* Returns -EOPNOTSUPP if there is no FIFO register that works. */
+static int bnxt_re_fifo_find(struct bnxt_re_dev *dev)
+{
+	struct bnxt_re_pacing_page *fifo = &dev->pacing.format;
+	struct bnxt_re_hwrm_pacing answer = {};
+	struct bnxt_re_hwrm_hdr req = {};
+	u32 reg;
+	int err;
+
+	if (!dev->limits.pacing)
+		return -EOPNOTSUPP;
+
+	err = bnxt_re_hwrm(dev, BNXT_RE_HWRM_PACING_CONFIG, &req, sizeof(req),
+			   &answer, sizeof(answer));
+	if (hca_cmd_in_doubt(err))
+		return err;
+
+	reg = le32_to_cpu(answer.fifo_reg);
+	if (err || FIELD_GET(BNXT_RE_FIFO_REG_SPACE, reg) != BNXT_RE_FIFO_REG_INTERNAL ||
+	    answer.room_shift >= BITS_PER_TYPE(u32))
+		return -EOPNOTSUPP;
+
+	fifo->fifo_max_depth = le32_to_cpu(answer.fifo_depth) ?:
+			       dev->gen == BNXT_RE_P7 ? BNXT_RE_P7_FIFO_DEPTH :
+							BNXT_RE_P5_FIFO_DEPTH;
+	fifo->fifo_room_mask = le32_to_cpu(answer.room_mask);
+	fifo->fifo_room_shift = answer.room_shift;
+	fifo->grc_reg_offset = BNXT_RE_REG_WINDOW + (reg & BNXT_RE_WINDOW_OFFSET);
+	writel(reg & BNXT_RE_WINDOW_PAGE, dev->regs + BNXT_RE_REG_WINDOW_BASE);
+
+	/* A register that says full from the start would stop everyone. */
+	if (bnxt_re_fifo_used(&dev->pacing) >= fifo->fifo_max_depth - 1)
+		return -EOPNOTSUPP;
+	return 0;
+}
+
+int bnxt_re_pacing_start(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	struct bnxt_re_pacing *pacing = &dev->pacing;
+	struct bnxt_re_pacing_page *page;
+	int err;
+
+	err = bnxt_re_fifo_find(dev);
+	if (err)
+		return err == -EOPNOTSUPP ? 0 : err;
+
+	page = (void *)get_zeroed_page(GFP_KERNEL);
+	if (!page)
+		return -ENOMEM;
+	*page = pacing->format;
+
+	guard(spinlock_irqsave)(&pacing->lock);
+	pacing->page = page;
+	if (bnxt_re_pacing_runs(pacing))
+		bnxt_re_pacing_publish(pacing);
+	return 0;
+}
+
+/* A process that has the page mapped keeps it. */
+void bnxt_re_pacing_stop(struct ib_device *ibdev)
+{
+	struct bnxt_re_pacing *pacing = &to_bnxt_re_dev(ibdev)->pacing;
+
+	scoped_guard(spinlock_irqsave, &pacing->lock) {
+		bnxt_re_pacing_release_users(pacing);
+		free_page((unsigned long)pacing->page);
+		pacing->page = NULL;
+	}
+	cancel_delayed_work_sync(&pacing->work);
+}

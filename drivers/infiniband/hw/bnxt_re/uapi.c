@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The driver's own uverbs methods, by which the provider asks for pages. */
+
+#include <rdma/uverbs_std_types.h>
+#include <rdma/uverbs_types.h>
+
+#include "verbs.h"
+
+#define UVERBS_MODULE_NAME bnxt_re
+#include <rdma/uverbs_named_ioctl.h>
+
+static struct bnxt_re_map *bnxt_re_push_page(struct bnxt_re_ucontext *uctx)
+{
+	struct bnxt_re_map *map;
+
+	guard(mutex)(&uctx->lock);
+
+	if (uctx->push)
+		return ERR_PTR(-EEXIST);
+
+	map = bnxt_re_map_new(uctx, BNXT_RE_MAP_PUSH, NULL);
+	if (!IS_ERR(map))
+		uctx->push = map;
+	return map;
+}
+
+static struct bnxt_re_map *bnxt_re_page_of_type(struct bnxt_re_ucontext *uctx,
+						enum bnxt_re_alloc_page_type type)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(uctx->ibuctx.device);
+
+	if (type == BNXT_RE_ALLOC_WC_PAGE && dev->limits.push)
+		return bnxt_re_push_page(uctx);
+	if (type == BNXT_RE_ALLOC_DBR_BAR_PAGE && dev->pacing.page)
+		return bnxt_re_map_new(uctx, BNXT_RE_MAP_FIFO, NULL);
+	if (type == BNXT_RE_ALLOC_DBR_PAGE && dev->pacing.page)
+		return bnxt_re_map_new(uctx, BNXT_RE_MAP_READ_ONLY, dev->pacing.page);
+	return ERR_PTR(-EOPNOTSUPP);
+}
+
+static int bnxt_re_put_u32(struct uverbs_attr_bundle *attrs, u16 id, u32 value)
+{
+	return uverbs_copy_to(attrs, id, &value, sizeof(value));
+}
+
+static int bnxt_re_put_u64(struct uverbs_attr_bundle *attrs, u16 id, u64 value)
+{
+	return uverbs_copy_to(attrs, id, &value, sizeof(value));
+}
+
+static int UVERBS_HANDLER(BNXT_RE_METHOD_ALLOC_PAGE)(struct uverbs_attr_bundle *attrs)
+{
+	struct ib_uobject *uobj = uverbs_attr_get_uobject(attrs, BNXT_RE_ALLOC_PAGE_HANDLE);
+	enum bnxt_re_alloc_page_type type;
+	struct bnxt_re_map *map;
+	int err;
+
+	err = uverbs_get_const(&type, attrs, BNXT_RE_ALLOC_PAGE_TYPE);
+	if (err)
+		return err;
+
+	map = bnxt_re_page_of_type(to_bnxt_re_ucontext(attrs->context), type);
+	if (IS_ERR(map))
+		return PTR_ERR(map);
+
+	uobj->object = map;
+	uverbs_finalize_uobj_create(attrs, BNXT_RE_ALLOC_PAGE_HANDLE);
+	return bnxt_re_put_u32(attrs, BNXT_RE_ALLOC_PAGE_DPI, map->db_page) ?:
+	       bnxt_re_put_u32(attrs, BNXT_RE_ALLOC_PAGE_MMAP_LENGTH, PAGE_SIZE) ?:
+	       bnxt_re_put_u64(attrs, BNXT_RE_ALLOC_PAGE_MMAP_OFFSET,
+			       rdma_user_mmap_get_offset(&map->entry));
+}
+
+static int bnxt_re_page_release(struct ib_uobject *uobj, enum rdma_remove_reason why,
+				struct uverbs_attr_bundle *attrs)
+{
+	struct bnxt_re_map *map = uobj->object;
+	struct bnxt_re_ucontext *uctx = to_bnxt_re_ucontext(map->entry.ucontext);
+
+	scoped_guard(mutex, &uctx->lock)
+		if (uctx->push == map)
+			uctx->push = NULL;
+	bnxt_re_map_remove(map);
+	return 0;
+}
+
+static int UVERBS_HANDLER(BNXT_RE_METHOD_NOTIFY_DRV)(struct uverbs_attr_bundle *attrs)
+{
+	struct ib_ucontext *ibuctx = ib_uverbs_get_ucontext(attrs);
+
+	if (IS_ERR(ibuctx))
+		return PTR_ERR(ibuctx);
+
+	bnxt_re_pacing_alert(to_bnxt_re_dev(ibuctx->device));
+	return 0;
+}
+
+/* Returns 0 unless the object is the context's own, and has a toggle page. */
+static u64 bnxt_re_toggle_offset(struct ib_ucontext *ibuctx, bool is_srq, u32 id)
+{
+	struct bnxt_re_source *source;
+	u64 offset = 0;
+
+	source = bnxt_re_source_get(to_bnxt_re_dev(ibuctx->device), is_srq, id);
+	if (!source)
+		return 0;
+
+	if (source->map && source->map->entry.ucontext == ibuctx)
+		offset = rdma_user_mmap_get_offset(&source->map->entry);
+	hca_obj_put(source->obj);
+	return offset;
+}
+
+static int UVERBS_HANDLER(BNXT_RE_METHOD_GET_TOGGLE_MEM)(struct uverbs_attr_bundle *attrs)
+{
+	enum bnxt_re_get_toggle_mem_type type;
+	u64 offset;
+	u32 id;
+	int err;
+
+	err = uverbs_get_const(&type, attrs, BNXT_RE_TOGGLE_MEM_TYPE) ?:
+	      uverbs_copy_from(&id, attrs, BNXT_RE_TOGGLE_MEM_RES_ID);
+	if (err)
+		return err;
+	if (type != BNXT_RE_CQ_TOGGLE_MEM && type != BNXT_RE_SRQ_TOGGLE_MEM)
+		return -EOPNOTSUPP;
+
+	offset = bnxt_re_toggle_offset(attrs->context, type == BNXT_RE_SRQ_TOGGLE_MEM, id);
+	if (!offset)
+		return -EINVAL;
+
+	/* The provider never releases this handle, so it holds nothing. */
+	uverbs_attr_get_uobject(attrs, BNXT_RE_TOGGLE_MEM_HANDLE)->object = attrs->context;
+	return bnxt_re_put_u64(attrs, BNXT_RE_TOGGLE_MEM_MMAP_PAGE, offset) ?:
+	       bnxt_re_put_u32(attrs, BNXT_RE_TOGGLE_MEM_MMAP_OFFSET, 0) ?:
+	       bnxt_re_put_u32(attrs, BNXT_RE_TOGGLE_MEM_MMAP_LENGTH, PAGE_SIZE);
+}
+
+static int bnxt_re_toggle_release(struct ib_uobject *uobj, enum rdma_remove_reason why,
+				  struct uverbs_attr_bundle *attrs)
+{
+	return 0;
+}
+
+#define BNXT_RE_OUT(id, type) UVERBS_ATTR_PTR_OUT(id, UVERBS_ATTR_TYPE(type), UA_MANDATORY)
+#define BNXT_RE_HANDLE(id, object, access) \
+	UVERBS_ATTR_IDR(id, BNXT_RE_OBJECT_##object, UVERBS_ACCESS_##access, UA_MANDATORY)
+
+DECLARE_UVERBS_NAMED_METHOD(BNXT_RE_METHOD_ALLOC_PAGE,
+			    BNXT_RE_HANDLE(BNXT_RE_ALLOC_PAGE_HANDLE, ALLOC_PAGE, NEW),
+			    UVERBS_ATTR_CONST_IN(BNXT_RE_ALLOC_PAGE_TYPE,
+						 enum bnxt_re_alloc_page_type, UA_MANDATORY),
+			    BNXT_RE_OUT(BNXT_RE_ALLOC_PAGE_DPI, u32),
+			    BNXT_RE_OUT(BNXT_RE_ALLOC_PAGE_MMAP_OFFSET, u64),
+			    BNXT_RE_OUT(BNXT_RE_ALLOC_PAGE_MMAP_LENGTH, u32));
+DECLARE_UVERBS_NAMED_METHOD_DESTROY(BNXT_RE_METHOD_DESTROY_PAGE,
+				    BNXT_RE_HANDLE(BNXT_RE_DESTROY_PAGE_HANDLE,
+						   ALLOC_PAGE, DESTROY));
+DECLARE_UVERBS_NAMED_OBJECT(BNXT_RE_OBJECT_ALLOC_PAGE,
+			    UVERBS_TYPE_ALLOC_IDR(bnxt_re_page_release),
+			    &UVERBS_METHOD(BNXT_RE_METHOD_ALLOC_PAGE),
+			    &UVERBS_METHOD(BNXT_RE_METHOD_DESTROY_PAGE));
+
+DECLARE_UVERBS_NAMED_METHOD(BNXT_RE_METHOD_GET_TOGGLE_MEM,
+			    BNXT_RE_HANDLE(BNXT_RE_TOGGLE_MEM_HANDLE, GET_TOGGLE_MEM, NEW),
+			    UVERBS_ATTR_CONST_IN(BNXT_RE_TOGGLE_MEM_TYPE,
+						 enum bnxt_re_get_toggle_mem_type,
+						 UA_MANDATORY),
+			    UVERBS_ATTR_PTR_IN(BNXT_RE_TOGGLE_MEM_RES_ID,
+					       UVERBS_ATTR_TYPE(u32), UA_MANDATORY),
+			    BNXT_RE_OUT(BNXT_RE_TOGGLE_MEM_MMAP_PAGE, u64),
+			    BNXT_RE_OUT(BNXT_RE_TOGGLE_MEM_MMAP_OFFSET, u32),
+			    BNXT_RE_OUT(BNXT_RE_TOGGLE_MEM_MMAP_LENGTH, u32));
+DECLARE_UVERBS_NAMED_METHOD_DESTROY(BNXT_RE_METHOD_RELEASE_TOGGLE_MEM,
+				    BNXT_RE_HANDLE(BNXT_RE_RELEASE_TOGGLE_MEM_HANDLE,
+						   GET_TOGGLE_MEM, DESTROY));
+DECLARE_UVERBS_NAMED_OBJECT(BNXT_RE_OBJECT_GET_TOGGLE_MEM,
+			    UVERBS_TYPE_ALLOC_IDR(bnxt_re_toggle_release),
+			    &UVERBS_METHOD(BNXT_RE_METHOD_GET_TOGGLE_MEM),
+			    &UVERBS_METHOD(BNXT_RE_METHOD_RELEASE_TOGGLE_MEM));
+
+DECLARE_UVERBS_NAMED_METHOD(BNXT_RE_METHOD_NOTIFY_DRV);
+DECLARE_UVERBS_GLOBAL_METHODS(BNXT_RE_OBJECT_NOTIFY_DRV,
+			      &UVERBS_METHOD(BNXT_RE_METHOD_NOTIFY_DRV));
+
+const struct uapi_definition bnxt_re_uapi[] = {
+	UAPI_DEF_CHAIN_OBJ_TREE_NAMED(BNXT_RE_OBJECT_ALLOC_PAGE),
+	UAPI_DEF_CHAIN_OBJ_TREE_NAMED(BNXT_RE_OBJECT_GET_TOGGLE_MEM),
+	UAPI_DEF_CHAIN_OBJ_TREE_NAMED(BNXT_RE_OBJECT_NOTIFY_DRV),
+	{}
+};

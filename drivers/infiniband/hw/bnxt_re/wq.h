@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Writing entries into a work queue, whose lock the caller holds. */
+#ifndef BNXT_RE_WQ_H
+#define BNXT_RE_WQ_H
+
+#include "qp.h"
+
+/* The slot written last. An entry may span pages, and the end of the ring. */
+struct bnxt_re_cursor {
+	struct bnxt_re_slot *slot;
+	u32 offset;
+};
+
+static inline void bnxt_re_slot_set(struct bnxt_re_slot *slot, u64 lo, u64 hi)
+{
+	slot->lo = cpu_to_le64(lo);
+	slot->hi = cpu_to_le64(hi);
+}
+
+static inline void bnxt_re_slot_set_sge(struct bnxt_re_slot *slot,
+					const struct ib_sge *sge)
+{
+	bnxt_re_slot_set(slot, sge->addr,
+			 sge->lkey | FIELD_PREP(BNXT_RE_SGE_LENGTH, sge->length));
+}
+
+static inline struct bnxt_re_slot *bnxt_re_wq_first(const struct bnxt_re_wq *wq,
+						    struct bnxt_re_cursor *at)
+{
+	at->offset = wq->head * wq->stride;
+	at->slot = bnxt_re_mem_at(&wq->mem, at->offset);
+	return at->slot;
+}
+
+/* Only a ring of whole adapter pages has entries that span its end. */
+static inline struct bnxt_re_slot *bnxt_re_wq_next(const struct bnxt_re_wq *wq,
+						   struct bnxt_re_cursor *at)
+{
+	at->offset += BNXT_RE_SLOT;
+	at->slot++;
+	if (unlikely(IS_ALIGNED(at->offset, BNXT_RE_PAGE_SIZE))) {
+		if (at->offset == wq->positions * wq->stride)
+			at->offset = 0;
+		at->slot = bnxt_re_mem_at(&wq->mem, at->offset);
+	}
+	return at->slot;
+}
+
+static inline void bnxt_re_wq_advance(struct bnxt_re_wq *wq, u32 positions)
+{
+	wq->head += positions;
+	if (unlikely(wq->head >= wq->positions)) {
+		wq->head -= wq->positions;
+		wq->db ^= BNXT_RE_DB_EPOCH;
+	}
+}
+
+/* Entry @index of the table behind the send ring. */
+static inline __le64 *bnxt_re_sq_table_at(struct bnxt_re_qp *qp, u32 index)
+{
+	return bnxt_re_mem_at(&qp->sq.mem, qp->sq.positions * qp->sq.stride +
+					   index * bnxt_re_sq_table_stride(qp));
+}
+
+/* Enters the request at the head in the table, and moves past it. */
+static __always_inline void bnxt_re_sq_finish(struct bnxt_re_qp *qp, u8 op,
+					      u32 slots, u32 packets)
+{
+	u32 first = qp->psn, next = (first + packets) & BNXT_RE_PSN_MASK;
+	u32 position = qp->sq.head;
+	__le64 *entry;
+
+	if (qp->psn_table == BNXT_RE_MSN_TABLE) {
+		if (packets) {
+			entry = bnxt_re_sq_table_at(qp, qp->msn++ & qp->msn_mask);
+			*entry = cpu_to_le64(first |
+					     FIELD_PREP(BNXT_RE_MSN_NEXT, next) |
+					     FIELD_PREP(BNXT_RE_MSN_POSITION, position));
+		}
+	} else if (qp->psn_table != BNXT_RE_NO_TABLE) {
+		entry = bnxt_re_sq_table_at(qp, position);
+		entry[0] = cpu_to_le64(first | FIELD_PREP(BNXT_RE_PSN_OP, op) |
+				       FIELD_PREP(BNXT_RE_PSN_NEXT, next));
+		if (qp->psn_table == BNXT_RE_LONG_PSN_TABLE)
+			entry[1] = cpu_to_le64(position);
+	}
+	qp->psn = next;
+
+	if (unlikely(++qp->number == qp->sq.positions))
+		qp->number = 0;
+	bnxt_re_wq_advance(&qp->sq, qp->variable ? slots : 1);
+}
+
+#endif

@@ -1,0 +1,395 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Posting: each request goes straight into the ring, and a chain rings once. */
+
+#include "wq.h"
+
+#define BNXT_RE_MESSAGE_FLAGS	(IB_SEND_FENCE | IB_SEND_SIGNALED | IB_SEND_SOLICITED)
+#define BNXT_RE_DATA_FLAGS	(BNXT_RE_MESSAGE_FLAGS | IB_SEND_INLINE)
+
+/* For each opcode that a QP can allow: ours, its completion's, and its flags. */
+static const struct bnxt_re_wr_kind {
+	u8 op;
+	u8 wc_opcode;
+	u16 flags;
+} bnxt_re_wr_kinds[] = {
+	[IB_WR_SEND] = { BNXT_RE_WQE_SEND, IB_WC_SEND, BNXT_RE_DATA_FLAGS },
+	[IB_WR_SEND_WITH_IMM] = { BNXT_RE_WQE_SEND_IMM, IB_WC_SEND, BNXT_RE_DATA_FLAGS },
+	[IB_WR_SEND_WITH_INV] = { BNXT_RE_WQE_SEND_INV, IB_WC_SEND, BNXT_RE_DATA_FLAGS },
+	[IB_WR_RDMA_WRITE] = { BNXT_RE_WQE_WRITE, IB_WC_RDMA_WRITE, BNXT_RE_DATA_FLAGS },
+	[IB_WR_RDMA_WRITE_WITH_IMM] = {
+		BNXT_RE_WQE_WRITE_IMM, IB_WC_RDMA_WRITE, BNXT_RE_DATA_FLAGS
+	},
+	[IB_WR_RDMA_READ] = { BNXT_RE_WQE_READ, IB_WC_RDMA_READ, BNXT_RE_MESSAGE_FLAGS },
+	[IB_WR_ATOMIC_CMP_AND_SWP] = {
+		BNXT_RE_WQE_CMP_SWAP, IB_WC_COMP_SWAP, BNXT_RE_MESSAGE_FLAGS
+	},
+	[IB_WR_ATOMIC_FETCH_AND_ADD] = {
+		BNXT_RE_WQE_FETCH_ADD, IB_WC_FETCH_ADD, BNXT_RE_MESSAGE_FLAGS
+	},
+	[IB_WR_LOCAL_INV] = {
+		BNXT_RE_WQE_INVALIDATE, IB_WC_LOCAL_INV, IB_SEND_SIGNALED | IB_SEND_SOLICITED
+	},
+	[IB_WR_REG_MR] = { BNXT_RE_WQE_REGISTER, IB_WC_REG_MR, IB_SEND_SIGNALED },
+};
+
+#define FLAGS(f) (((f) & IB_SEND_FENCE ? BNXT_RE_WQE_FENCE : 0) |		\
+		  ((f) & IB_SEND_SIGNALED ? BNXT_RE_WQE_SIGNAL : 0) |		\
+		  ((f) & IB_SEND_SOLICITED ? BNXT_RE_WQE_SOLICIT : 0) |		\
+		  ((f) & IB_SEND_INLINE ? BNXT_RE_WQE_INLINE : 0))
+#define FLAGS4(f) FLAGS(f), FLAGS((f) + 1), FLAGS((f) + 2), FLAGS((f) + 3)
+
+static const u16 bnxt_re_wqe_flags[BNXT_RE_DATA_FLAGS + 1] = {
+	FLAGS4(0), FLAGS4(4), FLAGS4(8), FLAGS4(12)
+};
+
+/* A send entry on its way into the ring. @lo and @hi are its head slot. */
+struct bnxt_re_wqe {
+	struct bnxt_re_cursor at;
+	u64 lo;
+	u64 hi;
+	u32 slots;
+	u32 packets;
+};
+
+static __always_inline void bnxt_re_put_target(struct bnxt_re_qp *qp,
+					       struct bnxt_re_wqe *wqe, u64 lo, u64 hi)
+{
+	bnxt_re_slot_set(bnxt_re_wq_next(&qp->sq, &wqe->at), lo, hi);
+}
+
+/* Returns the length, or U64_MAX if that is too much. */
+static noinline u64 bnxt_re_put_inline(struct bnxt_re_qp *qp, struct bnxt_re_cursor at,
+				       const struct ib_send_wr *wr)
+{
+	u32 length = 0;
+
+	for (int i = 0; i < wr->num_sge; i++) {
+		const void *data = (const void *)(uintptr_t)wr->sg_list[i].addr;
+		u32 left = wr->sg_list[i].length;
+
+		if (left > qp->max_inline - length)
+			return U64_MAX;
+
+		while (left) {
+			u32 used = length % BNXT_RE_SLOT;
+			u32 part = min_t(u32, left, BNXT_RE_SLOT - used);
+
+			if (!used)
+				bnxt_re_wq_next(&qp->sq, &at);
+			memcpy((void *)at.slot + used, data, part);
+			data += part;
+			left -= part;
+			length += part;
+		}
+	}
+	return length;
+}
+
+static __always_inline u64 bnxt_re_put_sges(struct bnxt_re_wq *wq,
+					    struct bnxt_re_cursor *at,
+					    const struct ib_sge *sge, u32 count)
+{
+	u64 length = 0;
+
+	for (; count; count--, sge++) {
+		length += sge->length;
+		bnxt_re_slot_set_sge(bnxt_re_wq_next(wq, at), sge);
+	}
+	return length;
+}
+
+/* Follows the target slot of a send, write or read. */
+static __always_inline int bnxt_re_put_payload(struct bnxt_re_qp *qp,
+					       struct bnxt_re_wqe *wqe,
+					       const struct ib_send_wr *wr)
+{
+	u32 slots = wr->num_sge;
+	u64 length;
+
+	if (unlikely(slots > qp->sq.max_sge))
+		return -EINVAL;
+
+	if (unlikely(wqe->lo & BNXT_RE_WQE_INLINE)) {
+		length = bnxt_re_put_inline(qp, wqe->at, wr);
+		slots = DIV_ROUND_UP((u32)length, BNXT_RE_SLOT);
+	} else {
+		length = bnxt_re_put_sges(&qp->sq, &wqe->at, wr->sg_list, slots);
+	}
+	if (unlikely(length > BNXT_RE_MAX_MESSAGE))
+		return -EINVAL;
+
+	wqe->slots += slots;
+	wqe->lo |= FIELD_PREP(BNXT_RE_WQE_SLOTS, wqe->slots);
+	wqe->hi += length;
+	wqe->packets = ((u32)(length - !!length) >> qp->mtu_shift) + 1;
+	return 0;
+}
+
+/* QP 1 of a P4 chip sends frames, whose headers are a first element. */
+static int bnxt_re_put_frame_header(struct bnxt_re_qp *qp, struct bnxt_re_wqe *wqe,
+				    const struct ib_send_wr *wr)
+{
+	struct ib_sge header;
+	int err;
+
+	if (wqe->lo & BNXT_RE_WQE_INLINE || wr->num_sge >= BNXT_RE_STATIC_SGES)
+		return -EINVAL;
+
+	err = bnxt_re_p4_gsi_header(qp, wr, &header);
+	if (err)
+		return err;
+
+	bnxt_re_put_target(qp, wqe, 0, 0);
+	wqe->lo |= BNXT_RE_WQE_RAW_ADD_ICRC;
+	wqe->hi = bnxt_re_put_sges(&qp->sq, &wqe->at, &header, 1);
+	wqe->slots++;
+	return 0;
+}
+
+static __always_inline int bnxt_re_put_datagram(struct bnxt_re_qp *qp,
+						struct bnxt_re_wqe *wqe,
+						const struct ib_ud_wr *wr)
+{
+	if (unlikely(!wr->ah))
+		return -EINVAL;
+
+	if (unlikely(qp->is_p4)) {
+		bnxt_re_p4_count_datagram(qp);
+		if (qp->type == BNXT_RE_QPT_RAW_GSI) {
+			/* A copy, so that the common path keeps its own in registers. */
+			struct bnxt_re_wqe frame = *wqe;
+			int err = bnxt_re_put_frame_header(qp, &frame, &wr->wr);
+
+			*wqe = frame;
+			return err;
+		}
+	}
+
+	wqe->hi = FIELD_PREP(BNXT_RE_WQE_QKEY, wr->remote_qkey);
+	bnxt_re_put_target(qp, wqe,
+			   FIELD_PREP(BNXT_RE_WQE_DEST_QP, wr->remote_qpn) |
+			   FIELD_PREP(BNXT_RE_WQE_AH, to_bnxt_re_ah(wr->ah)->id), 0);
+	return 0;
+}
+
+static __always_inline int bnxt_re_put_atomic(struct bnxt_re_qp *qp,
+					      struct bnxt_re_wqe *wqe,
+					      const struct ib_atomic_wr *wr)
+{
+	if (unlikely(wr->wr.num_sge != 1 || !qp->sq.max_sge ||
+		     wr->wr.sg_list->length != sizeof(u64)))
+		return -EINVAL;
+
+	wqe->lo |= FIELD_PREP(BNXT_RE_WQE_KEY_OR_IMM, wr->rkey);
+	wqe->hi = wr->remote_addr;
+	if (wr->wr.opcode == IB_WR_ATOMIC_CMP_AND_SWP)
+		bnxt_re_put_target(qp, wqe, wr->swap, wr->compare_add);
+	else
+		bnxt_re_put_target(qp, wqe, wr->compare_add, 0);
+	bnxt_re_put_sges(&qp->sq, &wqe->at, wr->wr.sg_list, 1);
+	wqe->slots++;
+	wqe->packets = 1;
+	return 0;
+}
+
+static __always_inline int bnxt_re_put_register(struct bnxt_re_qp *qp,
+						struct bnxt_re_wqe *wqe,
+						const struct ib_reg_wr *wr)
+{
+	const struct bnxt_re_mr *mr = to_bnxt_re_mr(wr->mr);
+
+	if (unlikely(!mr->max_pages || !mr->mem.table.count))
+		return -EINVAL;
+
+	wqe->lo |= FIELD_PREP(BNXT_RE_WQE_ACCESS,
+			      bnxt_re_access(wr->access | IB_ACCESS_LOCAL_WRITE)) |
+		   FIELD_PREP(BNXT_RE_WQE_PAGE_ORDER,
+			      __ffs(mr->ibmr.page_size) - BNXT_RE_PAGE_SHIFT) |
+		   FIELD_PREP(BNXT_RE_WQE_KEY_OR_IMM, wr->key);
+	wqe->hi = FIELD_PREP(BNXT_RE_WQE_MR_LENGTH, mr->ibmr.length) |
+		  FIELD_PREP(BNXT_RE_WQE_MR_LEVELS, 1);
+	bnxt_re_put_target(qp, wqe, mr->mem.table.root.dma, mr->ibmr.iova);
+	return 0;
+}
+
+/* On P4, what does not go on the wire needs a fence to stay in order. */
+static __always_inline int bnxt_re_put_special(struct bnxt_re_qp *qp,
+					       struct bnxt_re_wqe *wqe,
+					       const struct ib_send_wr *wr)
+{
+	if (wr->opcode != IB_WR_REG_MR && wr->opcode != IB_WR_LOCAL_INV)
+		return bnxt_re_put_atomic(qp, wqe, atomic_wr(wr));
+
+	if (unlikely(qp->is_p4))
+		wqe->lo |= BNXT_RE_WQE_FENCE;
+	if (wr->opcode == IB_WR_REG_MR)
+		return bnxt_re_put_register(qp, wqe, reg_wr(wr));
+
+	wqe->lo |= FIELD_PREP(BNXT_RE_WQE_KEY_OR_IMM, wr->ex.invalidate_rkey);
+	bnxt_re_put_target(qp, wqe, 0, 0);
+	return 0;
+}
+
+static __always_inline int bnxt_re_put_body(struct bnxt_re_qp *qp,
+					    struct bnxt_re_wqe *wqe,
+					    const struct ib_send_wr *wr, u8 op)
+{
+	if (op > BNXT_RE_WQE_READ)
+		return bnxt_re_put_special(qp, wqe, wr);
+
+	if (op == BNXT_RE_WQE_SEND_IMM || op == BNXT_RE_WQE_WRITE_IMM)
+		wqe->lo |= FIELD_PREP(BNXT_RE_WQE_KEY_OR_IMM, be32_to_cpu(wr->ex.imm_data));
+	else if (op == BNXT_RE_WQE_SEND_INV)
+		wqe->lo |= FIELD_PREP(BNXT_RE_WQE_KEY_OR_IMM, wr->ex.invalidate_rkey);
+
+	if (op >= BNXT_RE_WQE_WRITE)
+		bnxt_re_put_target(qp, wqe, rdma_wr(wr)->remote_addr, rdma_wr(wr)->rkey);
+	else if (likely(qp->type == BNXT_RE_QPT_RC))
+		bnxt_re_put_target(qp, wqe, 0, 0);
+	else if (bnxt_re_put_datagram(qp, wqe, ud_wr(wr)))
+		return -EINVAL;
+	return bnxt_re_put_payload(qp, wqe, wr);
+}
+
+/* What a refused request leaves in the ring lies beyond the head. */
+static __always_inline int bnxt_re_put_send(struct bnxt_re_qp *qp,
+					    const struct ib_send_wr *wr,
+					    struct hca_wr *logged)
+{
+	struct bnxt_re_wqe wqe = { .slots = BNXT_RE_WQE_HEADER_SLOTS };
+	const struct bnxt_re_wr_kind *kind;
+	struct bnxt_re_slot *head;
+
+	if (unlikely(wr->opcode >= ARRAY_SIZE(bnxt_re_wr_kinds) ||
+		     !(qp->opcodes & BIT_ULL(wr->opcode))))
+		return -EINVAL;
+
+	kind = &bnxt_re_wr_kinds[wr->opcode];
+	*logged = (struct hca_wr){
+		.wr_id = wr->wr_id,
+		.slot = qp->number | FIELD_PREP(BNXT_RE_WR_POSITION, qp->sq.head),
+		.opcode = kind->wc_opcode,
+		.flags = wr->send_flags | qp->signal_all,
+	};
+	wqe.lo = kind->op | bnxt_re_wqe_flags[wr->send_flags & kind->flags];
+	head = bnxt_re_wq_first(&qp->sq, &wqe.at);
+	if (unlikely(bnxt_re_put_body(qp, &wqe, wr, kind->op)))
+		return -EINVAL;
+
+	bnxt_re_slot_set(head, wqe.lo, wqe.hi);
+	bnxt_re_sq_finish(qp, kind->op, wqe.slots, wqe.packets);
+	return 0;
+}
+
+/* In the error state, software completes what the adapter is never told of. */
+static __always_inline void bnxt_re_wq_submit(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq,
+					      struct ib_cq *cq, u32 prod)
+{
+	if (unlikely(prod == wq->log.ring.prod))
+		return;
+
+	hca_wrlog_commit(&wq->log, prod);
+	if (unlikely(READ_ONCE(qp->state) == IB_QPS_ERR))
+		hca_cq_notify(&to_bnxt_re_cq(cq)->sw);
+	else
+		bnxt_re_ring(to_bnxt_re_dev(qp->ibqp.device), wq->db | wq->head);
+}
+
+int bnxt_re_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
+		      const struct ib_send_wr **bad_wr)
+{
+	struct bnxt_re_qp *qp = to_bnxt_re_qp(ibqp);
+	struct hca_wrlog *log = &qp->sq.log;
+	unsigned long flags;
+	u32 prod, end;
+	int err = 0;
+
+	spin_lock_irqsave(&qp->sq.lock, flags);
+	prod = log->ring.prod;
+	end = hca_wrlog_end(log);
+	if (unlikely(READ_ONCE(qp->state) < IB_QPS_RTS))
+		err = -EINVAL;
+
+	for (; wr && likely(!err); wr = wr->next, prod++) {
+		err = unlikely(prod == end) ? -ENOMEM :
+		      bnxt_re_put_send(qp, wr, hca_wrlog_at(log, prod));
+		if (unlikely(err))
+			break;
+	}
+	bnxt_re_wq_submit(qp, &qp->sq, ibqp->send_cq, prod);
+	spin_unlock_irqrestore(&qp->sq.lock, flags);
+
+	if (unlikely(err))
+		*bad_wr = wr;
+	return err;
+}
+
+/* The target slot stays zero for good. The tag is the position. */
+static __always_inline void bnxt_re_put_recv(struct bnxt_re_wq *rq,
+					     const struct ib_sge *sge, u32 count)
+{
+	struct bnxt_re_cursor at;
+
+	bnxt_re_slot_set(bnxt_re_wq_first(rq, &at),
+			 BNXT_RE_WQE_RECV |
+			 FIELD_PREP(BNXT_RE_WQE_SLOTS, BNXT_RE_WQE_HEADER_SLOTS + count),
+			 rq->head);
+	bnxt_re_wq_next(rq, &at);
+	bnxt_re_put_sges(rq, &at, sge, count);
+	bnxt_re_wq_advance(rq, 1);
+}
+
+/* The receives that do not go into the ring as they are. */
+static noinline int bnxt_re_put_odd_recv(struct bnxt_re_qp *qp,
+					 const struct ib_recv_wr *wr)
+{
+	struct ib_sge sge = {};
+
+	if ((u32)wr->num_sge > qp->rq.max_sge ||
+	    (qp->type == BNXT_RE_QPT_RAW_GSI && bnxt_re_p4_gsi_buffer(qp, wr, &sge)))
+		return -EINVAL;
+
+	bnxt_re_put_recv(&qp->rq, &sge, 1);
+	return 0;
+}
+
+int bnxt_re_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
+		      const struct ib_recv_wr **bad_wr)
+{
+	struct bnxt_re_qp *qp = to_bnxt_re_qp(ibqp);
+	struct bnxt_re_wq *rq = &qp->rq;
+	unsigned long flags;
+	u32 prod, end, plain;
+	int err = 0;
+
+	spin_lock_irqsave(&rq->lock, flags);
+	prod = rq->log.ring.prod;
+	end = hca_wrlog_end(&rq->log);
+	plain = qp->type == BNXT_RE_QPT_RAW_GSI ? 0 : rq->max_sge;
+	if (unlikely(READ_ONCE(qp->state) == IB_QPS_RESET || ibqp->srq))
+		err = -EINVAL;
+
+	for (; wr && likely(!err); wr = wr->next, prod++) {
+		struct hca_wr *logged = hca_wrlog_at(&rq->log, prod);
+
+		if (unlikely(prod == end)) {
+			err = -ENOMEM;
+			break;
+		}
+		logged->wr_id = wr->wr_id;
+		logged->slot = rq->head;
+		if (likely((u32)wr->num_sge - 1 < plain)) {
+			bnxt_re_put_recv(rq, wr->sg_list, wr->num_sge);
+			continue;
+		}
+		err = bnxt_re_put_odd_recv(qp, wr);
+		if (err)
+			break;
+	}
+	bnxt_re_wq_submit(qp, rq, ibqp->recv_cq, prod);
+	spin_unlock_irqrestore(&rq->lock, flags);
+
+	if (unlikely(err))
+		*bad_wr = wr;
+	return err;
+}
