@@ -14,7 +14,10 @@
 
 /* Outside a kernel tree, a module needs a version of its own. */
 #undef MODULE_DESCRIPTION
-#define MODULE_DESCRIPTION(text) MODULE_INFO(description, text); MODULE_VERSION(HCA_VERSION)
+#define MODULE_DESCRIPTION(text)				\
+	static const char compat_version[] __used __aligned(1)	\
+		__section(".modinfo") = "version=" HCA_VERSION;	\
+	MODULE_INFO(description, text)
 
 #include "kernel.h"
 #include "uverbs.h"

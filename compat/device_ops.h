@@ -26,8 +26,8 @@ struct compat_new_ops {
 /* The unnamed members need -fms-extensions. */
 struct compat_device_ops {
 	union {
-		struct ib_device_ops;
-		struct ib_device_ops old;
+		const struct ib_device_ops;
+		const struct ib_device_ops old;
 	};
 	struct compat_new_ops;
 };
@@ -35,11 +35,12 @@ struct compat_device_ops {
 /* What the adapters call: a source file has one implementation of each. */
 static struct compat_new_ops compat_ops __maybe_unused;
 
-#define compat_adapt(ops, from, table, to, adapter) do {			\
-	if ((ops)->from) {							\
-		WARN_ON(compat_ops.from && compat_ops.from != (ops)->from);	\
-		compat_ops.from = (ops)->from;					\
-		(table)->to = adapter;						\
+#define compat_adapt(ops, op, slot, adapter) do {				\
+	if ((ops)->new_##op) {							\
+		WARN_ON(compat_ops.new_##op &&					\
+			compat_ops.new_##op != (ops)->new_##op);		\
+		compat_ops.new_##op = (ops)->new_##op;				\
+		(slot) = (adapter);						\
 	}									\
 } while (0)
 
@@ -102,15 +103,15 @@ static inline void compat_set_device_ops(struct ib_device *ibdev,
 {
 	ib_set_device_ops(ibdev, &ops->old);
 #ifndef HAVE_CREATE_USER_CQ
-	compat_adapt(ops, new_create_cq, &ibdev->ops, create_cq, compat_create_cq);
-	compat_adapt(ops, new_create_user_cq, &ibdev->ops, create_cq, compat_create_cq);
+	compat_adapt(ops, create_cq, ibdev->ops.create_cq, compat_create_cq);
+	compat_adapt(ops, create_user_cq, ibdev->ops.create_cq, compat_create_cq);
 #endif
 #ifndef HAVE_RESIZE_USER_CQ
-	compat_adapt(ops, new_resize_cq, &ibdev->ops, resize_cq, compat_resize_cq);
+	compat_adapt(ops, resize_cq, ibdev->ops.resize_cq, compat_resize_cq);
 #endif
 #ifndef HAVE_MR_DMAH
-	compat_adapt(ops, new_reg_mr, &ibdev->ops, reg_user_mr, compat_reg_mr);
-	compat_adapt(ops, new_reg_dmabuf, &ibdev->ops, reg_user_mr_dmabuf, compat_reg_dmabuf);
+	compat_adapt(ops, reg_mr, ibdev->ops.reg_user_mr, compat_reg_mr);
+	compat_adapt(ops, reg_dmabuf, ibdev->ops.reg_user_mr_dmabuf, compat_reg_dmabuf);
 #endif
 }
 

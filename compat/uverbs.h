@@ -31,10 +31,29 @@ static inline int compat_udata_out(struct ib_udata *udata, const void *from, siz
 	return 0;
 }
 
+static inline int ib_respond_empty_udata(struct ib_udata *udata)
+{
+	return udata && clear_user(udata->outbuf, udata->outlen) ? -EFAULT : 0;
+}
+
 #define ib_respond_udata(udata, reply) compat_udata_out(udata, &(reply), sizeof(reply))
 
-#ifndef ib_copy_validate_udata_in
 #define ib_copy_validate_udata_in(udata, request, last) \
 	compat_udata_in(udata, &(request), sizeof(request), offsetofend(typeof(request), last))
 #endif
+
+#ifndef HAVE_NO_UDATA_IO
+#include <rdma/ib_verbs.h>
+
+static inline int ib_no_udata_io(struct ib_udata *udata)
+{
+	int zero;
+
+	if (!udata)
+		return 0;
+	zero = check_zeroed_user(udata->inbuf, udata->inlen);
+	if (zero <= 0)
+		return zero ?: -EOPNOTSUPP;
+	return clear_user(udata->outbuf, udata->outlen) ? -EFAULT : 0;
+}
 #endif

@@ -2,4 +2,4 @@
 #include <rdma/ib_verbs.h>
 
 int create(struct ib_cq *cq, const struct ib_cq_init_attr *attr, struct uverbs_attr_bundle *attrs);
-static_assert(__same_type(((struct ib_device_ops *)0)->create_cq, &create));
+static_assert(__same_type(((const struct ib_device_ops *)0)->create_cq, &create));

@@ -3,4 +3,4 @@
 
 struct ib_mr *reg(struct ib_pd *pd, u64 offset, u64 length, u64 iova, int fd, int access,
 		  struct ib_udata *udata);
-static_assert(__same_type(((struct ib_device_ops *)0)->reg_user_mr_dmabuf, &reg));
+static_assert(__same_type(((const struct ib_device_ops *)0)->reg_user_mr_dmabuf, &reg));

@@ -28,7 +28,7 @@ def mirror(names: Iterable[str], out: Path) -> None:
     run("find", out, "-xtype", "l", "-delete")
     for name in names:
         listing = run("find", name, "-type", "f", "-regextype", "egrep", "!",
-                      "-regex", r".*(/\..*|\.(o|ko|mod|mod\.c|order|symvers))",
+                      "-regex", r".*(/\..*|/generated/.*|\.(o|ko|mod|mod\.c|order|symvers))",
                       cwd=TREE) if (TREE / name).exists() else ""
         for path in listing.splitlines():
             link = out / path
