@@ -79,8 +79,11 @@ int eth_capabilities(const void *request, u8 *answer)
 int eth_limits(const void *request, u8 *answer)
 {
 	PUT(u16, 10, VECTORS);
-	for (size_t i = 0; i < ARRAY_SIZE(resources); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(resources); i++) {
 		PUT(u16, resources[i].limit_offset, resources[i].limit);
+		/* The guaranteed part. Without it, a VF has no vectors until it is opened. */
+		PUT(u16, resources[i].limit_offset - 2, chip->is_vf ? resources[i].limit : 0);
+	}
 	return HWRM_OK;
 }
 
