@@ -51,6 +51,9 @@ static u64 page_addr(const struct rdma_mr *rdma, u64 index)
 static unsigned int access_of(unsigned int rights)
 {
 	expect(rights & RIGHT_LOCAL_READ, "a region is not locally readable");
+	/* On iWARP the answer to a read is a remote write, and its sink needs no other right. */
+	if (!erdma_is_roce() && (rights & RIGHT_REMOTE_WRITE))
+		rights |= RIGHT_LOCAL_WRITE;
 	return (rights & RIGHT_LOCAL_WRITE ? RDMA_ACCESS_LOCAL_WRITE : 0) |
 	       (rights & RIGHT_REMOTE_READ ? RDMA_ACCESS_REMOTE_READ : 0) |
 	       (rights & RIGHT_REMOTE_WRITE ? RDMA_ACCESS_REMOTE_WRITE : 0) |
