@@ -6,7 +6,7 @@ lab := tools/testing/lab/lab
 lab-choice = $(addprefix --kernel=,$(KERNEL)) $(addprefix --adapter=,$(ADAPTER)) \
 	$(addprefix --driver=,$(DRIVER))
 
-.PHONY: demo shell lint check check-all conformance check-hardware
+.PHONY: demo shell lint check check-all conformance check-hardware parity
 
 demo: ## Run rping and NVMe-oF on each modelled adapter [KERNEL ADAPTER DRIVER]
 	@$(lab) demo $(lab-choice)
@@ -33,3 +33,7 @@ check-hardware: ## Run the tests on this host's RDMA device DEV [TESTS]
 
 bench: ## Count what our drivers cost, beside those of Linux 7.3
 	@tools/testing/bench/bench
+
+parity: ## Compare what our drivers and Linux's send to the adapters [ADAPTER]
+	@$(lab) exec env PYTHONPATH=tools/testing/lab tools/testing/parity/parity \
+		$(addprefix --adapter=,$(ADAPTER))

@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# The workload whose traces are compared for erdma.
+
+# shellcheck source=tools/testing/parity/steps.sh
+. "$TREE/tools/testing/parity/steps.sh"
+
+section load load || exit
+modprobe hca_test || exit
+kernel_cases rc/{send,write,read,ipv6,zero_length,send_imm,write_imm,inline,gather} \
+	rc/{atomics,fence,unsignalled,signal_all} \
+	mr/{dma,page_counts,most_pages,odd_offsets} \
+	mr/{local_invalidate,remote_invalidate,read_invalidate} \
+	cq/{solicited,every_vector} flush/{receives,post_after_error,reset_and_reuse} \
+	ud/{ipv4,ipv6,imm_and_sges,qkeys,gsi} cm/{active,passive}_disconnects
+user_steps queues rights pages three_levels huge_pages
+[[ $PROTO == iwarp ]] || user_steps transitions
+network_steps
+section unload driver_unload
+
+# An adapter without the optional capabilities.
+MODE=plain-
+for capability in atomics multilevel context_doorbells; do
+	model set $capability 0
+done
+section plain-load load || exit
+user_steps queues pages
+section plain-unload driver_unload
