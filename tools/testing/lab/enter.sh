@@ -14,5 +14,8 @@ done
 mount --no-mtab --bind --mkdir "$cache" "$root/var/cache/lab"
 
 unset TMPDIR
-export PATH=/usr/sbin:/usr/bin HOME=/root LC_ALL=C.UTF-8
+export PATH=/usr/lib/ccache:/usr/sbin:/usr/bin HOME=/root LC_ALL=C.UTF-8
+# Clones of the tree share what they compile.
+export CCACHE_DIR=/var/cache/lab/ccache CCACHE_BASEDIR="$tree" CCACHE_NOHASHDIR=1
+export CCACHE_DEPEND=1 CCACHE_MAXSIZE=1G
 exec unshare --root "$root" --wd "$tree" "$@"
