@@ -140,8 +140,13 @@ int erdma_cmd_exec(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, void *re
 
 	*(__le64 *)req = le64_encode_bits(opcode, ERDMA_HDR_OPCODE);
 	err = hca_cmd_run(&dev->cmdq.slots, &cmd);
-	if (err)
+	if (err) {
+		/* Whoever is told of a failure goes on to free its buffers. */
+		if (!atomic)
+			wait_event(dev->health.wait,
+				   hca_health_state(&dev->health) != HCA_FAILED);
 		return err;
+	}
 
 	status = be32_get_bits(cqe.hdr, ERDMA_CQE_STATUS);
 	if (status) {
