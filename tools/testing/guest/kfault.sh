@@ -61,10 +61,35 @@ host_is_clean() {
 		wait_for 2 dma_is_unmapped
 }
 
+# rests COUNTER SECONDS MOST: it rises by no more than MOST in that time.
+rests() {
+	local before
+
+	before=$(model get "$1") && pause "$2" && (($(model get "$1") - before <= $3))
+}
+
+# bnxt_re cannot reset a function that it shares with Ethernet.  It leaves its
+# memory to firmware that did not stop, says so, and waits for bnxt_en.
+left_to_firmware() {
+	[[ $MODULE == bnxt_re &&
+		$(dmesg | grep -oE 'they stay allocated|kfault: reset' | tail -n 1) == they* ]]
+}
+
+reset_firmware() {
+	local before
+
+	before=$(model get hwrm_commands) && model firmware restart &&
+		wait_for 30 eval "((\$(model get hwrm_commands) > before + 20))" &&
+		wait_for 30 rests hwrm_commands 1 4 &&
+		wait_for 30 holds "/sys/class/net/$NETDEV/carrier" 1 &&
+		DMA_PAGES=$(model get dma_pages) && echo "kfault: reset" >/dev/kmsg
+}
+
 # Whatever has happened, a new load gives a working device.
 revive() {
 	model fault clear || return
 	[[ ! -d /sys/module/$MODULE ]] || driver_unload || return
+	! left_to_firmware || reset_firmware || return
 	driver_load && kmod_use && kmod_do rc/both_ways
 }
 

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 #
 # A kernel user runs out of QPs, CQs and MRs.  This leaves the adapter with small
-# limits, so it needs a boot of its own.
+# limits, so it comes last in a boot.
 #
 # For our drivers only.
 

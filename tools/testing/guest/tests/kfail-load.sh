@@ -14,14 +14,9 @@ ready_or_struck() {
 }
 
 # Probes run in the background, and nothing tells when one has failed.
-adapter_is_idle() {
-	local before
-
-	before=$(model get commands) && pause 0.2 && (($(model get commands) == before))
-}
-
 one_life() {
-	modprobe "$MODULE" && wait_for 30 ready_or_struck && wait_for 30 adapter_is_idle || return
+	modprobe "$MODULE" && wait_for 30 ready_or_struck && wait_for 30 rests commands 0.2 0 ||
+		return
 	if ! struck; then
 		kmod_use && kmod_do load/each_object 2>/dev/null || struck || return
 	fi
@@ -35,8 +30,7 @@ sweep() {
 	for ((n = 1; ; n++)); do
 		inject fail $n && one_life || fail "with command $n failing" || return
 		struck || break
-		# If the command that failed was the last to tidy up, the next load does.
-		model_is_empty 2>/dev/null || { revive && driver_unload && model_is_empty; } ||
+		{ ! left_to_firmware || reset_firmware; } && model_is_empty && dma_is_unmapped ||
 			fail "after command $n failed" || return
 	done
 	echo "$((n - 1)) commands"
