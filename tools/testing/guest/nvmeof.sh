@@ -30,7 +30,7 @@ nvme_serve() {
 find_controller() {
 	for CONTROLLER in /sys/class/nvme/*; do
 		holds "$CONTROLLER/subsysnqn" $NQN && holds "$CONTROLLER/hostnqn" $HOST_NQN &&
-			return
+			return 0
 	done
 	return 1
 }
@@ -41,7 +41,7 @@ find_namespace() {
 
 	for path in /sys/block/nvme*; do
 		DISK=/dev/${path##*/}
-		holds "$path/device/subsysnqn" $NQN && [[ -b $DISK ]] && return
+		holds "$path/device/subsysnqn" $NQN && [[ -b $DISK ]] && return 0
 	done
 	return 1
 }

@@ -16,7 +16,7 @@ connects() {
 
 	nvme_connect --nr-io-queues=2 --nr-write-queues=1 --nr-poll-queues=1 --queue-size=16 &&
 		read -r queues <"$CONTROLLER/queue_count" || return
-	qps=$(rdma resource show qp link "$DEV/1" state RTS | grep -c 'comm \[nvme')
+	qps=$(rdma resource show qp link "$DEV/1" type RC | wc -l)
 	((queues >= 4 && qps >= 2 * queues)) || fail "$queues queues on $qps QPs"
 }
 
