@@ -132,7 +132,8 @@ use_adapter() {
 	siw) MODULE=siw PROTO=iwarp PCI='' MODEL_FD='' ;;
 	esac
 	for path in /sys/class/net/*; do
-		holds "$path/address" "02:00:00:00:00:0$number" && NETDEV=${path##*/}
+		[[ -e $path/device ]] && holds "$path/address" "02:00:00:00:00:0$number" &&
+			NETDEV=${path##*/}
 	done
 	device_ready || true
 }

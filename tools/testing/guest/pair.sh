@@ -27,11 +27,11 @@ pair() {
 
 	((PAIR_PORT++))
 	# shellcheck disable=SC2086 # lists of words
-	timeout 120 "${@:4}" -p $PAIR_PORT $2 >"$SCRATCH/server" 2>&1 &
+	timeout 90 "${@:4}" -p $PAIR_PORT $2 >"$SCRATCH/server" 2>&1 &
 	server=$!
 	# shellcheck disable=SC2086
 	wait_for 30 listens_or_ended "$1" $server &&
-		timeout 120 "${@:4}" -p $PAIR_PORT $3 2>&1 || status=$?
+		timeout 90 "${@:4}" -p $PAIR_PORT $3 2>&1 || status=$?
 	((status == 0)) || kill $server 2>/dev/null
 	wait $server || status=$?
 	((status == 0)) || fail "the server said: $(<"$SCRATCH/server")"

@@ -17,7 +17,8 @@ TESTING = LAB.parent
 BUILD = TREE / "build"
 CPUS = len(os.sched_getaffinity(0))
 
-# These two are paths inside the root; enter.sh mounts the cache.
+# Paths inside the root; enter.sh mounts the first two.
+TREE_ALIAS = Path("/src")
 CACHE = Path("/var/cache/lab")
 STATE = Path("/var/lib/lab")
 

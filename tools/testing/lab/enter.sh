@@ -12,10 +12,11 @@ for dir in /dev /proc /sys /tmp "$tree"; do
 	mount --no-mtab --rbind --mkdir "$dir" "$root$dir"
 done
 mount --no-mtab --bind --mkdir "$cache" "$root/var/cache/lab"
+# Built under this name, every checkout hits the same entries of ccache.
+mount --no-mtab --bind --mkdir "$tree" "$root/src"
 
 unset TMPDIR
 export PATH=/usr/lib/ccache:/usr/sbin:/usr/bin HOME=/root LC_ALL=C.UTF-8
-# Clones of the tree share what they compile.
-export CCACHE_DIR=/var/cache/lab/ccache CCACHE_BASEDIR="$tree" CCACHE_NOHASHDIR=1
+export CCACHE_DIR=/var/cache/lab/ccache CCACHE_BASEDIR=/src CCACHE_NOHASHDIR=1
 export CCACHE_DEPEND=1 CCACHE_MAXSIZE=1G
 exec unshare --root "$root" --wd "$tree" "$@"

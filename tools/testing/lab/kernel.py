@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
-from common import (CACHE, CPUS, LAB, STATE, TESTING, locked, pipeline, run,
-                    step, words)
+from common import (CACHE, CPUS, LAB, STATE, TESTING, TREE, TREE_ALIAS, locked,
+                    pipeline, run, step, words)
 
 # Where Linux keeps the drivers that Debian does not build.
 UNSHIPPED = {"erdma": "drivers/infiniband/hw/erdma",
@@ -43,6 +43,8 @@ class Kernel:
 
     def kbuild(self, directory: Path, *args: str) -> str:
         """Build the modules of a directory, and return any messages."""
+        if directory.is_relative_to(TREE):
+            directory = TREE_ALIAS / directory.relative_to(TREE)
         return pipeline('make "$@" 2>&1', "-s", f"-j{CPUS}", "-C",
                         self.installed / "build", f"M={directory}",
                         "CONFIG_DEBUG_INFO_BTF_MODULES=", *args, "modules")

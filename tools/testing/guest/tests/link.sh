@@ -37,9 +37,11 @@ second_address() {
 		ip address delete $other/32 dev "$NETDEV" && wait_for 10 lacks_gid $other
 }
 
+# erdma has no field for a tag, in an address or a completion, so sends none.
 vlan() {
 	ip link add link "$NETDEV" name vlan7 up type vlan id 7 &&
-		ip address add $tagged/32 dev vlan7 && works_from $tagged vlan7 &&
+		ip address add $tagged/32 dev vlan7 && wait_for 10 has_gid $tagged vlan7 &&
+		{ [[ $MODULE == erdma ]] || works_from $tagged vlan7; } &&
 		ip link delete vlan7 && wait_for 10 lacks_gid $tagged
 }
 
@@ -57,7 +59,7 @@ check "the port goes down with the link" goes_down
 check "the port comes back with the link" comes_up
 check "an added address works, and goes again" second_address
 if [[ $PROTO == roce ]]; then
-	check "a VLAN works, and goes again" vlan
+	check "a VLAN is followed, and goes again" vlan
 fi
 check "an MTU of 9000 gives 4096" mtu 9000 4096
 check "an MTU of 1500 gives 1024" mtu 1500 1024
