@@ -43,6 +43,7 @@ struct bnxt_re_mem {
  * struct bnxt_re_evq - an event ring with its interrupt
  * @lock: @ring, @open and the doorbell; held while @handle runs
  * @open: firmware knows the ring, as @id
+ * @in_use: or may still know it, although it was told to forget
  * @id: for commands and the doorbell
  * @ring: only the consumer is in use
  * @db: the doorbell
@@ -56,6 +57,7 @@ struct bnxt_re_mem {
 struct bnxt_re_evq {
 	spinlock_t lock; /* see above */
 	bool open;
+	bool in_use;
 	u16 id;
 	struct hca_ring ring;
 	void __iomem *db;
@@ -85,6 +87,7 @@ struct bnxt_re_cmdq {
  * @format: what @page held at first, which the kernel trusts
  * @level: the chance of a look at the FIFO, in 65536
  * @alerted: the FIFO was found too full, and has not recovered yet
+ * @failed: no doorbell is rung any more
  * @work: raises and lowers @level
  */
 struct bnxt_re_pacing {
@@ -95,6 +98,7 @@ struct bnxt_re_pacing {
 	struct bnxt_re_pacing_page format;
 	u32 level;
 	bool alerted;
+	bool failed;
 	struct delayed_work work;
 };
 
@@ -115,13 +119,21 @@ struct bnxt_re_limits {
 	bool traffic_stats;
 };
 
+/* An object in the firmware. */
+struct bnxt_re_object {
+	struct list_head entry;
+	u32 id;
+	u8 destroy_op;
+	u8 key_kind;
+};
+
 /* One entry serves the RoCE v1 and v2 forms of an address. */
 struct bnxt_re_gid {
 	union ib_gid gid;
 	u8 mac[ETH_ALEN];
 	u16 vlan;
-	u16 id;
-	u16 users;
+	u32 users;
+	struct bnxt_re_object hw; /* its id is BNXT_RE_NO_GID if the entry is free */
 };
 
 #define BNXT_RE_PDS SZ_64K
@@ -149,6 +161,7 @@ struct bnxt_re_dev {
 	unsigned long flags;
 	struct hca_health health;
 	struct mutex halt_lock; /* keeps BNXT_RE_UP set during a halt */
+	struct task_struct *vacating; /* the only one who may send commands */
 	void __iomem *regs;
 	u64 hwrm_version;
 	u8 fw_version[4];
@@ -160,6 +173,8 @@ struct bnxt_re_dev {
 	u32 user_db_offset;
 	struct hca_ids db_pages;
 
+	spinlock_t objects_lock; /* objects */
+	struct list_head objects;
 	struct hca_ids pds;
 	struct hca_objtable qps;
 	struct hca_objtable sources;	/* by handle */
@@ -205,7 +220,7 @@ static inline void *bnxt_re_mem_at(const struct bnxt_re_mem *mem, u32 offset)
 /* hwrm.c */
 int bnxt_re_hwrm(struct bnxt_re_dev *dev, u16 op, void *req, size_t size,
 		 void *answer, size_t answer_size);
-void bnxt_re_hwrm_release(struct bnxt_re_dev *dev, u16 op, void *req, size_t size);
+int bnxt_re_hwrm_release(struct bnxt_re_dev *dev, u16 op, void *req, size_t size);
 int bnxt_re_identify(struct ib_device *ibdev);
 
 /* evq.c */
@@ -227,11 +242,24 @@ int bnxt_re_cmd_run(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 		    size_t size, u32 *value, enum hca_cmd_mode mode);
 int bnxt_re_cmd_query(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 		      size_t size, void *answer, size_t answer_size);
-int bnxt_re_cmd_destroy(struct bnxt_re_dev *dev, enum bnxt_re_op op, u32 id);
 
-/* Sends *@req and sleeps. @value, if given, receives the new object's id. */
+/* Sends *@req and sleeps. @value, if given, receives the reply's word. */
 #define bnxt_re_cmd(dev, op, req, value) \
 	bnxt_re_cmd_run(dev, op, req, sizeof(*(req)), value, HCA_CMD_SLEEP)
+
+/* object.c */
+void bnxt_re_object_list(struct bnxt_re_dev *dev, struct bnxt_re_object *object);
+int bnxt_re_object_create(struct bnxt_re_dev *dev, struct bnxt_re_object *object,
+			  enum bnxt_re_op op, void *req, size_t size,
+			  enum hca_cmd_mode mode);
+int bnxt_re_object_destroy(struct bnxt_re_dev *dev, struct bnxt_re_object *object,
+			   enum hca_cmd_mode mode);
+void bnxt_re_objects_destroy(struct bnxt_re_dev *dev);
+
+/* The usual case of each. @op is without its prefix. */
+#define bnxt_re_create(dev, object, op, req) \
+	bnxt_re_object_create(dev, object, BNXT_RE_OP_##op, req, sizeof(*(req)), HCA_CMD_SLEEP)
+#define bnxt_re_destroy(dev, object) bnxt_re_object_destroy(dev, object, HCA_CMD_SLEEP)
 
 /* fw.c */
 int bnxt_re_query_firmware(struct ib_device *ibdev);

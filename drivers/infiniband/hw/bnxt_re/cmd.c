@@ -129,6 +129,7 @@ int bnxt_re_cmd_run(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 		    size_t size, u32 *value, enum hca_cmd_mode mode)
 {
 	struct bnxt_re_cmd_hdr *hdr = bnxt_re_cmd_header(req);
+	struct task_struct *vacating = READ_ONCE(dev->vacating);
 	struct bnxt_re_event reply;
 	struct hca_cmd cmd = {
 		.name = bnxt_re_op_name(op),
@@ -139,6 +140,13 @@ int bnxt_re_cmd_run(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 		.mode = mode,
 	};
 	int err;
+
+	/* The device is about to fail, and only then may the caller act on that. */
+	if (vacating && vacating != current && mode != HCA_CMD_PING) {
+		if (mode != HCA_CMD_ATOMIC)
+			wait_event(dev->health.wait, hca_failed(&dev->health));
+		return -ENODEV;
+	}
 
 	hdr->op = op;
 	if (hdr == req)
@@ -184,14 +192,6 @@ int bnxt_re_cmd_query(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 	return err;
 }
 
-/* After any error, the adapter may still be using the object. */
-int bnxt_re_cmd_destroy(struct bnxt_re_dev *dev, enum bnxt_re_op op, u32 id)
-{
-	struct bnxt_re_cmd_object req = { .id = cpu_to_le32(id) };
-
-	return bnxt_re_cmd(dev, op, &req, NULL);
-}
-
 int bnxt_re_cmdq_alloc(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
@@ -221,7 +221,7 @@ void bnxt_re_cmdq_free(struct ib_device *ibdev)
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 
 	hca_cmdslots_exit(&dev->cmdq.slots);
-	hca_buf_free(&dev->health, &dev->cmdq.buf, dev->cmdq.used);
+	hca_buf_free(&dev->health, &dev->cmdq.buf, dev->cmdq.slots.overdue);
 }
 
 int bnxt_re_cmdq_open(struct ib_device *ibdev)

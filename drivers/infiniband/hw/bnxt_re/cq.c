@@ -49,7 +49,7 @@ static int bnxt_re_cq_announce(struct bnxt_re_cq *cq, u32 vector, u32 db_page)
 		req.hdr.flags = cpu_to_le16(BNXT_RE_CQ_COALESCE);
 		req.coalescing = cpu_to_le32(bnxt_re_cq_coalescing(dev));
 	}
-	return bnxt_re_cmd(dev, BNXT_RE_OP_CREATE_CQ, &req, &cq->source.id);
+	return bnxt_re_create(dev, &cq->source.hw, CREATE_CQ, &req);
 }
 
 static void bnxt_re_cq_free(struct bnxt_re_cq *cq, bool in_use)
@@ -81,11 +81,10 @@ static int bnxt_re_cq_start(struct bnxt_re_cq *cq, u32 vector,
 	      bnxt_re_cq_announce(cq, vector, db_page);
 	in_use = hca_cmd_in_doubt(err);
 	if (!err) {
-		cq->db = bnxt_re_db(0, cq->source.id);
+		cq->db = bnxt_re_db(0, cq->source.hw.id);
 		err = bnxt_re_source_publish(dev, &cq->source);
 		if (err)
-			in_use = bnxt_re_cmd_destroy(dev, BNXT_RE_OP_DESTROY_CQ,
-						     cq->source.id);
+			in_use = bnxt_re_destroy(dev, &cq->source.hw);
 	}
 	if (err)
 		bnxt_re_cq_free(cq, in_use);
@@ -98,7 +97,7 @@ static int bnxt_re_destroy_cq(struct ib_cq *ibcq, struct ib_udata *udata)
 	struct bnxt_re_cq *cq = to_bnxt_re_cq(ibcq);
 
 	bnxt_re_source_withdraw(dev, &cq->source);
-	bnxt_re_cq_free(cq, bnxt_re_cmd_destroy(dev, BNXT_RE_OP_DESTROY_CQ, cq->source.id));
+	bnxt_re_cq_free(cq, bnxt_re_destroy(dev, &cq->source.hw));
 	return 0;
 }
 
@@ -164,7 +163,7 @@ static int bnxt_re_create_user_cq(struct ib_cq *ibcq, const struct ib_cq_init_at
 	if (err)
 		return err;
 
-	resp.cqid = cq->source.id;
+	resp.cqid = cq->source.hw.id;
 	resp.comp_mask = cq->source.map ? BNXT_RE_CQ_TOGGLE_PAGE_SUPPORT : 0;
 	err = ib_respond_udata(udata, resp);
 	if (err)
@@ -180,7 +179,7 @@ static int bnxt_re_resize_cq(struct ib_cq *ibcq, unsigned int cqe, struct ib_uda
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibcq->device);
 	struct bnxt_re_cq *cq = to_bnxt_re_cq(ibcq);
-	struct bnxt_re_cmd_resize_cq cmd = { .id = cpu_to_le32(cq->source.id) };
+	struct bnxt_re_cmd_resize_cq cmd = { .id = cpu_to_le32(cq->source.hw.id) };
 	struct bnxt_re_resize_cq_req req;
 	struct bnxt_re_mem mem = {};
 	u32 entries;

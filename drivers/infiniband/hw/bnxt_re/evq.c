@@ -101,6 +101,7 @@ static int bnxt_re_evq_announce(struct bnxt_re_evq *evq)
 
 	err = bnxt_re_hwrm(evq->dev, BNXT_RE_HWRM_RING_ALLOC, &req, sizeof(req),
 			   &answer, sizeof(answer));
+	evq->in_use = hca_cmd_in_doubt(err);
 	if (err)
 		return err;
 
@@ -150,7 +151,8 @@ void bnxt_re_evq_shut(struct bnxt_re_evq *evq)
 			bnxt_re_evq_ring(evq, false);
 	}
 	req.id = cpu_to_le16(evq->id);
-	bnxt_re_hwrm_release(evq->dev, BNXT_RE_HWRM_RING_FREE, &req, sizeof(req));
+	evq->in_use = bnxt_re_hwrm_release(evq->dev, BNXT_RE_HWRM_RING_FREE, &req,
+					   sizeof(req));
 }
 
 void bnxt_re_evq_close(struct bnxt_re_evq *evq)
@@ -159,7 +161,6 @@ void bnxt_re_evq_close(struct bnxt_re_evq *evq)
 
 	bnxt_re_evq_shut(evq);
 	bnxt_re_en_free_irq(dev->en, evq->vector);
-	bnxt_re_mem_free(dev, &evq->mem, test_bit(BNXT_RE_LINGERS, &dev->flags) ||
-					 hca_failed(&dev->health));
+	bnxt_re_mem_free(dev, &evq->mem, evq->in_use);
 	pci_iounmap(dev->en->pdev, evq->db);
 }

@@ -16,8 +16,6 @@ static int bnxt_re_gid_announce(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid
 	struct bnxt_re_cmd_add_gid req = {
 		.stats = cpu_to_le16(BNXT_RE_GID_STATS_VALID),
 	};
-	u32 id;
-	int err;
 
 	for (size_t i = 0; i < sizeof(gid->gid); i++)
 		req.reversed_gid[i] = gid->gid.raw[sizeof(gid->gid) - 1 - i];
@@ -26,19 +24,18 @@ static int bnxt_re_gid_announce(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid
 	if (gid->vlan < VLAN_N_VID)
 		req.vlan = cpu_to_le16(BNXT_RE_GID_VLAN_8021Q | gid->vlan);
 
-	err = bnxt_re_cmd(dev, BNXT_RE_OP_ADD_GID, &req, &id);
-	if (!err)
-		gid->id = id;
-	return err;
+	return bnxt_re_create(dev, &gid->hw, ADD_GID, &req);
 }
 
-/* If the firmware refuses, the entry stays, without users, to be used again. */
-static void bnxt_re_gid_retract(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid)
+/* If the firmware refuses, @keep lets the entry stay, to be used again. */
+static void bnxt_re_gid_retract(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid, bool keep)
 {
-	int err = bnxt_re_cmd_destroy(dev, BNXT_RE_OP_DELETE_GID, gid->id);
+	int err = bnxt_re_destroy(dev, &gid->hw);
 
-	if (!err || hca_cmd_in_doubt(err))
-		gid->id = BNXT_RE_NO_GID;
+	if (keep && (err == -EIO || err == -EINVAL))
+		bnxt_re_object_list(dev, &gid->hw);
+	else
+		gid->hw.id = BNXT_RE_NO_GID;
 }
 
 int bnxt_re_add_gid(const struct ib_gid_attr *attr, void **context)
@@ -55,19 +52,19 @@ int bnxt_re_add_gid(const struct ib_gid_attr *attr, void **context)
 	guard(mutex)(&dev->gid_lock);
 
 	for (gid = dev->gids; gid < dev->gids + dev->limits.gids; gid++) {
-		if (gid->id == BNXT_RE_NO_GID)
+		if (gid->hw.id == BNXT_RE_NO_GID)
 			unused = unused ?: gid;
-		else if (!memcmp(gid, &new, offsetof(struct bnxt_re_gid, id)))
+		else if (!memcmp(gid, &new, offsetof(struct bnxt_re_gid, users)))
 			goto found;
 	}
 	if (!unused)
 		return -ENOSPC;
 
-	err = bnxt_re_gid_announce(dev, &new);
+	gid = unused;
+	memcpy(gid, &new, offsetof(struct bnxt_re_gid, users));
+	err = bnxt_re_gid_announce(dev, gid);
 	if (err)
 		return err;
-	gid = unused;
-	*gid = new;
 found:
 	gid->users++;
 	*context = gid;
@@ -79,7 +76,7 @@ void bnxt_re_gid_put(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid)
 	guard(mutex)(&dev->gid_lock);
 
 	if (!--gid->users)
-		bnxt_re_gid_retract(dev, gid);
+		bnxt_re_gid_retract(dev, gid, true);
 }
 
 int bnxt_re_del_gid(const struct ib_gid_attr *attr, void **context)
@@ -93,7 +90,7 @@ struct bnxt_re_gid *bnxt_re_first_gid_get(struct bnxt_re_dev *dev)
 {
 	guard(mutex)(&dev->gid_lock);
 
-	if (dev->gids->id == BNXT_RE_NO_GID)
+	if (dev->gids->hw.id == BNXT_RE_NO_GID)
 		return NULL;
 
 	dev->gids->users++;
@@ -125,7 +122,7 @@ int bnxt_re_gids_alloc(struct ib_device *ibdev)
 
 	mutex_init(&dev->gid_lock);
 	for (u32 i = 0; i < dev->limits.gids; i++)
-		dev->gids[i].id = BNXT_RE_NO_GID;
+		dev->gids[i].hw.id = BNXT_RE_NO_GID;
 	return 0;
 }
 
@@ -134,7 +131,7 @@ void bnxt_re_gids_free(struct ib_device *ibdev)
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 
 	for (u32 i = 0; i < dev->limits.gids; i++)
-		if (dev->gids[i].id != BNXT_RE_NO_GID)
-			bnxt_re_gid_retract(dev, &dev->gids[i]);
+		if (dev->gids[i].hw.id != BNXT_RE_NO_GID)
+			bnxt_re_gid_retract(dev, &dev->gids[i], false);
 	kfree(dev->gids);
 }

@@ -49,10 +49,13 @@ int bnxt_re_hwrm(struct bnxt_re_dev *dev, u16 op, void *req, size_t size,
 }
 
 /* Sends a message that frees something which the adapter writes to. */
-void bnxt_re_hwrm_release(struct bnxt_re_dev *dev, u16 op, void *req, size_t size)
+int bnxt_re_hwrm_release(struct bnxt_re_dev *dev, u16 op, void *req, size_t size)
 {
-	if (bnxt_re_hwrm(dev, op, req, size, NULL, 0))
+	int err = bnxt_re_hwrm(dev, op, req, size, NULL, 0);
+
+	if (err)
 		set_bit(BNXT_RE_LINGERS, &dev->flags);
+	return err;
 }
 
 static int bnxt_re_hwrm_version(struct bnxt_re_dev *dev)

@@ -57,6 +57,8 @@ static int bnxt_re_host_init(struct ib_device *ibdev)
 	}
 
 	bnxt_re_pacing_init(dev);
+	spin_lock_init(&dev->objects_lock);
+	INIT_LIST_HEAD(&dev->objects);
 	hca_ids_init(&dev->pds, 0, BNXT_RE_PDS - 1);
 	hca_objtable_init(&dev->qps, 0, INT_MAX);
 	hca_objtable_init(&dev->sources, 1, INT_MAX);
@@ -168,7 +170,9 @@ void bnxt_re_remove(struct bnxt_re_dev *dev, bool was_reset)
 /* Leaves the firmware as a removal would, while the verbs objects live on. */
 static void bnxt_re_vacate(struct bnxt_re_dev *dev)
 {
-	hca_objtable_for_each(&dev->qps, bnxt_re_qp_quiesce);
+	WRITE_ONCE(dev->vacating, current);
+	bnxt_re_pacing_fail(dev);
+	bnxt_re_objects_destroy(dev);
 	bnxt_re_fw_stop(&dev->ibdev);
 	hca_health_fail(&dev->health);
 

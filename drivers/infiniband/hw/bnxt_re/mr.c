@@ -5,27 +5,26 @@
 
 #include "verbs.h"
 
-int bnxt_re_key_alloc(struct ib_pd *ibpd, u8 kind, u8 flags, u32 *key)
+/* The caller has set the key's kind. */
+int bnxt_re_key_alloc(struct ib_pd *ibpd, struct bnxt_re_object *key, u8 flags)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibpd->device);
 	struct bnxt_re_cmd_alloc_key req = {
 		/* A user can see it in a completion, so it is no pointer. */
 		.handle = cpu_to_le64(atomic_long_inc_return(&dev->handles)),
-		.kind = kind,
+		.kind = key->key_kind,
 		.flags = flags,
 		.pd = cpu_to_le32(to_bnxt_re_pd(ibpd)->id),
 	};
 
-	return bnxt_re_cmd(dev, BNXT_RE_OP_ALLOC_KEY, &req, key);
+	return bnxt_re_create(dev, key, ALLOC_KEY, &req);
 }
 
 /* After any error, the key may still be valid. */
-int bnxt_re_key_free(struct ib_pd *ibpd, u8 kind, u32 key)
+int bnxt_re_key_free(struct ib_pd *ibpd, struct bnxt_re_object *key)
 {
-	struct bnxt_re_cmd_free_key req = { .kind = kind, .key = cpu_to_le32(key) };
-	int err;
+	int err = bnxt_re_destroy(to_bnxt_re_dev(ibpd->device), key);
 
-	err = bnxt_re_cmd(to_bnxt_re_dev(ibpd->device), BNXT_RE_OP_FREE_KEY, &req, NULL);
 	bnxt_re_pd_released(ibpd, err);
 	return err;
 }
@@ -64,15 +63,15 @@ int bnxt_re_mr_register(struct ib_pd *ibpd, struct bnxt_re_mr *mr, int access)
 
 	if (flags & BNXT_RE_MR_NEW_KEY) {
 		req.key_or_pd = cpu_to_le32(to_bnxt_re_pd(ibpd)->id);
-		err = bnxt_re_cmd(dev, BNXT_RE_OP_REGISTER_MR, &req, &mr->key);
+		err = bnxt_re_create(dev, &mr->hw, REGISTER_MR, &req);
 		in_use = hca_cmd_in_doubt(err);
 	} else {
-		err = bnxt_re_key_alloc(ibpd, mr->kind, 0, &mr->key);
+		err = bnxt_re_key_alloc(ibpd, &mr->hw, 0);
 		if (!err) {
-			req.key_or_pd = cpu_to_le32(mr->key);
+			req.key_or_pd = cpu_to_le32(mr->hw.id);
 			err = bnxt_re_cmd(dev, BNXT_RE_OP_REGISTER_MR, &req, NULL);
 			if (err)
-				bnxt_re_key_free(ibpd, mr->kind, mr->key);
+				bnxt_re_key_free(ibpd, &mr->hw);
 			in_use = hca_cmd_in_doubt(err);
 		}
 	}
@@ -90,8 +89,8 @@ static struct ib_mr *bnxt_re_mr_result(struct bnxt_re_mr *mr, int err)
 		kfree(mr);
 		return ERR_PTR(err);
 	}
-	mr->ibmr.lkey = mr->key;
-	mr->ibmr.rkey = mr->key;
+	mr->ibmr.lkey = mr->hw.id;
+	mr->ibmr.rkey = mr->hw.id;
 	return &mr->ibmr;
 }
 
@@ -102,7 +101,7 @@ static struct ib_mr *bnxt_re_get_dma_mr(struct ib_pd *ibpd, int access)
 	if (!mr)
 		return ERR_PTR(-ENOMEM);
 
-	mr->kind = BNXT_RE_KEY_KERNEL_MR;
+	mr->hw.key_kind = BNXT_RE_KEY_KERNEL_MR;
 	mr->ibmr.type = IB_MR_TYPE_DMA;
 	mr->ibmr.page_size = BNXT_RE_PAGE_SIZE;
 	mr->ibmr.length = U64_MAX;
@@ -124,7 +123,7 @@ static struct ib_mr *bnxt_re_reg_umem(struct ib_pd *ibpd, struct ib_umem *umem,
 		return bnxt_re_mr_result(mr, err);
 	}
 
-	mr->kind = BNXT_RE_KEY_USER_MR;
+	mr->hw.key_kind = BNXT_RE_KEY_USER_MR;
 	mr->mem.umem = umem;
 	mr->ibmr.page_size = BIT(pages.shift);
 	mr->ibmr.iova = iova;
@@ -188,11 +187,11 @@ static struct ib_mr *bnxt_re_alloc_mr(struct ib_pd *ibpd, enum ib_mr_type type,
 	if (!mr)
 		return ERR_PTR(-ENOMEM);
 
-	mr->kind = BNXT_RE_KEY_KERNEL_MR;
+	mr->hw.key_kind = BNXT_RE_KEY_KERNEL_MR;
 	mr->max_pages = max_pages;
 	/* A table starts on a page of the adapter's, however short it is. */
 	err = hca_table_alloc_flat(&dev->health, &mr->mem.table, BNXT_RE_PAGE_ENTRIES) ?:
-	      bnxt_re_key_alloc(ibpd, mr->kind, BNXT_RE_KEY_RENEWABLE, &mr->key);
+	      bnxt_re_key_alloc(ibpd, &mr->hw, BNXT_RE_KEY_RENEWABLE);
 	if (err)
 		bnxt_re_mem_free(dev, &mr->mem, false);
 	return bnxt_re_mr_result(mr, err);
@@ -215,7 +214,7 @@ static int bnxt_re_dereg_mr(struct ib_mr *ibmr, struct ib_udata *udata)
 	struct bnxt_re_mr *mr = to_bnxt_re_mr(ibmr);
 
 	bnxt_re_mem_free(to_bnxt_re_dev(ibmr->device), &mr->mem,
-			 bnxt_re_key_free(ibmr->pd, mr->kind, mr->key));
+			 bnxt_re_key_free(ibmr->pd, &mr->hw));
 	kfree(mr);
 	return 0;
 }

@@ -13,8 +13,9 @@
 static void bnxt_re_source_enable(struct bnxt_re_dev *dev,
 				  struct bnxt_re_source *source)
 {
-	bnxt_re_ring(dev, bnxt_re_db(source->is_srq ? BNXT_RE_DB_SRQ_ENABLE :
-						      BNXT_RE_DB_CQ_ENABLE, source->id) |
+	u8 type = source->is_srq ? BNXT_RE_DB_SRQ_ENABLE : BNXT_RE_DB_CQ_ENABLE;
+
+	bnxt_re_ring(dev, bnxt_re_db(type, source->hw.id) |
 			  FIELD_PREP(BNXT_RE_DB_TOGGLE, source->toggle));
 }
 
@@ -97,7 +98,7 @@ static unsigned long bnxt_re_source_key(bool is_srq, u32 id)
 int bnxt_re_source_publish(struct bnxt_re_dev *dev, struct bnxt_re_source *source)
 {
 	int err = xa_insert(&dev->source_handles,
-			    bnxt_re_source_key(source->is_srq, source->id),
+			    bnxt_re_source_key(source->is_srq, source->hw.id),
 			    xa_mk_value(source->obj->id), GFP_KERNEL);
 
 	if (err)
@@ -111,7 +112,7 @@ int bnxt_re_source_publish(struct bnxt_re_dev *dev, struct bnxt_re_source *sourc
 /* Comes before the destroy command, after which the id may be another's. */
 void bnxt_re_source_withdraw(struct bnxt_re_dev *dev, struct bnxt_re_source *source)
 {
-	xa_erase(&dev->source_handles, bnxt_re_source_key(source->is_srq, source->id));
+	xa_erase(&dev->source_handles, bnxt_re_source_key(source->is_srq, source->hw.id));
 	hca_obj_withdraw(source->obj);
 }
 

@@ -17,7 +17,7 @@
 /* What the binds of a kernel PD's QPs refer to. */
 struct bnxt_re_p4_fence {
 	struct bnxt_re_mr mr;
-	u32 window;
+	struct bnxt_re_object window;
 	atomic_t binds;
 };
 
@@ -32,7 +32,7 @@ int bnxt_re_p4_fence_alloc(struct bnxt_re_pd *pd)
 		return -ENOMEM;
 
 	mr = &fence->mr;
-	mr->kind = BNXT_RE_KEY_KERNEL_MR;
+	mr->hw.key_kind = BNXT_RE_KEY_KERNEL_MR;
 	mr->ibmr.page_size = BNXT_RE_PAGE_SIZE;
 	mr->ibmr.length = BNXT_RE_FENCE_BYTES;
 	err = bnxt_re_mem_alloc(dev, &mr->mem, BNXT_RE_FENCE_BYTES, BNXT_RE_LAYOUT_PLAIN);
@@ -43,12 +43,13 @@ int bnxt_re_p4_fence_alloc(struct bnxt_re_pd *pd)
 	if (err)
 		goto free;
 
-	err = bnxt_re_key_alloc(&pd->ibpd, BNXT_RE_KEY_WINDOW, 0, &fence->window);
+	fence->window.key_kind = BNXT_RE_KEY_WINDOW;
+	err = bnxt_re_key_alloc(&pd->ibpd, &fence->window, 0);
 	if (!err) {
 		pd->fence = fence;
 		return 0;
 	}
-	bnxt_re_mem_free(dev, &mr->mem, bnxt_re_key_free(&pd->ibpd, mr->kind, mr->key));
+	bnxt_re_mem_free(dev, &mr->mem, bnxt_re_key_free(&pd->ibpd, &mr->hw));
 free:
 	kfree(fence);
 	return err;
@@ -61,9 +62,9 @@ void bnxt_re_p4_fence_free(struct bnxt_re_pd *pd)
 	if (!fence)
 		return;
 
-	bnxt_re_key_free(&pd->ibpd, BNXT_RE_KEY_WINDOW, fence->window);
+	bnxt_re_key_free(&pd->ibpd, &fence->window);
 	bnxt_re_mem_free(to_bnxt_re_dev(pd->ibpd.device), &fence->mr.mem,
-			 bnxt_re_key_free(&pd->ibpd, fence->mr.kind, fence->mr.key));
+			 bnxt_re_key_free(&pd->ibpd, &fence->mr.hw));
 	kfree(fence);
 }
 
@@ -74,7 +75,8 @@ void bnxt_re_p4_fence_free(struct bnxt_re_pd *pd)
 static void bnxt_re_post_fence(struct bnxt_re_qp *qp)
 {
 	struct bnxt_re_p4_fence *fence = to_bnxt_re_pd(qp->ibqp.pd)->fence;
-	u8 variant = fence->window + atomic_inc_return(&fence->binds);
+	u32 key = (fence->window.id & ~U8_MAX) |
+		  (u8)(fence->window.id + atomic_inc_return(&fence->binds));
 	struct bnxt_re_wq *sq = &qp->sq;
 	struct bnxt_re_cursor at;
 
@@ -83,8 +85,7 @@ static void bnxt_re_post_fence(struct bnxt_re_qp *qp)
 	bnxt_re_slot_set(bnxt_re_wq_first(sq, &at),
 			 BNXT_RE_WQE_BIND | BNXT_RE_WQE_SIGNAL | BNXT_RE_WQE_FENCE |
 			 FIELD_PREP(BNXT_RE_WQE_ACCESS, BNXT_RE_ACCESS_READ),
-			 fence->mr.key | FIELD_PREP(BNXT_RE_WQE_WINDOW_KEY,
-						    (fence->window & ~U8_MAX) | variant));
+			 fence->mr.hw.id | FIELD_PREP(BNXT_RE_WQE_WINDOW_KEY, key));
 	bnxt_re_slot_set(bnxt_re_wq_next(sq, &at), fence->mr.ibmr.iova,
 			 BNXT_RE_FENCE_BYTES);
 	bnxt_re_sq_finish(qp, BNXT_RE_WQE_BIND, BNXT_RE_WQE_HEADER_SLOTS, 0);

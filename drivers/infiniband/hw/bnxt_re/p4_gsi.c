@@ -189,7 +189,7 @@ static int bnxt_re_gsi_relay(struct bnxt_re_qp *qp, u32 position)
 	struct ib_ud_wr send = {
 		.wr = { .sg_list = from, .num_sge = 2, .opcode = IB_WR_SEND },
 		.ah = &gsi->ah.ibah,
-		.remote_qpn = gsi->relay.id,
+		.remote_qpn = gsi->relay.hw.id,
 		.remote_qkey = BNXT_RE_RELAY_QKEY,
 	};
 
@@ -294,7 +294,7 @@ static int bnxt_re_relay_ah_create(struct bnxt_re_qp *qp, struct bnxt_re_p4_gsi 
 {
 	struct bnxt_re_cmd_create_ah req = {
 		.hop_limit = 1,
-		.sgid = cpu_to_le16(gsi->gid->id),
+		.sgid = cpu_to_le16(gsi->gid->hw.id),
 		.flow = cpu_to_le32(BNXT_RE_AH_ANY_VLAN),
 		.pd = cpu_to_le32(to_bnxt_re_pd(qp->ibqp.pd)->id),
 	};
@@ -302,8 +302,7 @@ static int bnxt_re_relay_ah_create(struct bnxt_re_qp *qp, struct bnxt_re_p4_gsi 
 
 	memcpy(req.dgid, &gsi->gid->gid, sizeof(req.dgid));
 	memcpy(req.dmac, gsi->gid->mac, sizeof(req.dmac));
-	err = bnxt_re_cmd(to_bnxt_re_dev(qp->ibqp.device), BNXT_RE_OP_CREATE_AH, &req,
-			  &gsi->ah.id);
+	err = bnxt_re_create(to_bnxt_re_dev(qp->ibqp.device), &gsi->ah.hw, CREATE_AH, &req);
 	if (!err)
 		gsi->ah.ibah.pd = qp->ibqp.pd;
 	return err;
@@ -347,8 +346,7 @@ void bnxt_re_p4_gsi_destroy(struct bnxt_re_qp *qp, bool in_use)
 	if (gsi->relay.p4.relays_for)
 		bnxt_re_destroy_qp(&gsi->relay.ibqp, NULL);
 	if (gsi->ah.ibah.pd)
-		bnxt_re_pd_released(qp->ibqp.pd,
-				    bnxt_re_cmd_destroy(dev, BNXT_RE_OP_DESTROY_AH, gsi->ah.id));
+		bnxt_re_pd_released(qp->ibqp.pd, bnxt_re_destroy(dev, &gsi->ah.hw));
 	if (gsi->gid)
 		bnxt_re_gid_put(dev, gsi->gid);
 

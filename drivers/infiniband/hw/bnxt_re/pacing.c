@@ -55,7 +55,7 @@ static void bnxt_re_pacing_publish(struct bnxt_re_pacing *pacing)
 
 static bool bnxt_re_pacing_runs(struct bnxt_re_pacing *pacing)
 {
-	return pacing->page && !hca_failed(&bnxt_re_pacing_dev(pacing)->health);
+	return pacing->page && !pacing->failed;
 }
 
 static void bnxt_re_pacing_work(struct work_struct *work)
@@ -105,7 +105,8 @@ void bnxt_re_ring_paced(struct bnxt_re_dev *dev, u64 doorbell)
 	u32 step = 1;
 
 	this_cpu_write(*pacing->debt, 0);
-	if (hca_failed(&dev->health))
+	smp_rmb(); /* pairs with bnxt_re_pacing_fail() */
+	if (READ_ONCE(pacing->failed))
 		return;
 
 	for (u32 waited = 0; waited < BNXT_RE_PACING_WAIT_US; waited += step) {
@@ -139,6 +140,8 @@ void bnxt_re_pacing_fail(struct bnxt_re_dev *dev)
 {
 	guard(spinlock_irqsave)(&dev->pacing.lock);
 
+	WRITE_ONCE(dev->pacing.failed, true);
+	smp_wmb(); /* a slow path without pacing must find it */
 	WRITE_ONCE(dev->pacing.cost, BNXT_RE_LEVEL_ALWAYS + 1);
 	bnxt_re_pacing_release_users(&dev->pacing);
 }

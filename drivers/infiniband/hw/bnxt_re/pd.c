@@ -65,7 +65,7 @@ static int bnxt_re_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
 	struct bnxt_re_cmd_create_ah req = {
 		.network = bnxt_re_gid_network(grh->sgid_attr),
 		.hop_limit = grh->hop_limit,
-		.sgid = cpu_to_le16(sgid->id),
+		.sgid = cpu_to_le16(sgid->hw.id),
 		.flow = cpu_to_le32(BNXT_RE_AH_ANY_VLAN |
 				    (grh->flow_label & BNXT_RE_AH_FLOW_LABEL)),
 		.pd = cpu_to_le32(to_bnxt_re_pd(ibah->pd)->id),
@@ -73,15 +73,15 @@ static int bnxt_re_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
 	};
 	int err;
 
-	if (sgid->id == BNXT_RE_NO_GID)
+	if (sgid->hw.id == BNXT_RE_NO_GID)
 		return -ENODEV;
 
 	memcpy(req.dgid, &grh->dgid, sizeof(req.dgid));
 	memcpy(req.dmac, init->ah_attr->roce.dmac, sizeof(req.dmac));
-	err = bnxt_re_cmd_run(to_bnxt_re_dev(ibah->device), BNXT_RE_OP_CREATE_AH, &req,
-			      sizeof(req), &ah->id,
-			      init->flags & RDMA_CREATE_AH_SLEEPABLE ? HCA_CMD_SLEEP :
-								       HCA_CMD_ATOMIC);
+	err = bnxt_re_object_create(to_bnxt_re_dev(ibah->device), &ah->hw,
+				    BNXT_RE_OP_CREATE_AH, &req, sizeof(req),
+				    init->flags & RDMA_CREATE_AH_SLEEPABLE ? HCA_CMD_SLEEP :
+									     HCA_CMD_ATOMIC);
 	bnxt_re_pd_released(ibah->pd, hca_cmd_in_doubt(err));
 	if (err)
 		return err;
@@ -90,7 +90,7 @@ static int bnxt_re_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
 	ah->attr.grh.sgid_attr = NULL; /* the copy holds no reference */
 	if (uctx)
 		WRITE_ONCE(*(u32 *)(page_address(uctx->shared->page) + BNXT_RE_AVID_OFFT),
-			   ah->id);
+			   ah->hw.id);
 	return 0;
 }
 
@@ -102,14 +102,11 @@ static int bnxt_re_query_ah(struct ib_ah *ibah, struct rdma_ah_attr *attr)
 
 static int bnxt_re_destroy_ah(struct ib_ah *ibah, u32 flags)
 {
-	struct bnxt_re_cmd_object req = { .id = cpu_to_le32(to_bnxt_re_ah(ibah)->id) };
-	int err;
+	enum hca_cmd_mode mode = flags & RDMA_DESTROY_AH_SLEEPABLE ? HCA_CMD_SLEEP :
+								     HCA_CMD_ATOMIC;
 
-	err = bnxt_re_cmd_run(to_bnxt_re_dev(ibah->device), BNXT_RE_OP_DESTROY_AH, &req,
-			      sizeof(req), NULL,
-			      flags & RDMA_DESTROY_AH_SLEEPABLE ? HCA_CMD_SLEEP :
-								  HCA_CMD_ATOMIC);
-	bnxt_re_pd_released(ibah->pd, err);
+	bnxt_re_pd_released(ibah->pd, bnxt_re_object_destroy(to_bnxt_re_dev(ibah->device),
+							     &to_bnxt_re_ah(ibah)->hw, mode));
 	return 0;
 }
 

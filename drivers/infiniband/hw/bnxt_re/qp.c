@@ -211,8 +211,8 @@ static int bnxt_re_qp_announce(struct bnxt_re_qp *qp, u64 handle, int db_page)
 		.sq_entries = cpu_to_le32(qp->sq.positions),
 		.rq_entries = cpu_to_le32(qp->rq.positions),
 		.sq_sges = cpu_to_le16(bnxt_re_sq_sges(qp)),
-		.send_cq = cpu_to_le32(to_bnxt_re_cq(ibqp->send_cq)->source.id),
-		.recv_cq = cpu_to_le32(to_bnxt_re_cq(ibqp->recv_cq)->source.id),
+		.send_cq = cpu_to_le32(to_bnxt_re_cq(ibqp->send_cq)->source.hw.id),
+		.recv_cq = cpu_to_le32(to_bnxt_re_cq(ibqp->recv_cq)->source.hw.id),
 		.pd = cpu_to_le32(to_bnxt_re_pd(ibqp->pd)->id),
 		.sq_table = cpu_to_le64(qp->sq.mem.root),
 		.rq_table = cpu_to_le64(qp->rq.mem.root),
@@ -224,16 +224,15 @@ static int bnxt_re_qp_announce(struct bnxt_re_qp *qp, u64 handle, int db_page)
 		return db_page;
 
 	if (ibqp->srq)
-		req.srq = cpu_to_le32(to_bnxt_re_srq(ibqp->srq)->source.id);
+		req.srq = cpu_to_le32(to_bnxt_re_srq(ibqp->srq)->source.hw.id);
 	else
 		req.rq_sges = cpu_to_le16(qp->rq.stride / BNXT_RE_SLOT -
 					  BNXT_RE_WQE_HEADER_SLOTS);
 
 	if (qp->type == BNXT_RE_QPT_RAW_GSI)
-		return bnxt_re_cmd_run(dev, BNXT_RE_OP_CREATE_QP1, &req,
-				       offsetof(typeof(req), reads_in), &qp->id,
-				       HCA_CMD_SLEEP);
-	return bnxt_re_cmd(dev, BNXT_RE_OP_CREATE_QP, &req, &qp->id);
+		return bnxt_re_object_create(dev, &qp->hw, BNXT_RE_OP_CREATE_QP1, &req,
+					     offsetof(typeof(req), reads_in), HCA_CMD_SLEEP);
+	return bnxt_re_create(dev, &qp->hw, CREATE_QP, &req);
 }
 
 /* A handle is never used twice, so a late completion finds no QP. */
@@ -281,19 +280,19 @@ int bnxt_re_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 		hca_obj_free(&dev->qps, qp->obj, false);
 	}
 	bnxt_re_p4_qp_exit(qp);
-	bnxt_re_qp_free(qp, bnxt_re_cmd_destroy(dev, BNXT_RE_OP_DESTROY_QP, qp->id));
+	bnxt_re_qp_free(qp, bnxt_re_destroy(dev, &qp->hw));
 	return 0;
 }
 
 /* The adapter has made the QP. */
 static int bnxt_re_qp_publish(struct bnxt_re_qp *qp, struct ib_udata *udata)
 {
-	struct bnxt_re_qp_resp resp = { .qpid = qp->id };
+	struct bnxt_re_qp_resp resp = { .qpid = qp->hw.id };
 
-	qp->ibqp.qp_num = qp->id;
-	qp->sq.db = bnxt_re_db(BNXT_RE_DB_SQ, qp->id);
-	qp->rq.db = bnxt_re_db(BNXT_RE_DB_RQ, qp->id);
-	qp->obj = hca_obj_alloc_at(&to_bnxt_re_dev(qp->ibqp.device)->qps, qp, qp->id);
+	qp->ibqp.qp_num = qp->hw.id;
+	qp->sq.db = bnxt_re_db(BNXT_RE_DB_SQ, qp->hw.id);
+	qp->rq.db = bnxt_re_db(BNXT_RE_DB_RQ, qp->hw.id);
+	qp->obj = hca_obj_alloc_at(&to_bnxt_re_dev(qp->ibqp.device)->qps, qp, qp->hw.id);
 	if (!qp->obj)
 		return -ENOMEM;
 	hca_obj_publish(qp->obj);

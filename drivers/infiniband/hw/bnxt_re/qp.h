@@ -73,7 +73,7 @@ struct bnxt_re_qp_p4 {
  * @rq: the receive queue, unless there is an SRQ
  * @sq_broken: a send has failed, so the adapter completes no later one
  * @handle: names a kernel QP in completions; 0 for a user's QP
- * @id: the adapter's
+ * @hw: in the firmware
  * @obj: in the device's table
  * @reads_in: the adapter's record of the peer's reads and atomics
  * @reads_out: likewise of ours
@@ -105,7 +105,7 @@ struct bnxt_re_qp {
 	bool sq_broken;
 	unsigned long handle;
 
-	u32 id;
+	struct bnxt_re_object hw;
 	struct hca_obj *obj;
 	struct hca_buf reads_in;
 	struct hca_buf reads_out;
@@ -134,7 +134,6 @@ int bnxt_re_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 		      struct ib_udata *udata);
 int bnxt_re_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 		     struct ib_qp_init_attr *init);
-void bnxt_re_qp_quiesce(void *item);
 void bnxt_re_gsi_set_dscp(struct bnxt_re_dev *dev, u8 dscp);
 
 /* qp_state.c */

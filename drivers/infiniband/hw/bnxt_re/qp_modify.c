@@ -73,7 +73,7 @@ static void bnxt_re_encode_path(const struct bnxt_re_change *change,
 	const struct rdma_ah_attr *ah = &change->attr.ah_attr;
 
 	if (change->set & BNXT_RE_SET_SGID)
-		req->sgid = cpu_to_le16(change->sgid->id);
+		req->sgid = cpu_to_le16(change->sgid->hw.id);
 	if (change->set & BNXT_RE_SET_VLAN)
 		req->vlan_tci = cpu_to_le16((change->sgid->vlan & VLAN_VID_MASK) |
 					    FIELD_PREP(VLAN_PRIO_MASK, ah->sl));
@@ -120,7 +120,7 @@ static void bnxt_re_encode(struct bnxt_re_qp *qp, const struct bnxt_re_change *c
 static int bnxt_re_send_modify(struct bnxt_re_qp *qp, struct bnxt_re_cmd_modify_qp *req,
 			       u8 network)
 {
-	req->id = cpu_to_le32(qp->id);
+	req->id = cpu_to_le32(qp->hw.id);
 	req->state |= FIELD_PREP(BNXT_RE_QP_NETWORK, network);
 	req->sq_slots = cpu_to_le32(qp->sq.positions * qp->sq.stride / BNXT_RE_SLOT);
 	req->rq_slots = cpu_to_le32(qp->rq.positions * qp->rq.stride / BNXT_RE_SLOT);
@@ -178,7 +178,7 @@ static int bnxt_re_plan(struct bnxt_re_qp *qp, struct bnxt_re_change *change,
 	if (mask & IB_QP_AV) {
 		change->sgid = rdma_read_gid_hw_context(attr->ah_attr.grh.sgid_attr);
 		change->network = bnxt_re_gid_network(attr->ah_attr.grh.sgid_attr);
-		if (change->sgid->id == BNXT_RE_NO_GID)
+		if (change->sgid->hw.id == BNXT_RE_NO_GID)
 			return -ENODEV;
 	}
 
@@ -264,7 +264,7 @@ int bnxt_re_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibqp->device);
 	struct bnxt_re_qp *qp = to_bnxt_re_qp(ibqp);
-	struct bnxt_re_cmd_object req = { .id = cpu_to_le32(qp->id) };
+	struct bnxt_re_cmd_object req = { .id = cpu_to_le32(qp->hw.id) };
 	struct bnxt_re_qp_answer answer;
 	int err;
 
@@ -297,23 +297,6 @@ int bnxt_re_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 		.qp_type = ibqp->qp_type,
 	};
 	return 0;
-}
-
-/* Ends a QP's DMA ahead of a halt, which then tells its owner. */
-void bnxt_re_qp_quiesce(void *item)
-{
-	struct bnxt_re_cmd_modify_qp req = {
-		.mask = cpu_to_le32(BNXT_RE_SET_STATE),
-		.state = IB_QPS_ERR,
-	};
-	struct bnxt_re_qp *qp = item;
-	enum ib_qp_state state = READ_ONCE(qp->state);
-
-	if (state == IB_QPS_RESET || state == IB_QPS_ERR)
-		return;
-
-	bnxt_re_send_modify(qp, &req, qp->network);
-	bnxt_re_qp_break(qp, BIT(IB_EVENT_QP_FATAL));
 }
 
 void bnxt_re_gsi_set_dscp(struct bnxt_re_dev *dev, u8 dscp)

@@ -44,7 +44,7 @@ static int bnxt_re_srq_announce(struct bnxt_re_srq *srq, struct bnxt_re_ucontext
 
 	if (db_page < 0)
 		return db_page;
-	return bnxt_re_cmd(dev, BNXT_RE_OP_CREATE_SRQ, &req, &srq->source.id);
+	return bnxt_re_create(dev, &srq->source.hw, CREATE_SRQ, &req);
 }
 
 static void bnxt_re_srq_free(struct bnxt_re_srq *srq, bool in_use)
@@ -59,8 +59,8 @@ static void bnxt_re_srq_free(struct bnxt_re_srq *srq, bool in_use)
 
 static void bnxt_re_srq_retract(struct bnxt_re_srq *srq)
 {
-	bnxt_re_srq_free(srq, bnxt_re_cmd_destroy(to_bnxt_re_dev(srq->ibsrq.device),
-						  BNXT_RE_OP_DESTROY_SRQ, srq->source.id));
+	bnxt_re_srq_free(srq, bnxt_re_destroy(to_bnxt_re_dev(srq->ibsrq.device),
+					      &srq->source.hw));
 }
 
 static int bnxt_re_create_srq(struct ib_srq *ibsrq, struct ib_srq_init_attr *init,
@@ -92,9 +92,9 @@ static int bnxt_re_create_srq(struct ib_srq *ibsrq, struct ib_srq_init_attr *ini
 		return err;
 	}
 
-	srq->db = bnxt_re_db(BNXT_RE_DB_SRQ, srq->source.id);
+	srq->db = bnxt_re_db(BNXT_RE_DB_SRQ, srq->source.hw.id);
 	init->attr.max_wr = srq->max_wr;
-	resp.srqid = srq->source.id;
+	resp.srqid = srq->source.hw.id;
 	resp.comp_mask = srq->source.map ? BNXT_RE_SRQ_TOGGLE_PAGE_SUPPORT : 0;
 	err = (udata ? ib_respond_udata(udata, resp) : 0) ?:
 	      bnxt_re_source_publish(dev, &srq->source);
@@ -121,7 +121,7 @@ static int bnxt_re_modify_srq(struct ib_srq *ibsrq, struct ib_srq_attr *attr,
 		return -EINVAL;
 
 	bnxt_re_ring(to_bnxt_re_dev(ibsrq->device),
-		     bnxt_re_db(BNXT_RE_DB_SRQ_ARM, srq->source.id) | attr->srq_limit |
+		     bnxt_re_db(BNXT_RE_DB_SRQ_ARM, srq->source.hw.id) | attr->srq_limit |
 		     FIELD_PREP(BNXT_RE_DB_TOGGLE, READ_ONCE(srq->source.toggle)));
 	return 0;
 }
@@ -129,7 +129,7 @@ static int bnxt_re_modify_srq(struct ib_srq *ibsrq, struct ib_srq_attr *attr,
 static int bnxt_re_query_srq(struct ib_srq *ibsrq, struct ib_srq_attr *attr)
 {
 	struct bnxt_re_srq *srq = to_bnxt_re_srq(ibsrq);
-	struct bnxt_re_cmd_object req = { .id = cpu_to_le32(srq->source.id) };
+	struct bnxt_re_cmd_object req = { .id = cpu_to_le32(srq->source.hw.id) };
 	struct bnxt_re_srq_answer answer;
 	int err;
 

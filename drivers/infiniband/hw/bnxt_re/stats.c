@@ -18,6 +18,7 @@
  * struct bnxt_re_stats - the counters of a device
  * @dev: the owner
  * @port: the block that the adapter writes by itself
+ * @in_use: the adapter may still do that, although it was told to stop
  * @lock: @deadline, and the start of a refresh
  * @deadline: until when readers wait for the refresh in progress
  * @fresh: no refresh is in progress
@@ -30,6 +31,7 @@
 struct bnxt_re_stats {
 	struct bnxt_re_dev *dev;
 	struct hca_buf port;
+	bool in_use;
 	struct mutex lock; /* see above */
 	unsigned long deadline;
 	struct completion fresh;
@@ -265,6 +267,7 @@ static int bnxt_re_stats_announce(struct bnxt_re_dev *dev)
 
 	err = bnxt_re_hwrm(dev, BNXT_RE_HWRM_STATS_ALLOC, &req, sizeof(req), &answer,
 			   sizeof(answer));
+	dev->stats->in_use = hca_cmd_in_doubt(err);
 	if (err)
 		return err;
 
@@ -310,7 +313,8 @@ void bnxt_re_stats_shut(struct bnxt_re_dev *dev)
 	struct bnxt_re_hwrm_stats_free req = { .id = cpu_to_le32(dev->stats_id) };
 
 	if (test_and_clear_bit(BNXT_RE_STATS_OPEN, &dev->flags))
-		bnxt_re_hwrm_release(dev, BNXT_RE_HWRM_STATS_FREE, &req, sizeof(req));
+		dev->stats->in_use = bnxt_re_hwrm_release(dev, BNXT_RE_HWRM_STATS_FREE,
+							  &req, sizeof(req));
 }
 
 void bnxt_re_stats_close(struct ib_device *ibdev)
@@ -319,7 +323,6 @@ void bnxt_re_stats_close(struct ib_device *ibdev)
 
 	bnxt_re_stats_settle(dev);
 	bnxt_re_stats_shut(dev);
-	hca_buf_free(&dev->health, &dev->stats->port,
-		     test_bit(BNXT_RE_LINGERS, &dev->flags));
+	hca_buf_free(&dev->health, &dev->stats->port, dev->stats->in_use);
 	kfree(dev->stats);
 }

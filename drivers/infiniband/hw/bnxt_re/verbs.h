@@ -49,29 +49,28 @@ struct bnxt_re_pd {
 
 struct bnxt_re_ah {
 	struct ib_ah ibah;
-	u32 id;
+	struct bnxt_re_object hw;
 	struct rdma_ah_attr attr;
 };
 
 struct bnxt_re_mr {
 	struct ib_mr ibmr;
 	struct bnxt_re_mem mem;
-	u32 key; /* as firmware made it */
-	u16 max_pages;
-	u8 kind;
+	struct bnxt_re_object hw;
+	u32 max_pages;
 };
 
 /**
  * struct bnxt_re_source - a CQ or SRQ, as the notification queues see it
  * @obj: its id is the handle that notifications carry
- * @id: the adapter's
+ * @hw: in the firmware
  * @is_srq: which of the two
  * @toggle: from the last notification; an arm doorbell has to repeat it
  * @map: passes @toggle on to user space, on P7
  */
 struct bnxt_re_source {
 	struct hca_obj *obj;
-	u32 id;
+	struct bnxt_re_object hw;
 	bool is_srq;
 	u8 toggle;
 	struct bnxt_re_map *map;
@@ -185,8 +184,8 @@ void bnxt_re_pd_released(struct ib_pd *ibpd, bool in_use);
 
 /* mr.c */
 extern const struct ib_device_ops bnxt_re_mr_ops;
-int bnxt_re_key_alloc(struct ib_pd *ibpd, u8 kind, u8 flags, u32 *key);
-int bnxt_re_key_free(struct ib_pd *ibpd, u8 kind, u32 key);
+int bnxt_re_key_alloc(struct ib_pd *ibpd, struct bnxt_re_object *key, u8 flags);
+int bnxt_re_key_free(struct ib_pd *ibpd, struct bnxt_re_object *key);
 int bnxt_re_mr_register(struct ib_pd *ibpd, struct bnxt_re_mr *mr, int access);
 
 /* The part that an MR, a fast registration and a P4 QP have in common. */

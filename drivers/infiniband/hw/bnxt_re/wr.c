@@ -168,7 +168,7 @@ static __always_inline int bnxt_re_put_datagram(struct bnxt_re_qp *qp,
 	wqe->hi = FIELD_PREP(BNXT_RE_WQE_QKEY, wr->remote_qkey);
 	bnxt_re_put_target(qp, wqe,
 			   FIELD_PREP(BNXT_RE_WQE_DEST_QP, wr->remote_qpn) |
-			   FIELD_PREP(BNXT_RE_WQE_AH, to_bnxt_re_ah(wr->ah)->id), 0);
+			   FIELD_PREP(BNXT_RE_WQE_AH, to_bnxt_re_ah(wr->ah)->hw.id), 0);
 	return 0;
 }
 
