@@ -7,6 +7,8 @@
 /* For the first message, and for an adapter that has been given up. */
 #define BNXT_RE_HWRM_BRIEF_MS		500
 #define BNXT_RE_DEFAULT_TIMEOUT_S	40
+/* Well short of what the lockup detectors allow. */
+#define BNXT_RE_SPIN_MS			8000U
 
 /**
  * bnxt_re_hwrm() - send a message and wait for the answer
@@ -76,6 +78,7 @@ static int bnxt_re_hwrm_version(struct bnxt_re_dev *dev)
 				    le16_to_cpu(answer.interface[i]);
 	dev->cmdq.slots.timeout_ms = MSEC_PER_SEC *
 		(le16_to_cpu(answer.timeout_s) ?: BNXT_RE_DEFAULT_TIMEOUT_S);
+	dev->cmdq.slots.spin_ms = min(dev->cmdq.slots.timeout_ms, BNXT_RE_SPIN_MS);
 	return 0;
 }
 

@@ -11,10 +11,15 @@ static bool bnxt_re_responds(struct hca_health *health)
 {
 	struct bnxt_re_dev *dev = container_of(health, struct bnxt_re_dev, health);
 	struct bnxt_re_cmd_hdr req = {};
+	int err;
 
-	if (!bnxt_re_cmd_run(dev, BNXT_RE_OP_QUERY_VERSION, &req, sizeof(req), NULL,
-			     HCA_CMD_PING))
-		return true;
+	do {
+		err = bnxt_re_cmd_run(dev, BNXT_RE_OP_QUERY_VERSION, &req, sizeof(req),
+				      NULL, HCA_CMD_PING);
+		if (!err)
+			return true;
+	} while (hca_cmd_in_doubt(err) &&
+		 ktime_before(ktime_get(), READ_ONCE(dev->cmdq.grace_ends)));
 
 	if (test_bit(BNXT_RE_UP, &dev->flags) && !hca_failed(health))
 		dev_err(health->dev,

@@ -167,9 +167,9 @@ static int bnxt_re_plan(struct bnxt_re_qp *qp, struct bnxt_re_change *change,
 	hca_qp_attr_update(next, attr, mask);
 	if (next->qp_state > IB_QPS_ERR ||
 	    !ib_modify_qp_is_ok(change->from, next->qp_state, qp->ibqp.qp_type, mask) ||
-	    next->pkey_index >= HCA_PKEYS || next->max_dest_rd_atomic > dev->limits.reads_in)
+	    next->pkey_index >= HCA_PKEYS || next->max_rd_atomic > dev->limits.reads_out ||
+	    next->max_dest_rd_atomic > dev->limits.reads_in)
 		return -EINVAL;
-	next->max_rd_atomic = min(next->max_rd_atomic, dev->limits.reads_out);
 
 	for (size_t i = 0; i < ARRAY_SIZE(bnxt_re_attr_bits); i++)
 		if (mask & bnxt_re_attr_bits[i].attr)

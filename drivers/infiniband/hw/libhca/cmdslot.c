@@ -32,6 +32,7 @@ int hca_cmdslots_init(struct hca_cmdslots *slots, struct hca_health *health,
 		.health = health,
 		.ops = ops,
 		.timeout_ms = timeout_ms,
+		.spin_ms = timeout_ms,
 		.mask = count - 1,
 		.cmds = kcalloc(count, sizeof(*slots->cmds), GFP_KERNEL),
 	};
@@ -154,7 +155,7 @@ static int hca_cmd_try_submit(struct hca_cmdslots *slots, struct hca_cmd *cmd)
 /* Jiffies stand still while a lone CPU spins with interrupts off. */
 static int hca_cmd_spin(struct hca_cmdslots *slots, struct hca_cmd *cmd)
 {
-	ktime_t deadline = ktime_add_ms(ktime_get(), slots->timeout_ms);
+	ktime_t deadline = ktime_add_ms(ktime_get(), slots->spin_ms);
 	int err = -EBUSY;
 
 	/* One spin through a whole timeout is all that a CPU should pay. */
@@ -241,7 +242,8 @@ int hca_cmd_run(struct hca_cmdslots *slots, struct hca_cmd *cmd)
 
 	if (hca_health_state(health) == HCA_LIVE)
 		dev_err(health->dev, "command %s got no answer in %u ms\n",
-			cmd->name, slots->timeout_ms);
+			cmd->name, cmd->mode == HCA_CMD_ATOMIC ? slots->spin_ms :
+								 slots->timeout_ms);
 	hca_health_suspect(health);
 	if (cmd->mode == HCA_CMD_SLEEP || cmd->mode == HCA_CMD_POLL)
 		wait_event(health->wait,

@@ -63,6 +63,7 @@ struct hca_cmdslots {
 	struct hca_health *health;
 	const struct hca_cmd_ops *ops;
 	unsigned int timeout_ms;
+	unsigned int spin_ms; /* for HCA_CMD_ATOMIC; the driver may lower it */
 	u32 mask;
 	spinlock_t lock; /* all below, and the submit() op */
 	u32 next;
