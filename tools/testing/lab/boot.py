@@ -12,6 +12,8 @@ from common import TESTING, LabError
 MODELLED = {"erdma-iwarp": "erdma", "erdma-roce": "erdma",
             "bnxt-p5": "bnxt_re", "bnxt-p7": "bnxt_re",
             "bnxt-p4": "bnxt_re", "bnxt-vf": "bnxt_re"}
+# "all" leaves out the older chip and the virtual function.
+PRINCIPAL = [name for name in MODELLED if name not in ("bnxt-p4", "bnxt-vf")]
 SOFT = {"rxe": "rdma_rxe", "siw": "siw"}
 ADAPTERS = MODELLED | SOFT
 TESTS = TESTING / "guest/tests"

@@ -69,7 +69,7 @@ def conformance(adapter: str) -> int:
     report = Report()
     with ThreadPoolExecutor(CPUS) as pool:
         rows = [*pool.map(lambda name: compare(name, report),
-                          [adapter] if adapter else boot.MODELLED)]
+                          [adapter] if adapter else boot.PRINCIPAL)]
     print("\nadapter      kernel  driver " + "".join(f"{o:>6}" for o in OUTCOMES),
           *rows, sep="\n")
     return report.close()

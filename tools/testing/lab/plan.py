@@ -72,7 +72,7 @@ def guest_line(words: list[str]) -> Iterator[tuple[Boot, list[str]]]:
     boot.add_options(parser)
     args = parser.parse_intermixed_args(words)
     for kernel, adapter in product(expand(args.kernels, [*KERNELS]),
-                                   expand(args.adapters, [*boot.MODELLED])):
+                                   expand(args.adapters, boot.PRINCIPAL)):
         if kernel not in KERNELS:
             raise LabError(f"{PLAN}: there is no kernel '{kernel}'")
         yield boot.from_options(args, kernel, adapter), args.tests

@@ -47,8 +47,6 @@ resets_under_io() {
 		wait_for 60 device_ready && rping_pair "$ADDR" 3 8192
 }
 
-[[ $MODULE == bnxt_re ]] || exit 0
-
 check "a program sleeps on CQ events" sleeps_on_events
 check "the port goes down with the carrier" loses_carrier
 check "the port comes back with the carrier" regains_carrier

@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 #
 # A kernel caller rings doorbells faster than the adapter takes them.
+# For our drivers only.
 
 # shellcheck source=tools/testing/guest/kmod.sh
 . "$TREE/tools/testing/guest/kmod.sh"
@@ -39,12 +40,9 @@ fits_paced() {
 	flood 1200 0 && ((lost == 0 && peak > 250))
 }
 
-# The stock driver does not pace the kernel's doorbells.
-if [[ $ADAPTER == bnxt-p[57] && $DRIVER == ours ]]; then
-	usual=$(model get fifo_size)
-	modprobe hca_test && fifo $size || exit
-	check "a calm FIFO is seldom looked at" calm_costs_little
-	check "a kernel flood overflows the FIFO without pacing" overflows_unpaced
-	check "the same flood fits with pacing" fits_paced
-	fifo "$usual"
-fi
+usual=$(model get fifo_size)
+modprobe hca_test && fifo $size || exit
+check "a calm FIFO is seldom looked at" calm_costs_little
+check "a kernel flood overflows the FIFO without pacing" overflows_unpaced
+check "the same flood fits with pacing" fits_paced
+fifo "$usual"
