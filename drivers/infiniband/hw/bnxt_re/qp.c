@@ -183,11 +183,11 @@ static u32 bnxt_re_qp_flags(struct bnxt_re_qp *qp)
 {
 	u32 flags = BNXT_RE_QP_DMA_LKEY;
 
-	if (qp->signal_all)
-		flags |= BNXT_RE_QP_SIGNAL_ALL;
 	if (qp->type == BNXT_RE_QPT_RAW_GSI)
 		return flags;
 
+	if (qp->signal_all)
+		flags |= BNXT_RE_QP_SIGNAL_ALL;
 	if (qp->ibqp.srq)
 		flags |= BNXT_RE_QP_HAS_SRQ;
 	if (qp->variable)
