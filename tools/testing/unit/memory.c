@@ -17,7 +17,7 @@ struct holdings {
 
 static int acquire(struct holdings *h)
 {
-	static const struct hca_table_format format = { 4, 3 };
+	static const struct hca_table_format format = { .shift = 4, .max_levels = 3 };
 	struct hca_pages pages;
 	int err;
 

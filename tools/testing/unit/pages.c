@@ -147,7 +147,8 @@ static u64 look_up(const struct hca_table *table, u32 bits, u64 page)
 
 	for (int level = table->levels - 1; level >= 0; level--) {
 		assert(entry % (8 << bits) == VALID);
-		entry = entry_at(entry - VALID, (page >> level * bits) % BIT(bits));
+		entry = entry_at(entry - VALID, page >> level * bits);
+		page %= BIT(level * bits);
 	}
 	return entry;
 }
@@ -156,7 +157,12 @@ static u64 look_up(const struct hca_table *table, u32 bits, u64 page)
 static void table_levels(void)
 {
 	struct hca_table_format format = {
-		pick(4, 9), pick(1, 10), VALID, LAST, NEXT_TO_LAST
+		.shift = pick(4, 9),
+		.max_levels = pick(1, 10),
+		.wide_root = pick(0, 1),
+		.flags = VALID,
+		.last = LAST,
+		.next_to_last = NEXT_TO_LAST,
 	};
 	u32 bits = format.shift - 3, levels = 1;
 	int edge = BIT(bits * pick(1, 9 / bits)) + pick(0, 2) - 1;
@@ -167,6 +173,8 @@ static void table_levels(void)
 
 	while (BIT(bits * levels) < count)
 		levels++;
+	if (format.wide_root && format.max_levels > 1)
+		levels = min(levels, format.max_levels);
 	err = hca_table_build(&adapter, &table, &pages, &format);
 	assert(err == (levels > format.max_levels ? -EINVAL : 0));
 	if (err)
