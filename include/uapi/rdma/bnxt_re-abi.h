@@ -35,7 +35,13 @@ enum {
 enum bnxt_re_wqe_mode {
 	BNXT_QPLIB_WQE_MODE_STATIC,
 	BNXT_QPLIB_WQE_MODE_VARIABLE,
+	BNXT_QPLIB_WQE_MODE_INVALID,
 };
+
+/* The fields of chip_id0. */
+#define BNXT_RE_CHIP_ID0_CHIP_NUM_SFT	0
+#define BNXT_RE_CHIP_ID0_CHIP_REV_SFT	16
+#define BNXT_RE_CHIP_ID0_CHIP_MET_SFT	24
 
 struct bnxt_re_uctx_resp {
 	__u32 dev_id;
@@ -45,7 +51,7 @@ struct bnxt_re_uctx_resp {
 	__u32 max_cqd;
 	__u32 rsvd;
 	__aligned_u64 comp_mask;
-	__u32 chip_id0;		/* the chip number is in bits 15:0 */
+	__u32 chip_id0;
 	__u32 chip_id1;
 	__u32 mode;		/* enum bnxt_re_wqe_mode */
 	__u32 rsvd1;
@@ -53,7 +59,10 @@ struct bnxt_re_uctx_resp {
 
 /* The page at mmap offset 0 holds the id of the newest address handle. */
 enum bnxt_re_shpg_offt {
+	BNXT_RE_BEG_RESV_OFFT	= 0,
 	BNXT_RE_AVID_OFFT	= 0x10,
+	BNXT_RE_AVID_SIZE	= 4,
+	BNXT_RE_END_RESV_OFFT	= 0xff0,
 };
 
 /* Verbs objects */
