@@ -61,6 +61,8 @@ static const char *execute(int argc, char **argv)
 		objects_list();
 	} else if (argc == 2 && !strcmp(argv[0], "mark")) {
 		trace_mark(argv[1]);
+	} else if (argc == 1 && !strcmp(argv[0], "signal")) {
+		return wire_signal();
 	} else if (!strcmp(argv[0], "fault")) {
 		return fault_control(argc, argv);
 	} else {

@@ -64,5 +64,6 @@ void trace_forget(const struct obj_kind *kind, u32 id);
 
 /* wire.c */
 void wire_open(const char *path);
+const char *wire_signal(void);
 
 #endif

@@ -17,7 +17,7 @@ void adapter_register(struct adapter *a)
 	adapters = a;
 }
 
-static __noreturn void usage(void)
+static __noreturn void refuse_arguments(void)
 {
 	fputs("usage: hca-model --adapter NAME --socket PATH --control PATH --mac MAC\n"
 	      "                 [--set KEY=VALUE]... [--trace FILE] [--wire PATH]\n"
@@ -34,7 +34,7 @@ static void choose_adapter(const char *name)
 		if (!strcmp(adapter->name, name))
 			return;
 	fprintf(stderr, "hca-model: there is no adapter '%s'\n", name);
-	usage();
+	refuse_arguments();
 }
 
 static void parse_mac(const char *text)
@@ -80,10 +80,10 @@ int main(int argc, char **argv)
 		else if (flag < SET)
 			given[flag] = optarg;
 		else
-			usage();
+			refuse_arguments();
 	}
 	if (optind != argc || !given[ADAPTER] || !given[SOCKET] || !given[CONTROL] || !given[MAC])
-		usage();
+		refuse_arguments();
 
 	signal(SIGPIPE, SIG_IGN);
 	choose_adapter(given[ADAPTER]);

@@ -9,9 +9,10 @@
 
 /*
  * The wire loses nothing. Where a real responder would stay silent it answers
- * PACKET_IGNORED, so a retry never repeats a request that has run.
+ * PACKET_IGNORED, so a retry never repeats a request that has run. A signal
+ * is no traffic, but one guest's test telling the other's how far it has come.
  */
-enum packet_kind { PACKET_REQUEST, PACKET_ANSWER, PACKET_RNR, PACKET_IGNORED };
+enum packet_kind { PACKET_REQUEST, PACKET_ANSWER, PACKET_RNR, PACKET_IGNORED, PACKET_SIGNAL };
 
 /* A whole message, with all that its headers would tell the other end. */
 struct rdma_packet {

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The link to a second model: packets, as they are in memory, over a unix socket. */
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <sys/file.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -17,7 +20,7 @@ struct buffer {
 
 static struct watch peer = { .fd = -1 };
 static struct buffer in, out;
-static u64 *sent, *received;
+static u64 *sent, *received, *signals;
 
 static u8 *make_room(struct buffer *b, size_t size)
 {
@@ -59,6 +62,14 @@ void wire_send(const struct rdma_packet *packet)
 	flush();
 }
 
+const char *wire_signal(void)
+{
+	if (!wire_connected())
+		return "no second model is connected";
+	wire_send(&(struct rdma_packet){ .kind = PACKET_SIGNAL });
+	return NULL;
+}
+
 /* NULL until a whole packet has come. */
 static struct rdma_packet *take_packet(void)
 {
@@ -79,6 +90,10 @@ static void dispatch(const struct rdma_packet *packet)
 {
 	struct rdma_packet *answer;
 
+	if (packet->kind == PACKET_SIGNAL) {
+		++*signals;
+		return;
+	}
 	if (packet->kind != PACKET_REQUEST) {
 		requester_answered(packet);
 		return;
@@ -129,13 +144,18 @@ static void listener_ready(struct watch *listener)
 void wire_open(const char *path)
 {
 	static struct watch listener = { .ready = listener_ready };
+	int directory = open(dirname(strdupa(path)), O_RDONLY);
 
+	if (directory < 0 || flock(directory, LOCK_EX))
+		die("cannot lock the directory of %s: %m", path);
 	sent = counter("wire.sent");
 	received = counter("wire.received");
-	if (!access(path, F_OK)) {
+	signals = counter("wire.signals");
+	if (access(path, F_OK)) {
+		listener.fd = unix_listen(path);
+		watch_add(&listener);
+	} else {
 		attach(unix_connect(path));
-		return;
 	}
-	listener.fd = unix_listen(path);
-	watch_add(&listener);
+	close(directory);
 }

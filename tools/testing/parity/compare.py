@@ -71,8 +71,9 @@ def nearest(linux: list[Record], ours: list[Record]) -> Iterator[Match]:
     """Each form that we send, with the most similar one that Linux sends."""
     forms = sorted(set(linux))
     for record in sorted(set(ours)):
-        yield min((form for form in forms if form.name == record.name), default=None,
-                  key=lambda form: len([*changes(form, record)])), record
+        ranked = sorted((len([*changes(form, record)]), form)
+                        for form in forms if form.name == record.name)
+        yield ranked[0][1] if ranked else None, record
 
 
 def pairs(linux: Trace, ours: Trace) -> Iterator[Pair]:

@@ -56,7 +56,7 @@ int posix_memalign(void **memory, size_t alignment, size_t size)
 	if (!pool)
 		pool = anonymous(POOL_SIZE, PROT_READ | PROT_WRITE);
 	if (alignment > PAGE || size > POOL_SIZE - used)
-		return ENOMEM;
+		errx(1, "the pool cannot give %zu bytes", size);
 
 	*memory = pool + used;
 	spare = anonymous(size + PAGE, PROT_READ | PROT_WRITE);

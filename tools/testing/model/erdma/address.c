@@ -82,7 +82,10 @@ enum { AH_PD, AH_ID, AH_PATH };
 	[AH_PD] = F_ID("pd", 8, 31, 0, erdma_pds),		\
 	[AH_ID] = F_ID("ah", 12, 31, 0, erdma_ahs)
 
-static const struct erdma_field create_fields[] = { AH_NAME_FIELDS, ERDMA_AV_FIELDS(16), F_END };
+static const struct erdma_field create_fields[] = {
+	AH_NAME_FIELDS, ERDMA_AV_FIELDS(AH_PATH, 16), F_END
+};
+
 static const struct erdma_field destroy_fields[] = { AH_NAME_FIELDS, F_END };
 
 static bool create_ah(struct erdma_call *call)

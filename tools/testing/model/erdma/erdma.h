@@ -235,8 +235,8 @@ enum {
 };
 
 /* The source port is a hash of ids, but always among the dynamic ports. */
-#define ERDMA_AV_FIELDS(at)				\
-	F_BITS("flow_label", (at), 19, 0),		\
+#define ERDMA_AV_FIELDS(first, at)			\
+	[first] = F_BITS("flow_label", (at), 19, 0),	\
 	F_BITS("ipv6", (at), 20, 20),			\
 	F_BITS("traffic_class", (at) + 4, 7, 0),	\
 	F_BITS("hop_limit", (at) + 5, 7, 0),		\

@@ -74,7 +74,8 @@ static bool pages_valid(const struct erdma_mr *mr, u64 listed, const char *what)
 	for (u64 i = 0; i < needed; i++) {
 		u64 addr = page_addr(r, i), skip = i ? 0 : r->first_offset;
 
-		if (!expect(!(addr % size) && addr + skip, "%s: page %llu of 2^%u bytes is at %#llx",
+		if (!expect(!(addr % size) && addr + skip,
+			    "%s: page %llu of 2^%u bytes is at %#llx",
 			    what, i, r->page_shift, addr) ||
 		    !dma_check(addr + skip, min(size, end - i * size) - skip, false, what))
 			return false;
@@ -155,8 +156,8 @@ static bool read_layout(struct erdma_mr *mr, const struct erdma_call *call)
 
 	return expect(arg[MR_PAGE_SHIFT] >= ERDMA_PAGE_SHIFT && arg[MR_PAGE_SHIFT] <= 30,
 		      "%s with pages of 2^%llu bytes", call->name, arg[MR_PAGE_SHIFT]) &&
-	       expect(arg[MR_VERSION] ? arg[MR_VERSION] == 1 && mr->levels && erdma_caps.multilevel :
-					mr->levels <= 1,
+	       expect(arg[MR_VERSION] <= !!erdma_caps.multilevel &&
+		      (arg[MR_VERSION] ? mr->levels : mr->levels <= 1),
 		      "%s of version %llu with %u levels", call->name, arg[MR_VERSION],
 		      mr->levels) &&
 	       expect(mr->levels <= 1 || mr->capacity <= BIT(mr->levels * (mr->table_shift - 3)),

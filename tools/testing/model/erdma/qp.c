@@ -28,8 +28,8 @@ enum {
 enum { QP_ID, QP_PD, QP_OWN_PAGES, QP_TYPE, QP_SQ, QP_RQ = QP_SQ + WQ_FIELDS };
 
 /* The two queues' fields alternate: @n is 0 for the send queue and 1 for the other. */
-#define QUEUE_FIELDS(q, n)						\
-	F_VALUE(q "_log_depth", 8 + 4 * (n), 31, 20),			\
+#define QUEUE_FIELDS(first, q, n)					\
+	[first] = F_VALUE(q "_log_depth", 8 + 4 * (n), 31, 20),		\
 	F_ID(q "_cq", 16 + 4 * (n), 23, 0, erdma_cqs),			\
 	F_VALUE(q "_page_size", 16 + 4 * (n), 31, 28),			\
 	F_VALUE(q "_indirect", 40 + 4 * (n), 0, 0),			\
@@ -47,8 +47,8 @@ static const struct erdma_field create_fields[] = {
 	[QP_PD] = F_ID("pd", 12, 19, 0, erdma_pds),
 	[QP_OWN_PAGES] = F_BITS("own_pages", 16, 25, 25),
 	[QP_TYPE] = F_BITS("type", 116, 3, 0),
-	QUEUE_FIELDS("sq", 0),
-	QUEUE_FIELDS("rq", 1),
+	QUEUE_FIELDS(QP_SQ, "sq", 0),
+	QUEUE_FIELDS(QP_RQ, "rq", 1),
 	F_END
 };
 
@@ -231,7 +231,7 @@ static const struct erdma_field roce_fields[] = {
 	[MOD_QKEY] = F_BITS("qkey", 20, 31, 0),
 	[MOD_RQ_PSN] = F_VALUE("rq_psn", 24, 31, 0),
 	[MOD_SQ_PSN] = F_VALUE("sq_psn", 28, 31, 0),
-	ERDMA_AV_FIELDS(32),
+	ERDMA_AV_FIELDS(MOD_PATH, 32),
 	F_END
 };
 

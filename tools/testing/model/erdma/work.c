@@ -88,7 +88,7 @@ static void send_done(struct rdma_qp *rdma, const struct rdma_wr *wr)
 
 static void read_receive(struct erdma_qp *qp, u16 index, struct receive_entry *entry)
 {
-	dma_read(erdma_slot_addr(&qp->rq.buffer, index), entry, sizeof(*entry), "a receive request");
+	dma_read(erdma_slot_addr(&qp->rq.buffer, index), entry, sizeof(*entry), "a receive");
 	expect(entry->end == (u16)(index + 1) && entry->qpn == qp->rdma.qpn,
 	       "receive slot %u of qp %u is labelled %u of qp %u", index, qp->rdma.qpn,
 	       entry->end - 1, entry->qpn);
