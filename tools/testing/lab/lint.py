@@ -112,8 +112,10 @@ def mypy(paths: list[str]) -> str:
 
 
 def rst(paths: list[str]) -> str:
-    return "".join(findings("rst2pseudoxml", "--report=warning", path,
-                            "/dev/null") for path in paths)
+    """Read the whole manual, since its pages refer to each other."""
+    with tempfile.TemporaryDirectory() as scratch:
+        return findings("sphinx-build", "-CqNb", "dummy", Path(paths[0]).parent,
+                        scratch)
 
 
 @dataclass(frozen=True)
@@ -157,7 +159,7 @@ LINTERS = (
            lambda paths: findings("flake8", "--max-line-length=100", *paths),
            ("a.py", "import os\n", "F401")),
     Linter("rst", lambda path: path.endswith(".rst"), rst,
-           ("a.rst", "a *b\n", "emphasis")),
+           ("index.rst", "a *b\n", "emphasis")),
     Linter("licence", needs_licence, licence, ("a.c", "\n", LICENCE)),
 )
 
