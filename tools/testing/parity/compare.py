@@ -16,6 +16,8 @@ class Pair:
     section: str
     linux: Record | None
     ours: Record | None
+    # Linux sends the bytes of our record somewhere in the trace.
+    precedent: bool
 
     @property
     def kind(self) -> str:
@@ -30,8 +32,11 @@ class Pair:
                     and not self.linux.reused and not self.ours.reused)
 
     def differences(self) -> list[str]:
-        if not self.linux or not self.ours:
-            return ["only linux" if self.linux else "only ours"]
+        if not self.ours:
+            return ["only linux"]
+        if not self.linux:
+            fields = " ".join(map("=".join, self.ours.fields))
+            return [f"{'only ours' if self.precedent else 'never linux'}: {fields}"]
         return list(changes(self.linux, self.ours)) if self.comparable else []
 
 
@@ -77,10 +82,13 @@ def nearest(linux: list[Record], ours: list[Record]) -> Iterator[Match]:
 
 
 def pairs(linux: Trace, ours: Trace) -> Iterator[Pair]:
+    known = {(record.name, record.data)
+             for stream in linux.streams.values() for record in stream}
     for section, stream in {**linux.streams, **ours.streams}:
         old, new = linux.streams[section, stream], ours.streams[section, stream]
         if stream == SETUP:
             old, new = sorted(old), sorted(new)
         matches = (nearest(old, new) if stream == ASYNC else
                    align(old, new, [lambda r: r, lambda r: r.name]))
-        yield from (Pair(section, *match) for match in matches)
+        for theirs, mine in matches:
+            yield Pair(section, theirs, mine, mine is not None and (mine.name, mine.data) in known)

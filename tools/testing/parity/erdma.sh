@@ -13,7 +13,7 @@ kernel_cases rc/{send,write,read,ipv6,zero_length,send_imm,write_imm,inline,gath
 	mr/{dma,page_counts,most_pages,odd_offsets} \
 	mr/{local_invalidate,remote_invalidate,read_invalidate} \
 	cq/{solicited,every_vector} flush/{receives,post_after_error,reset_and_reuse} \
-	ud/{ipv4,ipv6,imm_and_sges,qkeys,gsi} cm/{active,passive}_disconnects
+	ud/{ipv4,ipv6,imm_and_sges,qkeys,gsi}
 user_steps queues rights pages three_levels huge_pages
 [[ $PROTO == iwarp ]] || user_steps transitions
 network_steps

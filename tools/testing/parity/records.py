@@ -44,6 +44,9 @@ class Trace:
 
 def parse(words: list[str]) -> Record:
     stream, name, data, *fields = words
+    if stream == ASYNC:
+        # Such a record may come in any section, so the number of its id means nothing.
+        fields = [text.partition("#")[0] for text in fields]
     return Record(stream, name, bytes.fromhex(data.strip("-")), tuple(
         (key, value) for key, value in (text.split("=") for text in fields)))
 

@@ -50,10 +50,9 @@ static bool is_offered(const struct erdma_command *command)
 	return command->modes != (erdma_is_roce() ? IWARP_ONLY : ROCE_ONLY);
 }
 
-/* Drivers flush from a work item, which a destroy may cancel. */
-static const char *stream_of(const struct erdma_command *command)
+static const char *stream_of(const struct erdma_command *command, const u8 *bytes)
 {
-	return strcmp(command->name, "FLUSH_QP") ? "cmd" : "async";
+	return erdma_sent_by_work_item(command, bytes) ? "async" : "cmd";
 }
 
 void erdma_declare_commands(void)
@@ -61,7 +60,7 @@ void erdma_declare_commands(void)
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
 		for (const struct erdma_command *c = tables[i]; c->name; c++)
 			if (is_offered(c))
-				trace_opcode(stream_of(c), c->name);
+				trace_opcode(stream_of(c, NULL), c->name);
 }
 
 static const struct erdma_command *look_up(u8 module, u8 opcode)
@@ -81,7 +80,8 @@ static const struct erdma_command *parse(const u64 *head, unsigned int slots)
 
 	if (!command)
 		return NULL;
-	trace_begin(stream_of(command), command->name, current.bytes, command->size);
+	trace_begin(stream_of(command, current.bytes), command->name, current.bytes,
+		    command->size);
 	erdma_trace_fields(header_fields);
 	erdma_trace_fields(command->fields);
 	if (expect(head[HEAD_END] == queue.fetched, "%s ends at slot %u but says %llu",

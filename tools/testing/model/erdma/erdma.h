@@ -275,6 +275,7 @@ struct erdma_qp {
 
 struct rdma_qp *erdma_find_qp(u32 qpn);
 void erdma_qp_release(void *qp);
+bool erdma_sent_by_work_item(const struct erdma_command *command, const u8 *bytes);
 
 /* work.c */
 

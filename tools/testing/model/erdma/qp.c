@@ -345,6 +345,17 @@ static bool flush_again(struct erdma_call *call)
 	return qp;
 }
 
+/* A flush, or the end of a stream, races with the QP's destruction. @bytes may be NULL. */
+bool erdma_sent_by_work_item(const struct erdma_command *command, const u8 *bytes)
+{
+	u64 arg[ERDMA_MAX_FIELDS] = {};
+
+	if (command->run != modify_iwarp || !bytes)
+		return command->run == flush_again;
+	erdma_decode(command->fields, bytes, arg);
+	return arg[TCP_STATE] != IWARP_RTS;
+}
+
 const struct erdma_command erdma_qp_commands[] = {
 	{ "CREATE_QP", MODULE_RDMA, 1, 120, BOTH_MODES, create_fields, create_qp },
 	{ "DESTROY_QP", MODULE_RDMA, 2, 16, BOTH_MODES, qpn_fields, destroy_qp },
