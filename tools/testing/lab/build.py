@@ -11,7 +11,7 @@ from common import BUILD, CPUS, TESTING, TREE, locked, run
 from kernel import Kernel
 
 DRIVERS = ("erdma", "bnxt_re")
-PROGRAMS = ("model", "verbs", "unit", "bench")
+PROGRAMS = ("model", "verbs", "unit", "bench", "install")
 KMOD = "tools/testing/kmod"
 # A program's rule in a Makefile, or a module's line in a Kbuild.
 PRODUCT = re.compile(r"^(?:\$\(O\)/|obj-m\s*[:+]?=\s*)([-\w]+)(?::|\.o\b)",

@@ -14,7 +14,12 @@ every_request_completed() {
 	[[ $'\n'$REPLY == *$'\nok '* ]] || fail "${REPLY//not ok/failed:}"
 }
 
+counters_answer() {
+	matches "$(cat "/sys/class/infiniband/$DEV"/ports/1/hw_counters/*)" $'^[0-9]+(\n[0-9]+)*$'
+}
+
 kill_under_load || exit
+check "the counters do not wait for the adapter" within 5000 counters_answer
 check "rmmod takes one timeout" within $(((COMMAND_TIMEOUT + 5) * 1000)) driver_unload
 check "every request completed" every_request_completed
 check "the driver loads again" revive

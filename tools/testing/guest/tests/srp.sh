@@ -12,12 +12,15 @@ disk=$LIO/core/iblock_0/disk0
 read -r gid <"/sys/class/infiniband/$DEV/ports/1/gids/0"
 tpg=$LIO/srpt/${gid:20}/tpgt_1
 
+# Over iWARP the target makes an MR for every other send queue entry before it
+# accepts; with the default 4096, an emulated CPU outlasts the initiator's wait.
 start_target() {
 	modprobe -a ib_srpt ib_srp &&
 		mkdir -p "$disk" "$tpg/lun/lun_0" "$tpg/acls/$ADDR/lun_0" &&
 		echo "udev_path=$BACKING" >"$disk/control" && echo 1 >"$disk/enable" &&
 		ln -s "$disk" "$tpg/lun/lun_0/disk0" &&
 		ln -s "$tpg/lun/lun_0" "$tpg/acls/$ADDR/lun_0/disk0" &&
+		echo 128 >"$tpg/attrib/srp_sq_size" &&
 		echo $port >"$LIO/srpt/discovery_auth/rdma_cm_port" && echo 1 >"$tpg/enable"
 }
 

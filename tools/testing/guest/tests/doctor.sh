@@ -1,0 +1,118 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# hca-doctor on a healthy system, then on one with many faults at once.
+# The "install" test has those that need a real installation.
+# For our drivers only.
+
+doctor=$TREE/tools/hca-doctor/hca-doctor
+read -r release </proc/sys/kernel/osrelease
+modules=/lib/modules/$release
+device=/sys/class/infiniband/$DEV
+counters=("$device"/ports/1/hw_counters/*)
+
+# diagnose STATUS COMMAND...: the report goes to REPORT.
+diagnose() {
+	local status=0
+
+	REPORT=$("${@:2}" 2>&1) || status=$?
+	echo "$REPORT"
+	equal $status "$1"
+}
+
+# names CAUSE REMEDY
+names() {
+	local line=$'[^\n]*'
+
+	matches "$REPORT" "PROBLEM: $line$1$line.    fix: $line$2"
+}
+
+# with FAULTS: run the doctor after FAULTS, whose mounts no one else sees.
+with() {
+	unshare --mount bash -ec "$(declare -p doctor release modules device counters; declare -f "$1")
+		$1; exec $doctor"
+}
+
+vendor_stack() {
+	local image=/tmp/image/usr$modules/kernel/drivers/infiniband/hw/$MODULE
+
+	mkdir -p "$image" /tmp/modules/updates/vendor
+	cp "$modules"/modules.{order,builtin*} /tmp/modules
+	cp "$modules"/updates/{libhca,"$MODULE"}.ko /tmp/modules/updates
+	sleep 1 # the vendor comes later than our build
+	modinfo -n ib_core bnxt_en | xargs cp -t /tmp/modules/updates/vendor
+	mount --bind /tmp/modules "$modules"
+	depmod
+
+	mount -t tmpfs tmpfs /boot
+	: >"$image/$MODULE.ko.xz"
+	(cd /tmp/image && find usr | cpio --quiet -oH newc >"/boot/initrd.img-$release")
+
+	mount -t tmpfs tmpfs /etc/modprobe.d
+	echo "options $MODULE compat_mode=1" >/etc/modprobe.d/vendor.conf
+
+	mount --bind "$TREE/build/install/vendor-provider" \
+		/usr/lib/*/libibverbs/"lib$MODULE"-rdmav*.so
+
+	echo N/A >/tmp/text
+	mount --bind /tmp/text "${counters[0]}"
+}
+
+stuck_and_blacklisted() {
+	mkfifo /tmp/stuck
+	mount --bind /tmp/stuck "${counters[0]}"
+	mount -t tmpfs tmpfs /etc/modprobe.d
+	echo "blacklist $MODULE" >/etc/modprobe.d/off.conf
+}
+
+# The layout of the kernel's own erdma, which names no parent device.
+orphan_device() {
+	mount -t tmpfs tmpfs "$device/.."
+	mount -t tmpfs tmpfs /sys/class/infiniband
+	mkdir "/sys/class/infiniband/${MODULE}_0"
+}
+
+as_user() (
+	ulimit -l 8192
+	exec setpriv --reuid 65534 --regid 65534 --clear-groups bash -s <"$doctor"
+)
+
+healthy() {
+	diagnose 0 "$doctor" && (($(wc -l <<<"$REPORT") <= 24)) &&
+		matches "$REPORT" "loaded: hca-drivers $(<"$TREE/VERSION").*$PCI .*RDMA device $DEV"
+}
+
+check "the device link reaches the PCI function" \
+	test "$device/device" -ef "/sys/bus/pci/devices/$PCI"
+check "doctor: a healthy system, in a screenful" healthy
+check "doctor: an unknown adapter is a usage error" diagnose 2 "$doctor" 0000:ff:00.0
+
+check "doctor: a vendor's stack is a problem" diagnose 1 with vendor_stack
+check "doctor: OFED" names 'updates/vendor/ib_core.ko .OFED' 'remove the package'
+[[ $MODULE != bnxt_re ]] ||
+	check "doctor: a vendor's bnxt_en" names 'updates/vendor/bnxt_en.ko' dpkg-reconfigure
+check "doctor: a stale initramfs" names "holds another $MODULE .kernel/" update-initramfs
+check "doctor: a vendor's parameter" names 'ignores compat_mode=1' /etc/modprobe.d/vendor.conf
+check "doctor: a vendor's provider" names 'wants ABI 6 to 8, the driver has 1' ibverbs-providers
+check "doctor: a counter that is no number" names "${counters[0]##*/}:N/A" dmesg
+
+check "doctor: ends though a read blocks" diagnose 1 with stuck_and_blacklisted
+check "doctor: a counter that blocks" names 'reading hw_counters blocks' 'does not answer'
+check "doctor: a blacklist" names "$MODULE is blacklisted" /etc/modprobe.d/off.conf
+: 1<>/tmp/stuck
+
+check "doctor: an orphan device is a problem" diagnose 1 with orphan_device
+check "doctor: no device link" names '/device is missing' "load our $MODULE"
+
+ip -batch - <<<"address flush dev $NETDEV scope global
+link set $NETDEV down"
+wait_for 10 port_is DOWN
+check "doctor: runs as an ordinary user" diagnose 1 as_user
+check "doctor: link down" names 'the port is DOWN' "ip link set $NETDEV up"
+check "doctor: no address" names 'IP address' "ip address add .* dev $NETDEV"
+check "doctor: memlock" names 'only 8192 KiB' limits.conf
+ip -batch - <<<"link set $NETDEV up
+address add $ADDR/24 dev $NETDEV
+address add $ADDR6/64 dev $NETDEV"
+rm -r /tmp/{image,modules,text,stuck}
+wait_for 30 device_ready

@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# Install as an administrator does, by each of METHODS, then use and remove.
+# Needs --driver none, both kinds of adapter, and tools/testing/install/prepare.
+# For our drivers only.
+
+# shellcheck source=tools/testing/install/common.sh
+. "$TREE/tools/testing/install/common.sh"
+
+PATH=/usr/local/bin:$PATH
+methods=${METHODS:-git deb}
+
+install_git() {
+	git config --global safe.directory '*' && git clone -q "file://$OUT/repository" /root/clone &&
+		make -C /root/clone install
+}
+
+remove_git() {
+	make -C /root/clone uninstall
+}
+
+install_deb() {
+	dpkg -i "$OUT/package.deb"
+}
+
+remove_deb() {
+	dpkg --remove hca-drivers-dkms
+}
+
+signed() {
+	equal "$(modinfo -F signer libhca erdma bnxt_re | uniq -c | xargs)" \
+		'3 DKMS module signing key'
+}
+
+doctor_says() {
+	! logged hca-doctor && matches "$LOG" "$1"
+}
+
+# As udev does at boot, for the function and the devices under it.
+loads_by_modalias() {
+	sed -n 's/^MODALIAS=//p' "/sys/bus/pci/devices/$PCI"/{,*.rdma.*/}uevent 2>/dev/null |
+		xargs modprobe -ab && wait_for 60 device_ready
+}
+
+ours_loads() {
+	loads_by_modalias && [[ -e /sys/module/libhca/holders/$MODULE ]] &&
+		holds "/sys/module/$MODULE/version" "$(<"$TREE/VERSION")"
+}
+
+distribution_loads() {
+	use_adapter "${ADAPTERS#* }"
+	loads_by_modalias && [[ ! -e /sys/module/libhca ]]
+}
+
+carries_demo() (
+	. "$TREE/tools/testing/guest/tests/demo.sh"
+)
+
+signature_refused() {
+	echo 1 >/sys/module/module/parameters/sig_enforce &&
+		! logged modprobe erdma && matches "$LOG" 'Key was rejected' &&
+		doctor_says 'Secure Boot refuses erdma: the key "DKMS.*mokutil --import'
+}
+
+reduce_system && skip_compiler && cd /root || exit
+[[ $NO_INITRAMFS ]] || cp "$OUT/initrd.img" "$INITRD"
+modprobe rdma_ucm || exit
+clean=$(system_state)
+shipped=$(modinfo -n bnxt_re 2>/dev/null)
+[[ ! $shipped ]] || check "the distribution's bnxt_re loads" distribution_loads
+
+for method in $methods; do
+	check "$method: installs" logged "install_$method" || exit
+	if [[ $shipped ]]; then
+		check "$method: says how to replace the loaded module" \
+			matches "$LOG" 'modprobe -r bnxt_re.*hca-doctor'
+		check "$method: hca-doctor names the loaded module" \
+			doctor_says 'the loaded bnxt_re differs from the installed one'
+		rmmod bnxt_re
+	fi
+	check "$method: ours take precedence" installed_are bnxt_re erdma libhca
+	check "$method: DKMS signed them" signed
+	[[ $NO_INITRAMFS ]] || check "$method: they are in the initramfs" initramfs_has_ours
+	for adapter in $ADAPTERS; do
+		use_adapter "$adapter"
+		check "$method: $MODULE loads by modalias" ours_loads &&
+			check "$method: $MODULE carries the demo" carries_demo
+	done
+	check "$method: hca-doctor finds no problem" hca-doctor
+	check "$method: they unload" rmmod erdma bnxt_re libhca
+	# Enforcement lasts until the next boot.
+	[[ $method != "${methods##* }" ]] ||
+		check "$method: hca-doctor names a key that is not enrolled" signature_refused
+	check "$method: removes" "remove_$method"
+	check "$method: the distribution's state is back" state_is "$clean"
+	[[ ! $shipped ]] || check "$method: its bnxt_re loads again" distribution_loads
+done

@@ -1,0 +1,71 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# For a system that will be thrown away: a guest, or the sandbox.
+# The caller sets TREE and KERNEL.
+
+RELEASE=$(<"/var/lib/lab/$KERNEL")
+export RELEASE MODULES=/lib/modules/$RELEASE INITRD=/boot/initrd.img-$RELEASE
+export COMPILED=$TREE/build/dkms/$KERNEL
+
+# Leave one kernel, with just the modules that the tests load: depmod unpacks
+# every module that it finds, and DKMS runs it several times.
+reduce_system() {
+	local small
+
+	small=$(mktemp -d)
+	mkdir "$small/$RELEASE"
+	modprobe -S "$RELEASE" -qaD bnxt_en bnxt_re virtio_net rdma_ucm nvme-rdma nvmet-rdma loop |
+		sed -n "s|^insmod $MODULES/\(\S*\).*|\1|p" | sort -u |
+		(cd "$MODULES" && xargs cp --parents -t "$small/$RELEASE") &&
+		cp "$MODULES"/modules.{order,builtin*} "$small/$RELEASE" &&
+		ln -s "$(realpath "$MODULES/build")" "$small/$RELEASE/build" &&
+		mount --bind "$small" /usr/lib/modules && depmod "$RELEASE" || return
+	rm -f /boot/initrd.img-*
+	printf '%s\n' MODULES=list BUSYBOX=n COMPRESSLEVEL=1 RESUME=none FSTYPE=tmpfs \
+		>/etc/initramfs-tools/conf.d/lab
+	echo bnxt_re >>/etc/initramfs-tools/modules
+}
+
+# From here on, DKMS gets the modules that "prepare" has compiled.
+skip_compiler() {
+	PATH=$TREE/tools/testing/install/bin:$PATH
+}
+
+# Everything that an installation may touch, but for DKMS's signing key.
+system_state() {
+	find "$MODULES/" -type f \( -name '*.ko*' -o -name modules.dep -o -name modules.alias \) \
+		-exec cksum {} + | sort
+	find /usr/src /var/lib/dkms /usr/{,local/}bin /usr/{,local/}share/man/man1/ \
+		/{etc,usr/share}/initramfs-tools/hooks -maxdepth 1 -name 'hca-d*' 2>/dev/null
+	initramfs_modules
+}
+
+state_is() {
+	diff <(echo "$1") <(system_state)
+}
+
+initramfs_modules() {
+	[[ ! -e $INITRD ]] ||
+		lsinitramfs "$INITRD" | grep -oP '/modules/[^/]+/\K.*/(libhca|erdma|bnxt_re)(?=\.ko)' |
+		sort
+}
+
+# installed_are MODULE...: the DKMS modules that modprobe finds, in this order.
+installed_are() {
+	equal "$(modinfo -k "$RELEASE" -n bnxt_re erdma libhca 2>/dev/null |
+		grep -oP '/updates/dkms/\K\w+' | xargs)" "$*"
+}
+
+initramfs_has_ours() {
+	equal "$(initramfs_modules)" "$(printf 'updates/dkms/%s\n' bnxt_re erdma libhca)"
+}
+
+# logged COMMAND...: keep the output in LOG as well.
+logged() {
+	local status=0
+
+	LOG=$("$@" 2>&1) || status=$?
+	echo "$LOG"
+	return $status
+}
