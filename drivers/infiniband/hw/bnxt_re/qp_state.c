@@ -140,13 +140,16 @@ void bnxt_re_qp_flush_on(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq)
 	bnxt_re_qp_break(qp, 0);
 }
 
-/* The adapter has failed. The provider flushes when it sees the event. */
+/*
+ * The adapter has failed. The provider flushes when it sees the event; the MAD
+ * layer would only log it.
+ */
 void bnxt_re_qp_abandon(void *item)
 {
 	struct bnxt_re_qp *qp = item;
+	bool is_news = READ_ONCE(qp->state) != IB_QPS_ERR && qp->ibqp.qp_type != IB_QPT_GSI;
 
-	bnxt_re_qp_break(qp, READ_ONCE(qp->state) == IB_QPS_ERR ? 0 :
-			     BIT(IB_EVENT_QP_FATAL));
+	bnxt_re_qp_break(qp, is_news ? BIT(IB_EVENT_QP_FATAL) : 0);
 }
 
 static enum ib_event_type bnxt_re_fault_event(u8 fault, u32 access, u32 request)

@@ -19,7 +19,7 @@ sweep() {
 		if kmod_do load/each_object 2>/dev/null; then
 			struck || break
 		else
-			echo "command $n: $REPLY"
+			echo "command $n: ${REPLY//not ok/failed:}"
 			struck && [[ $REPLY != *" gave "* && $REPLY != *"in time"* ]] &&
 				equal "$(model objects)" "$before" || return
 			((++refused))
