@@ -53,7 +53,8 @@ def counts(outcomes: Outcomes) -> str:
 def compare(adapter: str, report: Report) -> str:
     """Judge one adapter, and return its rows of the table."""
     kernel = plan.REFERENCE_KERNEL[boot.MODELLED[adapter]]
-    [(guest, _)] = plan.guest_line([kernel, adapter, "pyverbs", "--timeout=3600"])
+    [(guest, _)] = plan.guest_line([kernel, adapter, "pyverbs", "--cpus=1",
+                                    "--timeout=3600"])
     theirs = reference(guest)
     result = Result("passes where Linux's driver does")
     ours = read(run_suite(guest, report))
