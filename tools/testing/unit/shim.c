@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 struct shim shim;
-struct workqueue_struct *hca_wq;
+struct workqueue_struct *hca_wq, *hca_verdict_wq;
 static LIST_HEAD(pending_work);
 
 void list_add(struct list_head *item, struct list_head *head)

@@ -6,6 +6,8 @@
 
 #include <libhca/health.h>
 
+#include "main.h"
+
 struct hca_held {
 	struct list_head entry;
 	void (*release)(void *res);
@@ -86,7 +88,7 @@ EXPORT_SYMBOL_GPL(hca_health_exit);
 void hca_health_suspect(struct hca_health *health)
 {
 	if (hca_health_move(health, HCA_LIVE, HCA_LIVE, HCA_SUSPECT))
-		queue_work(hca_wq, &health->verdict);
+		queue_work(hca_verdict_wq, &health->verdict);
 }
 EXPORT_SYMBOL_GPL(hca_health_suspect);
 
