@@ -133,10 +133,11 @@ void bnxt_re_qp_break(struct bnxt_re_qp *qp, unsigned long events)
 /* The same, learned by polling @cq, whose share of the flush begins at once. */
 void bnxt_re_qp_flush_on(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq)
 {
+	qp = qp->p4.relays_for ?: qp;
 	if (READ_ONCE(qp->state) == IB_QPS_RESET)
 		return;
 
-	bnxt_re_qp_flush_queues(qp->p4.relays_for ?: qp, cq);
+	bnxt_re_qp_flush_queues(qp, cq);
 	bnxt_re_qp_break(qp, 0);
 }
 
