@@ -52,7 +52,8 @@ static noinline void erdma_decode_error(struct erdma_qp *qp, u32 status,
 		erdma_qp_report_error(qp);
 }
 
-static void erdma_decode_datagram(const struct erdma_cqe *cqe, struct ib_wc *wc)
+static noinline void erdma_decode_datagram(const struct erdma_cqe *cqe,
+					   struct ib_wc *wc)
 {
 	u32 ud = be32_to_cpu(cqe->ud);
 
@@ -67,8 +68,9 @@ static void erdma_decode_datagram(const struct erdma_cqe *cqe, struct ib_wc *wc)
 	wc->dlid_path_bits = 0;
 }
 
-static void erdma_decode_receive(struct erdma_qp *qp, const struct erdma_cqe *cqe,
-				 u32 opcode, struct ib_wc *wc)
+static __always_inline void erdma_decode_receive(struct erdma_qp *qp,
+						 const struct erdma_cqe *cqe,
+						 u32 opcode, struct ib_wc *wc)
 {
 	wc->opcode = IB_WC_RECV;
 
@@ -108,12 +110,13 @@ static noinline struct erdma_qp *erdma_cq_find_qp(struct erdma_cq *cq, u32 qpn)
 }
 
 /* Returns false for a completion that matches no outstanding request. */
-static bool erdma_decode(struct erdma_cq *cq, const struct erdma_cqe *cqe,
-			 struct ib_wc *wc)
+static __always_inline bool erdma_decode(struct erdma_cq *cq,
+					 const struct erdma_cqe *cqe, u32 hdr,
+					 struct ib_wc *wc)
 {
-	u32 hdr = be32_to_cpu(cqe->hdr), qpn = be32_to_cpu(cqe->qpn);
 	bool send = FIELD_GET(ERDMA_CQE_QUEUE, hdr) == ERDMA_CQE_QUEUE_SQ;
 	u32 opcode = FIELD_GET(ERDMA_CQE_OPCODE, hdr);
+	u32 qpn = be32_to_cpu(cqe->qpn);
 	struct erdma_qp *qp = cq->last_qp;
 	struct erdma_wq *wq;
 
@@ -143,25 +146,46 @@ static bool erdma_decode(struct erdma_cq *cq, const struct erdma_cqe *cqe,
 	return true;
 }
 
+#define ERDMA_CQE_WHAT	(ERDMA_CQE_QUEUE | ERDMA_CQE_OPCODE | ERDMA_CQE_STATUS)
+#define ERDMA_CQE_PLAIN_RECV	(FIELD_PREP(ERDMA_CQE_QUEUE, ERDMA_CQE_QUEUE_RQ) | \
+				 FIELD_PREP(ERDMA_CQE_OPCODE, ERDMA_OP_RECV))
+
+/* Returns the end of what it has written. Out of line, for an empty poll's sake. */
+static noinline struct ib_wc *erdma_poll_ring(struct erdma_cq *cq,
+					      const struct erdma_cqe *cqe,
+					      struct ib_wc *wc, struct ib_wc *end)
+{
+	u32 cons = cq->q.ring.cons;
+
+	do {
+		u32 what = be32_to_cpu(cqe->hdr) & ERDMA_CQE_WHAT;
+
+		cons++;
+		/* As a constant, the commonest header folds the decoding away. */
+		if (what == ERDMA_CQE_PLAIN_RECV ?
+		    erdma_decode(cq, cqe, ERDMA_CQE_PLAIN_RECV, wc) :
+		    erdma_decode(cq, cqe, what, wc))
+			wc++;
+	} while (wc != end && (cqe = erdma_queue_cqe(&cq->q, cons)));
+
+	cq->q.ring.cons = cons;
+	return wc;
+}
+
 static int erdma_poll_cq(struct ib_cq *ibcq, int room, struct ib_wc *wc)
 {
 	struct erdma_cq *cq = to_erdma_cq(ibcq);
+	const struct erdma_cqe *cqe;
 	unsigned long flags;
 	int polled = 0;
 
 	spin_lock_irqsave(&cq->soft.lock, flags);
-	while (polled < room) {
-		const struct erdma_cqe *cqe = erdma_queue_cqe(&cq->q, cq->q.ring.cons);
-
-		if (!cqe) {
-			if (hca_cq_flushing(&cq->soft))
-				polled += hca_cq_poll_flushes(&cq->soft, room - polled,
-							      wc + polled);
-			break;
-		}
-		cq->q.ring.cons++;
-		polled += erdma_decode(cq, cqe, wc + polled);
-	}
+	cqe = erdma_queue_cqe(&cq->q, cq->q.ring.cons);
+	if (cqe && room > 0)
+		polled = erdma_poll_ring(cq, cqe, wc, wc + room) - wc;
+	/* Where there is room left, the ring is empty. */
+	if (hca_cq_flushing(&cq->soft))
+		polled += hca_cq_poll_flushes(&cq->soft, room - polled, wc + polled);
 	spin_unlock_irqrestore(&cq->soft.lock, flags);
 	return polled;
 }

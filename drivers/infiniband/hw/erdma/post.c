@@ -51,12 +51,16 @@ static noinline u64 erdma_put_inline(struct erdma_qp *qp, u32 slot, u32 skip,
 	       erdma_sqe_size(skip + length);
 }
 
-/* Writes the SGEs or the data, @skip bytes into the request, and the length. */
-static __always_inline u64 erdma_put_payload(struct erdma_qp *qp, u32 slot,
-					     struct erdma_sqe *sqe, u32 skip,
-					     const struct ib_send_wr *wr)
+static bool erdma_has_one_buffer(const struct ib_send_wr *wr)
+{
+	return wr->num_sge == 1 && !(wr->send_flags & IB_SEND_INLINE);
+}
+
+static noinline u64 erdma_put_sges(struct erdma_qp *qp, u32 slot, u32 skip,
+				   const struct ib_send_wr *wr)
 {
 	struct erdma_queue *q = &qp->wq[ERDMA_SQ].q;
+	struct erdma_sqe *sqe = erdma_queue_slot(q, slot);
 	const struct ib_sge *sge = wr->sg_list;
 	u32 at = slot * ERDMA_SLOT_SIZE + skip;
 	u32 count = wr->num_sge;
@@ -80,6 +84,28 @@ static __always_inline u64 erdma_put_payload(struct erdma_qp *qp, u32 slot,
 	       erdma_sqe_size(skip + count * sizeof(struct erdma_sge));
 }
 
+/*
+ * Writes the SGEs or the data, @skip bytes into the request, and the length.
+ * Most requests have one SGE, which every QP allows, and so a constant size.
+ */
+static __always_inline u64 erdma_put_payload(struct erdma_qp *qp, u32 slot,
+					     struct erdma_sqe *sqe, u32 skip,
+					     const struct ib_send_wr *wr)
+{
+	struct ib_sge sge;
+
+	if (unlikely(!erdma_has_one_buffer(wr)))
+		return erdma_put_sges(qp, slot, skip, wr);
+
+	sge = *wr->sg_list;
+	sqe->msg.length = cpu_to_le32(sge.length);
+	erdma_put_sge(skip < sizeof(*sqe) ? (void *)sqe + skip :
+		      erdma_queue_slot(&qp->wq[ERDMA_SQ].q, slot + 1),
+		      sge.addr, sge.length, sge.lkey);
+	return FIELD_PREP(ERDMA_SQE_PAYLOAD, 1) |
+	       erdma_sqe_size(skip + sizeof(struct erdma_sge));
+}
+
 static __always_inline u64 erdma_put_send(struct erdma_qp *qp, u32 slot,
 					  struct erdma_sqe *sqe,
 					  const struct ib_send_wr *wr)
@@ -90,8 +116,7 @@ static __always_inline u64 erdma_put_send(struct erdma_qp *qp, u32 slot,
 static void erdma_put_sink(struct erdma_sqe *sqe, u64 addr, u32 key)
 {
 	sqe->msg.sink.key = cpu_to_le32(key);
-	sqe->msg.sink.addr_low = cpu_to_le32(lower_32_bits(addr));
-	sqe->msg.sink.addr_high = cpu_to_le32(upper_32_bits(addr));
+	sqe->msg.sink.addr = cpu_to_le64(addr);
 	sqe->msg.sink.reserved = 0;
 }
 
@@ -102,11 +127,6 @@ static __always_inline u64 erdma_put_write(struct erdma_qp *qp, u32 slot,
 	sqe->msg.imm = wr->ex.imm_data;
 	erdma_put_sink(sqe, rdma_wr(wr)->remote_addr, rdma_wr(wr)->rkey);
 	return erdma_put_payload(qp, slot, sqe, sizeof(*sqe), wr);
-}
-
-static bool erdma_has_one_buffer(const struct ib_send_wr *wr)
-{
-	return wr->num_sge == 1 && !(wr->send_flags & IB_SEND_INLINE);
 }
 
 static u64 erdma_put_read(struct erdma_queue *q, u32 slot, struct erdma_sqe *sqe,
@@ -285,11 +305,12 @@ static int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 	struct erdma_qp *qp = to_erdma_qp(ibqp);
 	struct erdma_wq *sq = &qp->wq[ERDMA_SQ];
 	unsigned long flags;
-	u32 index, slot;
+	u32 index, end, slot;
 	int err = 0;
 
 	spin_lock_irqsave(&sq->lock, flags);
 	index = sq->log.ring.prod;
+	end = hca_wrlog_end(&sq->log);
 	slot = sq->q.ring.prod;
 	if (unlikely(sq->gate == ERDMA_GATE_CLOSED)) {
 		err = -EINVAL;
@@ -300,7 +321,7 @@ static int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 		struct erdma_sqe *sqe = erdma_queue_slot(&sq->q, slot);
 		u64 hdr;
 
-		if (unlikely(index == hca_wrlog_end(&sq->log))) {
+		if (unlikely(index == end)) {
 			err = -ENOMEM;
 			break;
 		}
@@ -338,21 +359,29 @@ static int erdma_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
 {
 	struct erdma_qp *qp = to_erdma_qp(ibqp);
 	struct erdma_wq *rq = &qp->wq[ERDMA_RQ];
+	u64 qpn = erdma_wq_doorbell(qp, 0);
 	unsigned long flags;
+	u32 slot, end;
 	int err = 0;
 
 	spin_lock_irqsave(&rq->lock, flags);
-	for (; wr; wr = wr->next) {
-		u32 slot = rq->log.ring.prod;
+	slot = rq->log.ring.prod;
+	end = hca_wrlog_end(&rq->log);
+	if (unlikely(rq->gate == ERDMA_GATE_CLOSED)) {
+		err = -EINVAL;
+		goto out;
+	}
+
+	for (; wr; wr = wr->next, slot++) {
 		struct erdma_rqe *rqe = erdma_queue_slot(&rq->q, slot);
-		u64 doorbell = erdma_wq_doorbell(qp, slot + 1);
+		u64 doorbell = qpn | FIELD_PREP(ERDMA_WQ_DB_INDEX, slot + 1);
 		const struct ib_sge *sge = wr->sg_list;
 
-		if (unlikely((u32)wr->num_sge > 1 || rq->gate == ERDMA_GATE_CLOSED)) {
+		if (unlikely((u32)wr->num_sge > 1)) {
 			err = -EINVAL;
 			break;
 		}
-		if (unlikely(slot == hca_wrlog_end(&rq->log))) {
+		if (unlikely(slot == end)) {
 			err = -ENOMEM;
 			break;
 		}
@@ -364,13 +393,14 @@ static int erdma_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
 			erdma_put_sge(&rqe->sge, 0, 0, 0);
 
 		erdma_wq_log(rq, slot, slot, wr->wr_id);
-		rq->q.ring.prod = slot + 1;
 		hca_wrlog_commit(&rq->log, slot + 1);
 		if (likely(rq->gate != ERDMA_GATE_DEAD))
 			erdma_queue_ring(&rq->q, doorbell);
 	}
-	if (unlikely(rq->gate > ERDMA_GATE_CLOSED))
+	rq->q.ring.prod = slot;
+	if (unlikely(rq->gate != ERDMA_GATE_OPEN))
 		erdma_qp_posted_late(qp, rq);
+out:
 	spin_unlock_irqrestore(&rq->lock, flags);
 	if (unlikely(err))
 		*bad_wr = wr;

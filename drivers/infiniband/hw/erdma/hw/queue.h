@@ -80,10 +80,9 @@ struct erdma_sqe {
 				/* Where the data lands: the local side of a read. */
 				struct {
 					__le32 key;
-					__le32 addr_low;
-					__le32 addr_high;
+					__le64 addr;
 					__le32 reserved;
-				} sink;
+				} __packed sink;
 				struct {
 					__le32 qkey;
 					__le32 qpn;
@@ -143,6 +142,7 @@ enum erdma_status {
 #define ERDMA_CQE_STATUS		GENMASK(7, 0)
 #define ERDMA_CQE_QUEUE			GENMASK(15, 8)
 #define  ERDMA_CQE_QUEUE_SQ		0
+#define  ERDMA_CQE_QUEUE_RQ		1
 #define ERDMA_CQE_OPCODE		GENMASK(23, 16)
 
 #define ERDMA_CQE_UD_QPN		GENMASK(19, 0)
