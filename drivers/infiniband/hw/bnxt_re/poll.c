@@ -71,15 +71,18 @@ struct bnxt_re_cqe *bnxt_re_cq_peek(struct bnxt_re_cq *cq, u32 ahead)
 	return cqe;
 }
 
-static __always_inline void bnxt_re_cq_advance(struct bnxt_re_cq *cq)
+/* Moves past @cqe, and returns the next entry. */
+static __always_inline struct bnxt_re_cqe *bnxt_re_cq_advance(struct bnxt_re_cq *cq,
+							      struct bnxt_re_cqe *cqe)
 {
-	cq->unreported++;
 	if (unlikely(++cq->head == cq->entries)) {
 		cq->head = 0;
 		cq->phase ^= BNXT_RE_CQE_PHASE;
 		cq->db ^= BNXT_RE_DB_EPOCH;
+	} else if (likely(cq->head % (PAGE_SIZE / sizeof(*cqe)))) {
+		return cqe + 1;
 	}
-	cq->next = bnxt_re_mem_at(&cq->mem, cq->head * sizeof(*cq->next));
+	return bnxt_re_mem_at(&cq->mem, cq->head * sizeof(*cqe));
 }
 
 static __always_inline struct bnxt_re_qp *bnxt_re_cq_qp(struct bnxt_re_cq *cq,
@@ -168,17 +171,26 @@ static __always_inline u32 bnxt_re_sends_done(struct bnxt_re_qp *qp, u32 index, 
 	return likely(ahead <= posted) ? ahead : 0;
 }
 
+/* The fields that every completion has; clearing all of it costs more. */
+static __always_inline void bnxt_re_wc_init(struct ib_wc *wc, struct bnxt_re_qp *qp,
+					    u64 wr_id, enum ib_wc_opcode opcode,
+					    u32 length)
+{
+	wc->wr_id = wr_id;
+	wc->status = IB_WC_SUCCESS;
+	wc->opcode = opcode;
+	wc->vendor_err = 0;
+	wc->byte_len = length;
+	wc->qp = &qp->ibqp;
+	wc->wc_flags = 0;
+}
+
 static __always_inline void bnxt_re_send_wc(struct bnxt_re_qp *qp, const struct hca_wr *wr,
 					    u8 status, struct ib_wc *wc)
 {
 	const struct bnxt_re_slot *head;
 
-	*wc = (struct ib_wc){
-		.wr_id = wr->wr_id,
-		.opcode = wr->opcode,
-		.qp = &qp->ibqp,
-		.port_num = 1,
-	};
+	bnxt_re_wc_init(wc, qp, wr->wr_id, wr->opcode, 0);
 	if (unlikely(status)) {
 		wc->status = bnxt_re_send_status(status);
 		wc->vendor_err = status;
@@ -270,6 +282,11 @@ static void bnxt_re_datagram_wc(const struct bnxt_re_cqe *cqe, struct ib_wc *wc)
 	wc->byte_len = le32_get_bits(cqe->recv.length, BNXT_RE_CQE_UD_LENGTH);
 	wc->src_qp = le32_get_bits(cqe->tag, BNXT_RE_CQE_SRC_QP_HIGH) << 16 |
 		     le16_to_cpu(cqe->recv.src_qp_low);
+	wc->port_num = 1;
+	wc->pkey_index = 0;
+	wc->slid = 0;
+	wc->sl = 0;
+	wc->dlid_path_bits = 0;
 	memcpy(wc->smac, cqe->recv.smac, ETH_ALEN);
 	wc->wc_flags |= IB_WC_GRH | IB_WC_WITH_SMAC | IB_WC_WITH_NETWORK_HDR_TYPE;
 	if (cqe->flags & cpu_to_le16(BNXT_RE_CQE_VLAN))
@@ -282,13 +299,7 @@ static __always_inline void bnxt_re_recv_wc(struct bnxt_re_qp *qp,
 {
 	u16 flags = le16_to_cpu(cqe->flags);
 
-	*wc = (struct ib_wc){
-		.wr_id = wr_id,
-		.opcode = IB_WC_RECV,
-		.byte_len = le32_to_cpu(cqe->recv.length),
-		.qp = &qp->ibqp,
-		.port_num = 1,
-	};
+	bnxt_re_wc_init(wc, qp, wr_id, IB_WC_RECV, le32_to_cpu(cqe->recv.length));
 	if (flags & BNXT_RE_CQE_IMM) {
 		wc->wc_flags = IB_WC_WITH_IMM;
 		wc->ex.imm_data = cpu_to_be32(le32_to_cpu(cqe->recv.key_or_imm));
@@ -300,9 +311,9 @@ static __always_inline void bnxt_re_recv_wc(struct bnxt_re_qp *qp,
 	}
 }
 
-/* Returns whether @wc was written. */
+/* Returns whether @wc was written. @plain: a success on an RC QP, and constant. */
 static __always_inline bool bnxt_re_poll_recv(struct bnxt_re_cq *cq,
-					      const struct bnxt_re_cqe *cqe,
+					      const struct bnxt_re_cqe *cqe, bool plain,
 					      struct ib_wc *wc)
 {
 	struct bnxt_re_qp *qp = bnxt_re_cq_qp(cq, cqe->recv.qp);
@@ -311,7 +322,7 @@ static __always_inline bool bnxt_re_poll_recv(struct bnxt_re_cq *cq,
 
 	if (unlikely(!qp || qp->ibqp.recv_cq != &cq->ibcq))
 		return false;
-	if (unlikely(qp->p4.gsi))
+	if (!plain && unlikely(qp->p4.gsi))
 		return bnxt_re_p4_gsi_receive(qp, cqe, wc);
 
 	if (qp->ibqp.srq ? !bnxt_re_srq_complete(to_bnxt_re_srq(qp->ibqp.srq), tag, &wr_id) :
@@ -319,6 +330,9 @@ static __always_inline bool bnxt_re_poll_recv(struct bnxt_re_cq *cq,
 		return false;
 
 	bnxt_re_recv_wc(qp, cqe, wr_id, wc);
+	if (plain)
+		return true;
+
 	if (unlikely(cqe->status)) {
 		wc->status = bnxt_re_recv_status(cqe->status);
 		wc->vendor_err = cqe->status;
@@ -330,28 +344,46 @@ static __always_inline bool bnxt_re_poll_recv(struct bnxt_re_cq *cq,
 	return true;
 }
 
+/* Returns whether the entry is used up. */
+static __always_inline bool bnxt_re_poll_entry(struct bnxt_re_cq *cq,
+					       const struct bnxt_re_cqe *cqe, u8 type,
+					       struct bnxt_re_wcs *wcs)
+{
+	bool written;
+
+	if (type == BNXT_RE_CQE_RC && likely(!cqe->status))
+		written = bnxt_re_poll_recv(cq, cqe, true, wcs->next);
+	else if (likely(type == BNXT_RE_CQE_SEND || type == BNXT_RE_CQE_TERMINAL))
+		return bnxt_re_poll_send(cq, cqe, type != BNXT_RE_CQE_SEND, wcs);
+	else
+		written = bnxt_re_cqe_is_recv(cqe) &&
+			  bnxt_re_poll_recv(cq, cqe, false, wcs->next);
+	if (likely(written))
+		wcs->next++;
+	return true;
+}
+
 /* Returns whether the ring is empty, so that flushes are next. */
 static __always_inline bool bnxt_re_poll_ring(struct bnxt_re_cq *cq, struct bnxt_re_wcs *wcs)
 {
-	while (wcs->next != wcs->end) {
-		const struct bnxt_re_cqe *cqe = cq->next;
-		u8 type;
+	struct bnxt_re_cqe *cqe = cq->next;
+	bool empty = false;
 
-		if (!bnxt_re_cqe_valid(cqe, cq->phase))
-			return true;
+	while (wcs->next != wcs->end) {
+		u8 type = READ_ONCE(cqe->type) ^ cq->phase;
+
+		empty = type & BNXT_RE_CQE_PHASE;
+		if (empty)
+			break;
 		dma_rmb(); /* the rest is valid only once the phase is */
 
-		type = FIELD_GET(BNXT_RE_CQE_TYPE, cqe->type);
-		if (bnxt_re_cqe_is_recv(cqe)) {
-			if (likely(bnxt_re_poll_recv(cq, cqe, wcs->next)))
-				wcs->next++;
-		} else if (likely(type == BNXT_RE_CQE_SEND || type == BNXT_RE_CQE_TERMINAL)) {
-			if (!bnxt_re_poll_send(cq, cqe, type != BNXT_RE_CQE_SEND, wcs))
-				break;
-		}
-		bnxt_re_cq_advance(cq);
+		if (!bnxt_re_poll_entry(cq, cqe, FIELD_GET(BNXT_RE_CQE_TYPE, type), wcs))
+			break;
+		cq->unreported++;
+		cqe = bnxt_re_cq_advance(cq, cqe);
 	}
-	return false;
+	cq->next = cqe;
+	return empty;
 }
 
 int bnxt_re_poll_cq(struct ib_cq *ibcq, int room, struct ib_wc *wc)

@@ -176,7 +176,7 @@ static __always_inline int bnxt_re_put_atomic(struct bnxt_re_qp *qp,
 					      struct bnxt_re_wqe *wqe,
 					      const struct ib_atomic_wr *wr)
 {
-	if (unlikely(wr->wr.num_sge != 1 || !qp->sq.max_sge ||
+	if (unlikely(wr->wr.num_sge != 1 ||
 		     wr->wr.sg_list->length != sizeof(u64)))
 		return -EINVAL;
 
@@ -251,10 +251,21 @@ static __always_inline int bnxt_re_put_body(struct bnxt_re_qp *qp,
 	return bnxt_re_put_payload(qp, wqe, wr);
 }
 
+static __always_inline void bnxt_re_log_send(const struct bnxt_re_qp *qp,
+					     const struct ib_send_wr *wr,
+					     u16 wc_opcode, struct hca_wr *logged)
+{
+	*logged = (struct hca_wr){
+		.wr_id = wr->wr_id,
+		.slot = qp->number | FIELD_PREP(BNXT_RE_WR_POSITION, qp->sq.head),
+		.opcode = wc_opcode,
+		.flags = wr->send_flags | qp->signal_all,
+	};
+}
+
 /* What a refused request leaves in the ring lies beyond the head. */
-static __always_inline int bnxt_re_put_send(struct bnxt_re_qp *qp,
-					    const struct ib_send_wr *wr,
-					    struct hca_wr *logged)
+static noinline int bnxt_re_put_send(struct bnxt_re_qp *qp, const struct ib_send_wr *wr,
+				     struct hca_wr *logged)
 {
 	struct bnxt_re_wqe wqe = { .slots = BNXT_RE_WQE_HEADER_SLOTS };
 	const struct bnxt_re_wr_kind *kind;
@@ -265,12 +276,7 @@ static __always_inline int bnxt_re_put_send(struct bnxt_re_qp *qp,
 		return -EINVAL;
 
 	kind = &bnxt_re_wr_kinds[wr->opcode];
-	*logged = (struct hca_wr){
-		.wr_id = wr->wr_id,
-		.slot = qp->number | FIELD_PREP(BNXT_RE_WR_POSITION, qp->sq.head),
-		.opcode = kind->wc_opcode,
-		.flags = wr->send_flags | qp->signal_all,
-	};
+	bnxt_re_log_send(qp, wr, kind->wc_opcode, logged);
 	wqe.lo = kind->op | bnxt_re_wqe_flags[wr->send_flags & kind->flags];
 	head = bnxt_re_wq_first(&qp->sq, &wqe.at);
 	if (unlikely(bnxt_re_put_body(qp, &wqe, wr, kind->op)))
@@ -279,6 +285,63 @@ static __always_inline int bnxt_re_put_send(struct bnxt_re_qp *qp,
 	bnxt_re_slot_set(head, wqe.lo, wqe.hi);
 	bnxt_re_sq_finish(qp, kind->op, wqe.slots, wqe.packets);
 	return 0;
+}
+
+#define BNXT_RE_SHORT_SLOTS	(BNXT_RE_WQE_HEADER_SLOTS + 1)
+
+/* With a constant @opcode, all that depends on it folds away. */
+static __always_inline bool bnxt_re_fill_short(struct bnxt_re_qp *qp,
+					       const struct ib_send_wr *wr,
+					       enum ib_wr_opcode opcode,
+					       struct bnxt_re_slot *slot,
+					       struct hca_wr *logged)
+{
+	const struct bnxt_re_wr_kind *kind = &bnxt_re_wr_kinds[opcode];
+	u64 lo = kind->op | FIELD_PREP(BNXT_RE_WQE_SLOTS, BNXT_RE_SHORT_SLOTS) |
+		 bnxt_re_wqe_flags[wr->send_flags & BNXT_RE_MESSAGE_FLAGS];
+	struct ib_sge sge = *wr->sg_list;
+
+	if (unlikely(!sge.length || sge.length > BNXT_RE_MAX_MESSAGE))
+		return false;
+
+	if (opcode == IB_WR_SEND_WITH_INV)
+		lo |= FIELD_PREP(BNXT_RE_WQE_KEY_OR_IMM, wr->ex.invalidate_rkey);
+	bnxt_re_slot_set(&slot[0], lo, sge.length);
+	if (kind->op >= BNXT_RE_WQE_WRITE)
+		bnxt_re_slot_set(&slot[1], rdma_wr(wr)->remote_addr, rdma_wr(wr)->rkey);
+	else
+		bnxt_re_slot_set(&slot[1], 0, 0);
+	bnxt_re_slot_set_sge(&slot[2], &sge);
+	bnxt_re_log_send(qp, wr, kind->wc_opcode, logged);
+	bnxt_re_sq_finish(qp, kind->op, BNXT_RE_SHORT_SLOTS,
+			  ((sge.length - 1) >> qp->mtu_shift) + 1);
+	return true;
+}
+
+/*
+ * What storage protocols post most on an RC QP has one SGE, and so three slots.
+ * Returns false for any other request, and for one that would span two pages.
+ */
+static __always_inline bool bnxt_re_put_short(struct bnxt_re_qp *qp,
+					      const struct ib_send_wr *wr,
+					      struct hca_wr *logged)
+{
+	u32 offset = qp->sq.head * qp->sq.stride;
+	struct bnxt_re_slot *slot;
+
+	if (unlikely(wr->num_sge != 1 || wr->send_flags & IB_SEND_INLINE || !qp->sq.max_sge ||
+		     offset % BNXT_RE_PAGE_SIZE >
+		     BNXT_RE_PAGE_SIZE - BNXT_RE_SHORT_SLOTS * BNXT_RE_SLOT))
+		return false;
+
+	slot = bnxt_re_mem_at(&qp->sq.mem, offset);
+	if (wr->opcode == IB_WR_RDMA_WRITE)
+		return bnxt_re_fill_short(qp, wr, IB_WR_RDMA_WRITE, slot, logged);
+	if (wr->opcode == IB_WR_SEND)
+		return bnxt_re_fill_short(qp, wr, IB_WR_SEND, slot, logged);
+	if (wr->opcode == IB_WR_SEND_WITH_INV)
+		return bnxt_re_fill_short(qp, wr, IB_WR_SEND_WITH_INV, slot, logged);
+	return false;
 }
 
 /* In the error state, software completes what the adapter is never told of. */
@@ -299,6 +362,7 @@ int bnxt_re_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 		      const struct ib_send_wr **bad_wr)
 {
 	struct bnxt_re_qp *qp = to_bnxt_re_qp(ibqp);
+	bool short_ok = qp->type == BNXT_RE_QPT_RC && qp->sq.max_sge;
 	struct hca_wrlog *log = &qp->sq.log;
 	unsigned long flags;
 	u32 prod, end;
@@ -307,16 +371,26 @@ int bnxt_re_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 	spin_lock_irqsave(&qp->sq.lock, flags);
 	prod = log->ring.prod;
 	end = hca_wrlog_end(log);
-	if (unlikely(READ_ONCE(qp->state) < IB_QPS_RTS))
+	if (unlikely(READ_ONCE(qp->state) < IB_QPS_RTS)) {
 		err = -EINVAL;
+		goto out;
+	}
 
-	for (; wr && likely(!err); wr = wr->next, prod++) {
-		err = unlikely(prod == end) ? -ENOMEM :
-		      bnxt_re_put_send(qp, wr, hca_wrlog_at(log, prod));
+	for (; wr; wr = wr->next, prod++) {
+		struct hca_wr *logged = hca_wrlog_at(log, prod);
+
+		if (unlikely(prod == end)) {
+			err = -ENOMEM;
+			break;
+		}
+		if (likely(short_ok && bnxt_re_put_short(qp, wr, logged)))
+			continue;
+		err = bnxt_re_put_send(qp, wr, logged);
 		if (unlikely(err))
 			break;
 	}
 	bnxt_re_wq_submit(qp, &qp->sq, ibqp->send_cq, prod);
+out:
 	spin_unlock_irqrestore(&qp->sq.lock, flags);
 
 	if (unlikely(err))
