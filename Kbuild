@@ -19,8 +19,7 @@ export CONFIG_INFINIBAND_LIBHCA := m
 export CONFIG_INFINIBAND_ERDMA := m
 export CONFIG_INFINIBAND_BNXT_RE := m
 
-hca-dirs := $(strip $(foreach d,libhca $(hca-drivers),\
-	$(if $(wildcard $(hca-top)/$(hca-hw)/$d/Makefile),$(hca-hw)/$d)))
+hca-dirs := $(addprefix $(hca-hw)/,libhca $(hca-drivers))
 obj-m := $(addsuffix /,$(hca-dirs))
 clean-files := compat/generated
 

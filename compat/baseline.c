@@ -8,7 +8,6 @@
 const void *const baseline[] = {
 	ib_umem_dmabuf_get_pinned,
 	irq_set_affinity_and_hint,
-	timer_shutdown_sync,
 };
 
 static_assert(sizeof_field(struct ib_device_attr, kernel_cap_flags));

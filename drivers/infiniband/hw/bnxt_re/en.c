@@ -144,6 +144,7 @@ void en_func_finish(struct en_func *func)
 
 	if (func->joined)
 		en_leave(func);
+	func->joined = false;
 	cancel_work_sync(&func->event_work);
 }
 
