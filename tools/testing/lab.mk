@@ -6,7 +6,7 @@ lab := tools/testing/lab/lab
 lab-choice = $(addprefix --kernel=,$(KERNEL)) $(addprefix --adapter=,$(ADAPTER)) \
 	$(addprefix --driver=,$(DRIVER))
 
-.PHONY: demo shell lint check check-all conformance check-hardware parity
+.PHONY: demo shell lint check check-all check-builds conformance check-hardware parity
 
 demo: ## Run rping and NVMe-oF on each modelled adapter [KERNEL ADAPTER DRIVER]
 	@$(lab) demo $(lab-choice)
@@ -25,6 +25,9 @@ check-all: ## The same, on every kernel and adapter
 
 conformance: ## Compare rdma-core's own tests on Linux's drivers and ours [ADAPTER]
 	@$(lab) conformance $(addprefix --adapter=,$(ADAPTER))
+
+check-builds: ## Build for Debian's other kernels, with clang and for arm64
+	@$(lab) exec tools/testing/builds/matrix
 
 check-hardware: ## Run the tests on this host's RDMA device DEV [TESTS]
 	@tools/testing/check-hardware '$(DEV)' $(TESTS)
