@@ -24,6 +24,8 @@ DEMO_KERNEL = {"erdma-iwarp": "6.12", "erdma-roce": "7.3", "bnxt-p5": "6.12",
 def do_build(args: Namespace) -> int:
     kernel = Kernel(args.kernel)
     parts = args.parts or build.DRIVERS
+    if unknown := set(parts) - set(PARTS):
+        raise LabError(f"'{min(unknown)}' is not one of: {' '.join(PARTS)}")
     names = [part for part in parts if part in build.DRIVERS]
     with build.exclusive(kernel):
         if args.driver == "linux":
@@ -116,7 +118,8 @@ def parser() -> ArgumentParser:
     sub = command("build", do_build, "build modules and programs")
     sub.add_argument("--kernel", choices=KERNELS, default=KERNELS[-1])
     sub.add_argument("--driver", choices=("ours", "linux"), default="ours")
-    sub.add_argument("parts", nargs="*", choices=PARTS)
+    sub.add_argument("parts", nargs="*", metavar="PART",
+                     help=f"{' '.join(PARTS)} (default: the drivers)")
 
     sub = command("run", do_run, "boot one guest and run tests in it")
     guest_options(sub)
@@ -141,8 +144,3 @@ def parser() -> ArgumentParser:
                   "run the static checks, on the paths or on the whole tree")
     sub.add_argument("paths", nargs="*", metavar="PATH")
     return top
-
-
-def main(argv: list[str]) -> int:
-    args = parser().parse_args(argv)
-    return int(args.action(args))

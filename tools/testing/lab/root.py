@@ -15,8 +15,9 @@ HOST_CACHE = Path(os.environ.get("XDG_CACHE_HOME")
                   or Path.home() / ".cache").resolve() / "hca-drivers"
 ROOT = HOST_CACHE / "root"
 ROOT_STATE = ROOT / STATE.relative_to("/")
-SUITES = ("trixie", "trixie-backports", "bookworm")
-MIRROR = "http://deb.debian.org/debian"
+# Three suites, all from the mirror that mmdebstrap chooses for the first.
+SOURCES_HOOK = ("sed -i '1!d; p; s/ trixie / bookworm /p; "
+                "s/ bookworm / trixie-backports /' \"$1/etc/apt/sources.list\"")
 HOST_APT_SETTINGS = ("Acquire::http::Proxy", "Acquire::https::Proxy",
                      "Acquire::Check-Valid-Until", "Acquire::Check-Date")
 
@@ -74,14 +75,14 @@ def bootstrap() -> None:
              f"--mode={'unshare' if os.geteuid() else 'root'}",
              "--dpkgopt=force-unsafe-io",
              "--dpkgopt=path-exclude=/usr/share/locale/*",
-             *(f"--aptopt={option}" for option in options), SUITES[0], "-",
-             *(f"deb {MIRROR} {suite} main" for suite in SUITES)],
+             *(f"--aptopt={option}" for option in options),
+             f"--setup-hook={SOURCES_HOOK}", "trixie", "-"],
             stdout=subprocess.PIPE) as archive:
         unpack = subprocess.run([*namespace(), "tar", "-xC", ROOT,
                                  "--exclude=./dev/*"], stdin=archive.stdout)
     if archive.returncode or unpack.returncode:
-        raise LabError(f"could not make the root; it needs {MIRROR} and "
-                       "6 GB of disk")
+        raise LabError("could not make the root; it needs Debian's mirror "
+                       "and 6 GB of disk")
     shutil.copy(LAB / "apt.preferences", ROOT / "etc/apt/preferences.d/lab")
     ROOT_STATE.mkdir()
 
@@ -112,7 +113,7 @@ def apt_install(packages: list[str]) -> None:
             status = re.match(r"(dl|pm)status:.*?:(\d+)\.\d+:", line)
             if status and shown != (status[1], int(status[2]) // 10):
                 shown = (status[1], int(status[2]) // 10)
-                verb = "downloading" if status[1] == "dl" else "unpacking"
+                verb = "downloading" if status[1] == "dl" else "installing"
                 say(f"  {verb} {status[2]}%")
     if apt.returncode:
         errors = re.findall(r"^E: .*", log.read_text(), re.MULTILINE)
