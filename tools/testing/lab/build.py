@@ -3,11 +3,11 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from common import BUILD, CPUS, TESTING, TREE, locked, run
+from common import BUILD, CPUS, TESTING, TREE, locked, run, step
 from kernel import Kernel
 
 DRIVERS = ("erdma", "bnxt_re")
@@ -50,15 +50,17 @@ def kbuild_drivers(kernel: Kernel, names: Iterable[str], *args: str) -> str:
     return kernel.kbuild(out, *KBUILD_FLAGS, f"DRIVERS={' '.join(names)}", *args)
 
 
-def drivers(kernel: Kernel, names: Iterable[str]) -> list[Path]:
+def drivers(kernel: Kernel, names: Sequence[str]) -> list[Path]:
     """Build our drivers and the library under them."""
-    return built(BUILD / kernel.series, kbuild_drivers(kernel, names))
+    with step(f"building {' and '.join(names)} for Linux {kernel.series}"):
+        return built(BUILD / kernel.series, kbuild_drivers(kernel, names))
 
 
 def test_modules(kernel: Kernel) -> list[Path]:
     out = BUILD / kernel.series
     mirror([*MODULE_SOURCES, KMOD], out)
-    return built(out / KMOD, kernel.kbuild(out / KMOD, *KBUILD_FLAGS))
+    with step(f"building the test module for Linux {kernel.series}"):
+        return built(out / KMOD, kernel.kbuild(out / KMOD, *KBUILD_FLAGS))
 
 
 def exclusive(kernel: Kernel) -> AbstractContextManager[None]:
@@ -69,7 +71,7 @@ def exclusive(kernel: Kernel) -> AbstractContextManager[None]:
 def programs(name: str) -> Path:
     """Build a directory of programs, and return where they are."""
     out = BUILD / name
-    with locked(out):
+    with locked(out), step(f"building tools/testing/{name}"):
         out.mkdir(exist_ok=True)
         run("make", "-s", f"-j{CPUS}", "-C", TESTING / name, f"O={out}")
     return out

@@ -6,6 +6,7 @@ import os
 import shlex
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ CACHE = Path("/var/cache/lab")
 STATE = Path("/var/lib/lab")
 
 KERNELS = ("6.1", "6.12", "7.3")
+PATIENCE = 3
 
 Word = str | Path
 
@@ -52,11 +54,16 @@ def locked(path: Path) -> Iterator[None]:
 
 @contextmanager
 def step(text: str) -> Iterator[None]:
-    """Announce something slow, and say how long it took."""
-    say(f"{text} ...")
+    """If this turns out to be slow, say what it is and how long it took."""
     start = time.monotonic()
-    yield
-    say(f"{text}: {time.monotonic() - start:.0f} s")
+    notice = threading.Timer(PATIENCE, say, [f"{text} ..."])
+    notice.start()
+    try:
+        yield
+    finally:
+        notice.cancel()
+    if (seconds := time.monotonic() - start) > PATIENCE:
+        say(f"{text}: {seconds:.0f} s")
 
 
 def run(*command: Word, cwd: Path | None = None, title: str = "") -> str:

@@ -131,7 +131,7 @@ def run_jobs(commands: dict[str, list[str]], boots: dict[Boot, list[Path]],
     if not commands and not boots:
         raise LabError(f"nothing in {PLAN} matches; try \"make check-all\", "
                        "or \"lab run\" for any other combination")
-    say(f"{len(boots)} boots and {len(commands)} host tests, {CPUS} at a time")
+    say(f"guests: {len(boots)}, host tests: {len(commands)}; {CPUS} at a time")
     pool = ThreadPoolExecutor(CPUS)
     try:
         futures = [pool.submit(attempt, name,

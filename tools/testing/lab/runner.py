@@ -126,6 +126,7 @@ def run_tests(boot: Boot, scripts: list[Path], report: Report,
     if unload and boot.load:
         scripts = [*scripts, find_test("unload")]
     with machine.started(boot, scripts) as (directory, qemu, models):
+        say(f"booting {boot}")
         follower = Follower(boot, directory, report)
         follower.follow(qemu, models)
     if follower.failed or report.live:
