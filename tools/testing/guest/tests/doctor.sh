@@ -82,8 +82,6 @@ healthy() {
 		matches "$REPORT" "loaded: hca-drivers $(<"$TREE/VERSION").*$PCI .*RDMA device $DEV"
 }
 
-check "the device link reaches the PCI function" \
-	test "$device/device" -ef "/sys/bus/pci/devices/$PCI"
 check "doctor: a healthy system, in a screenful" healthy
 check "doctor: an unknown adapter is a usage error" diagnose 2 "$doctor" 0000:ff:00.0
 

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # shellcheck shell=bash
 #
-# Install as an administrator does, by each of METHODS, then use and remove.
+# Install as an administrator does, from git and as a package, then use and remove.
+# QUICK leaves out git and the initramfs.
 # Needs --driver none, both kinds of adapter, and tools/testing/install/prepare.
 # For our drivers only.
 
@@ -9,7 +10,8 @@
 . "$TREE/tools/testing/install/common.sh"
 
 PATH=/usr/local/bin:$PATH
-methods=${METHODS:-git deb}
+methods=(git deb)
+[[ ! $QUICK ]] || methods=(deb)
 
 install_git() {
 	git config --global safe.directory '*' && git clone -q "file://$OUT/repository" /root/clone &&
@@ -64,13 +66,13 @@ signature_refused() {
 }
 
 reduce_system && skip_compiler && cd /root || exit
-[[ $NO_INITRAMFS ]] || cp "$OUT/initrd.img" "$INITRD"
+[[ $QUICK ]] || cp "$OUT/initrd.img" "$INITRD"
 modprobe rdma_ucm || exit
 clean=$(system_state)
 shipped=$(modinfo -n bnxt_re 2>/dev/null)
 [[ ! $shipped ]] || check "the distribution's bnxt_re loads" distribution_loads
 
-for method in $methods; do
+for method in "${methods[@]}"; do
 	check "$method: installs" logged "install_$method" || exit
 	if [[ $shipped ]]; then
 		check "$method: says how to replace the loaded module" \
@@ -81,7 +83,7 @@ for method in $methods; do
 	fi
 	check "$method: ours take precedence" installed_are bnxt_re erdma libhca
 	check "$method: DKMS signed them" signed
-	[[ $NO_INITRAMFS ]] || check "$method: they are in the initramfs" initramfs_has_ours
+	[[ $QUICK ]] || check "$method: they are in the initramfs" initramfs_has_ours
 	for adapter in $ADAPTERS; do
 		use_adapter "$adapter"
 		check "$method: $MODULE loads by modalias" ours_loads &&
@@ -90,7 +92,7 @@ for method in $methods; do
 	check "$method: hca-doctor finds no problem" hca-doctor
 	check "$method: they unload" rmmod erdma bnxt_re libhca
 	# Enforcement lasts until the next boot.
-	[[ $method != "${methods##* }" ]] ||
+	[[ $method != "${methods[-1]}" ]] ||
 		check "$method: hca-doctor names a key that is not enrolled" signature_refused
 	check "$method: removes" "remove_$method"
 	check "$method: the distribution's state is back" state_is "$clean"
