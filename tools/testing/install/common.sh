@@ -22,9 +22,6 @@ reduce_system() {
 		ln -s "$(realpath "$MODULES/build")" "$small/$RELEASE/build" &&
 		mount --bind "$small" /usr/lib/modules && depmod "$RELEASE" || return
 	rm -f /boot/initrd.img-*
-	printf '%s\n' MODULES=list BUSYBOX=n COMPRESSLEVEL=1 RESUME=none FSTYPE=tmpfs \
-		>/etc/initramfs-tools/conf.d/lab
-	echo bnxt_re >>/etc/initramfs-tools/modules
 }
 
 # From here on, DKMS gets the modules that "prepare" has compiled.
@@ -55,10 +52,6 @@ initramfs_modules() {
 installed_are() {
 	equal "$(modinfo -k "$RELEASE" -n bnxt_re erdma libhca 2>/dev/null |
 		grep -oP '/updates/dkms/\K\w+' | xargs)" "$*"
-}
-
-initramfs_has_ours() {
-	equal "$(initramfs_modules)" "$(printf 'updates/dkms/%s\n' bnxt_re erdma libhca)"
 }
 
 # logged COMMAND...: keep the output in LOG as well.

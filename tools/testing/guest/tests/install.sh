@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 #
 # Install as an administrator does, from git and as a package, then use and remove.
-# QUICK leaves out git and the initramfs.
+# METHODS narrows that.  The initramfs is left to tools/testing/install/cases.
 # Needs --driver none, both kinds of adapter, and tools/testing/install/prepare.
 # For our drivers only.
 
@@ -10,8 +10,7 @@
 . "$TREE/tools/testing/install/common.sh"
 
 PATH=/usr/local/bin:$PATH
-methods=(git deb)
-[[ ! $QUICK ]] || methods=(deb)
+read -ra methods <<<"${METHODS:-git deb}"
 
 install_git() {
 	git config --global safe.directory '*' && git clone -q "file://$OUT/repository" /root/clone &&
@@ -66,7 +65,6 @@ signature_refused() {
 }
 
 reduce_system && skip_compiler && cd /root || exit
-[[ $QUICK ]] || cp "$OUT/initrd.img" "$INITRD"
 modprobe rdma_ucm || exit
 clean=$(system_state)
 shipped=$(modinfo -n bnxt_re 2>/dev/null)
@@ -83,7 +81,6 @@ for method in "${methods[@]}"; do
 	fi
 	check "$method: ours take precedence" installed_are bnxt_re erdma libhca
 	check "$method: DKMS signed them" signed
-	[[ $QUICK ]] || check "$method: they are in the initramfs" initramfs_has_ours
 	for adapter in $ADAPTERS; do
 		use_adapter "$adapter"
 		check "$method: $MODULE loads by modalias" ours_loads &&
