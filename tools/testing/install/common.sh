@@ -15,8 +15,8 @@ reduce_system() {
 
 	small=$(mktemp -d)
 	mkdir "$small/$RELEASE"
-	modprobe -S "$RELEASE" -qaD bnxt_en bnxt_re virtio_net rdma_ucm nvme-rdma nvmet-rdma loop |
-		sed -n "s|^insmod $MODULES/\(\S*\).*|\1|p" | sort -u |
+	grep -E '/(bnxt_en|bnxt_re|virtio_net|rdma_ucm|nvmet?-rdma|loop|crc.*)\.ko[^ ]*:' \
+		"$MODULES/modules.dep" | tr -d : | xargs printf '%s\n' | sort -u |
 		(cd "$MODULES" && xargs cp --parents -t "$small/$RELEASE") &&
 		cp "$MODULES"/modules.{order,builtin*} "$small/$RELEASE" &&
 		ln -s "$(realpath "$MODULES/build")" "$small/$RELEASE/build" &&
