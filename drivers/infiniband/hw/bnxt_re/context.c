@@ -63,7 +63,7 @@ struct bnxt_re_map *bnxt_re_map_new(struct bnxt_re_ucontext *uctx,
 	struct bnxt_re_map *map;
 	int err;
 
-	map = kzalloc(sizeof(*map), GFP_KERNEL_ACCOUNT);
+	map = kzalloc_obj(*map, GFP_KERNEL_ACCOUNT);
 	if (!map)
 		return ERR_PTR(-ENOMEM);
 

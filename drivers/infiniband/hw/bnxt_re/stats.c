@@ -159,10 +159,12 @@ static int bnxt_re_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *o
 		*value++ = bnxt_re_count(stats->port.cpu, bnxt_re_port_counters[i]);
 	for (i = 0; i < BNXT_RE_ERRORS_OUT_OF_SEQUENCE; i++)
 		*value++ = bnxt_re_count(errors, i);
-	for (i = 0; i < ARRAY_SIZE(bnxt_re_error_sums); i++, value++) {
-		*value = 0;
+	for (i = 0; i < ARRAY_SIZE(bnxt_re_error_sums); i++) {
+		u64 sum = 0;
+
 		for_each_set_bit(bit, &bnxt_re_error_sums[i], BNXT_RE_ERRORS_OUT_OF_SEQUENCE)
-			*value += bnxt_re_count(errors, bit);
+			sum += bnxt_re_count(errors, bit);
+		*value++ = sum;
 	}
 	*value++ = stats->dev->limits.traffic_stats ?
 		   bnxt_re_count(traffic, BNXT_RE_TRAFFIC_OUT_OF_SEQUENCE) :

@@ -36,10 +36,10 @@ static const struct bnxt_re_wr_kind {
 		  ((f) & IB_SEND_SIGNALED ? BNXT_RE_WQE_SIGNAL : 0) |		\
 		  ((f) & IB_SEND_SOLICITED ? BNXT_RE_WQE_SOLICIT : 0) |		\
 		  ((f) & IB_SEND_INLINE ? BNXT_RE_WQE_INLINE : 0))
-#define FLAGS4(f) FLAGS(f), FLAGS((f) + 1), FLAGS((f) + 2), FLAGS((f) + 3)
 
 static const u16 bnxt_re_wqe_flags[BNXT_RE_DATA_FLAGS + 1] = {
-	FLAGS4(0), FLAGS4(4), FLAGS4(8), FLAGS4(12)
+	FLAGS(0), FLAGS(1), FLAGS(2), FLAGS(3), FLAGS(4), FLAGS(5), FLAGS(6), FLAGS(7),
+	FLAGS(8), FLAGS(9), FLAGS(10), FLAGS(11), FLAGS(12), FLAGS(13), FLAGS(14), FLAGS(15),
 };
 
 /* A send entry on its way into the ring. @lo and @hi are its head slot. */
