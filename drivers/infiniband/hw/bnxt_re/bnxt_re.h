@@ -17,6 +17,9 @@
 #include "hw/event.h"
 #include "hw/objects.h"
 
+/* The log names the PCI function's driver, which is bnxt_en. */
+#define BNXT_RE_LOG "bnxt_re: "
+
 struct bnxt_re_ucontext;
 
 enum bnxt_re_gen {

@@ -99,8 +99,8 @@ static void bnxt_re_cmdq_event(struct bnxt_re_dev *dev,
 	u8 type = FIELD_GET(BNXT_RE_EVENT_TYPE, event->type);
 
 	if (type == BNXT_RE_EVENT_FUNCTION)
-		dev_warn_ratelimited(dev->health.dev, "adapter reports event %#x\n",
-				     event->code);
+		dev_warn_ratelimited(dev->health.dev,
+				     BNXT_RE_LOG "adapter reports event %#x\n", event->code);
 	if (type != BNXT_RE_EVENT_OBJECT)
 		return;
 
@@ -173,7 +173,7 @@ int bnxt_re_cmd_run(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 	if (reply.status == BNXT_RE_STATUS_NO_RESOURCES)
 		return -ENOMEM;
 
-	dev_err_ratelimited(dev->health.dev, "command %s failed with status %u\n",
+	dev_err_ratelimited(dev->health.dev, BNXT_RE_LOG "command %s failed with status %u\n",
 			    cmd.name, reply.status);
 	return reply.status == BNXT_RE_STATUS_BAD_PARAMETER ? -EINVAL : -EIO;
 }

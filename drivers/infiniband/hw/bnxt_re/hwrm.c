@@ -43,7 +43,7 @@ int bnxt_re_hwrm(struct bnxt_re_dev *dev, u16 op, void *req, size_t size,
 		return err;
 
 	if (!hca_failed(&dev->health))
-		dev_err(dev->health.dev, "firmware message %#x got no answer\n", op);
+		dev_err(dev->health.dev, BNXT_RE_LOG "firmware message %#x got no answer\n", op);
 	set_bit(BNXT_RE_HWRM_DEAD, &dev->flags);
 	set_bit(BNXT_RE_LINGERS, &dev->flags);
 	hca_health_fail(&dev->health);

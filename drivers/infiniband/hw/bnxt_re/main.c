@@ -23,7 +23,7 @@ static bool bnxt_re_responds(struct hca_health *health)
 
 	if (test_bit(BNXT_RE_UP, &dev->flags) && !hca_failed(health))
 		dev_err(health->dev,
-			"RDMA is down until bnxt_en resets the firmware\n");
+			BNXT_RE_LOG "RDMA is down until bnxt_en resets the firmware\n");
 	return false;
 }
 
@@ -148,6 +148,7 @@ struct bnxt_re_dev *bnxt_re_add(struct bnxt_re_en *en)
 	dev->gen = bnxt_re_generation(en->chip);
 	dev->ibdev.dev.parent = &en->pdev->dev;
 	hca_health_init(&dev->health, &en->pdev->dev, &bnxt_re_health_ops);
+	dev->health.prefix = BNXT_RE_LOG;
 	mutex_init(&dev->halt_lock);
 
 	err = hca_stages_up(&dev->ibdev, bnxt_re_stages, ARRAY_SIZE(bnxt_re_stages));

@@ -241,9 +241,9 @@ int hca_cmd_run(struct hca_cmdslots *slots, struct hca_cmd *cmd)
 		return cmd->result;
 
 	if (hca_health_state(health) == HCA_LIVE)
-		dev_err(health->dev, "command %s got no answer in %u ms\n",
-			cmd->name, cmd->mode == HCA_CMD_ATOMIC ? slots->spin_ms :
-								 slots->timeout_ms);
+		dev_err(health->dev, "%scommand %s got no answer in %u ms\n",
+			health->prefix, cmd->name,
+			cmd->mode == HCA_CMD_ATOMIC ? slots->spin_ms : slots->timeout_ms);
 	hca_health_suspect(health);
 	if (cmd->mode == HCA_CMD_SLEEP || cmd->mode == HCA_CMD_POLL)
 		wait_event(health->wait,

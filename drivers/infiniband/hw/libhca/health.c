@@ -38,13 +38,15 @@ static void hca_health_judge(struct work_struct *work)
 	if (!health->ops->responds(health))
 		hca_health_fail(health);
 	else if (hca_health_move(health, HCA_SUSPECT, HCA_SUSPECT, HCA_LIVE))
-		dev_notice(health->dev, "the adapter answers again\n");
+		dev_notice(health->dev, "%sthe adapter answers again\n",
+			   health->prefix);
 }
 
 void hca_health_init(struct hca_health *health, struct device *dev,
 		     const struct hca_health_ops *ops)
 {
 	health->dev = dev;
+	health->prefix = "";
 	health->ops = ops;
 	health->state = HCA_LIVE;
 	spin_lock_init(&health->lock);
@@ -74,8 +76,8 @@ void hca_health_exit(struct hca_health *health)
 	}
 	if (lost)
 		dev_warn(health->dev,
-			 "the adapter may still use %u buffers; they stay allocated\n",
-			 lost);
+			 "%sthe adapter may still use %u buffers; they stay allocated\n",
+			 health->prefix, lost);
 }
 EXPORT_SYMBOL_GPL(hca_health_exit);
 

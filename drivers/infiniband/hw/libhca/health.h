@@ -41,6 +41,7 @@ struct hca_health_ops {
 
 struct hca_health {
 	struct device *dev;
+	const char *prefix; /* for the log, where @dev is another driver's */
 	const struct hca_health_ops *ops;
 	spinlock_t lock; /* state, quarantine */
 	enum hca_state state;

@@ -27,7 +27,7 @@ int hca_stages_up(struct ib_device *ibdev, const struct hca_stage *stages,
 		/* A command that timed out has had its message. */
 		if (!hca_cmd_in_doubt(err))
 			dev_err_probe(ibdev->dev.parent, err,
-				      "cannot set up %s\n", stages[i].name);
+				      "no RDMA: cannot set up %s\n", stages[i].name);
 		hca_stages_down(ibdev, stages, i);
 		return err;
 	}
