@@ -15,7 +15,7 @@ import build
 import qemu
 from boot import MODELLED, Boot
 from common import (BUILD, CACHE, CPUS, TESTING, TREE, LabError, Word, run,
-                    say)
+                    step)
 from kernel import Kernel
 
 Process = subprocess.Popen[bytes]
@@ -74,12 +74,12 @@ def slot() -> Iterator[None]:
     with ExitStack() as stack:
         files = [stack.enter_context((directory / str(number)).open("w"))
                  for number in range(CPUS + 1)]
-        with (directory / "queue").open("w") as queue:
-            if not any(map(take, range(len(files)))):
-                say("waiting for another guest to finish")
-                fcntl.flock(queue, fcntl.LOCK_EX)
-                while not any(map(take, range(len(files)))):
-                    time.sleep(0.2)
+        # Only the head of the queue looks, so that no newcomer overtakes it.
+        with (step("waiting for another guest to finish"),
+              (directory / "queue").open("w") as queue):
+            fcntl.flock(queue, fcntl.LOCK_EX)
+            while not any(map(take, range(len(files)))):
+                time.sleep(0.2)
         yield
 
 

@@ -23,6 +23,10 @@ holdings() {
 	echo /sys/class/infiniband/* /sys/class/infiniband_verbs/*
 }
 
+holdings_are_steady() {
+	holdings | diff <(echo "$HOLDINGS") -
+}
+
 # Sets HOLDINGS, DMA_PAGES and ALLOCATIONS, once the kernel has filled its caches.
 first_cycle() {
 	rping_pair "$ADDR" 2 64 && driver_unload && HOLDINGS=$(holdings) || return
@@ -57,7 +61,7 @@ allocations_settle() {
 changes=$(<"$netdev/carrier_changes")
 check "the driver unloads after traffic" first_cycle || exit
 check "$cycles load cycles leave nothing in the adapter" all_cycles || exit
-check "load cycles leave no interrupt, mapping or device" equal "$(holdings)" "$HOLDINGS"
+check "load cycles leave no interrupt, mapping or device" holdings_are_steady
 if [[ $MODEL_FD && -e /sys/class/iommu/dmar0 ]]; then
 	check "load cycles leave no DMA memory" equal "$(model get dma_pages)" "$DMA_PAGES"
 fi
