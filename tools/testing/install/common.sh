@@ -5,7 +5,7 @@
 # The caller sets TREE and KERNEL.
 
 RELEASE=$(<"/var/lib/lab/$KERNEL")
-export RELEASE MODULES=/lib/modules/$RELEASE INITRD=/boot/initrd.img-$RELEASE
+export RELEASE MODULE_DIR=/lib/modules/$RELEASE INITRD=/boot/initrd.img-$RELEASE
 export COMPILED=$TREE/build/dkms/$KERNEL
 
 # Leave one kernel, with just the modules that the tests load: depmod unpacks
@@ -16,10 +16,10 @@ reduce_system() {
 	small=$(mktemp -d)
 	mkdir "$small/$RELEASE"
 	grep -E '/(bnxt_en|bnxt_re|virtio_net|rdma_ucm|nvmet?-rdma|loop|crc.*)\.ko[^ ]*:' \
-		"$MODULES/modules.dep" | tr -d : | xargs printf '%s\n' | sort -u |
-		(cd "$MODULES" && xargs cp --parents -t "$small/$RELEASE") &&
-		cp "$MODULES"/modules.{order,builtin*} "$small/$RELEASE" &&
-		ln -s "$(realpath "$MODULES/build")" "$small/$RELEASE/build" &&
+		"$MODULE_DIR/modules.dep" | tr -d : | xargs printf '%s\n' | sort -u |
+		(cd "$MODULE_DIR" && xargs cp --parents -t "$small/$RELEASE") &&
+		cp "$MODULE_DIR"/modules.{order,builtin*} "$small/$RELEASE" &&
+		ln -s "$(realpath "$MODULE_DIR/build")" "$small/$RELEASE/build" &&
 		mount --bind "$small" /usr/lib/modules && depmod "$RELEASE" || return
 	rm -f /boot/initrd.img-*
 }
@@ -31,7 +31,7 @@ skip_compiler() {
 
 # Everything that an installation may touch, but for DKMS's signing key.
 system_state() {
-	find "$MODULES/" -type f \( -name '*.ko*' -o -name modules.dep -o -name modules.alias \) \
+	find "$MODULE_DIR/" -type f \( -name '*.ko*' -o -name modules.dep -o -name modules.alias \) \
 		-exec cksum {} + | sort
 	find /usr/src /var/lib/dkms /usr/{,local/}bin /usr/{,local/}share/man/man1/ \
 		/{etc,usr/share}/initramfs-tools/hooks -maxdepth 1 -name 'hca-d*' 2>/dev/null

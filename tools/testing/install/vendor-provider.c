@@ -1,22 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
  * A libibverbs provider that, like a vendor's, claims the device but wants
- * kernel ABI 6 to 8. No package has the header for providers.
+ * kernel ABI 6 to 8.
  */
 
-struct provider {
-	const char *name;
-	unsigned int oldest_abi, newest_abi;
-	const void *ids, *static_providers;
-	_Bool (*claims)(void *device);
-	const void *never_reached[4];
-};
+#include "provider.h"
 
-void verbs_register_driver_34(const struct provider *provider);
-
-static _Bool claims(void *device)
+static bool claims(void *device)
 {
-	return 1;
+	return true;
 }
 
 static const long no_ids[8];

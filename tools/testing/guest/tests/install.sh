@@ -55,6 +55,7 @@ distribution_loads() {
 }
 
 carries_demo() (
+	# shellcheck source=/dev/null
 	. "$TREE/tools/testing/guest/tests/demo.sh"
 )
 
