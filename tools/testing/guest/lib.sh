@@ -110,7 +110,9 @@ find_gid() {
 
 # device_ready: the device exists and can make connections from ADDR.
 device_ready() {
-	find_device && port_is ACTIVE && { [[ $PROTO == iwarp ]] || find_gid "$ADDR"; }
+	find_device && port_is ACTIVE && { [[ $PROTO == iwarp ]] || find_gid "$ADDR"; } &&
+		# sysfs shows a device before its clients have it.  A rename waits for them.
+		rdma dev set "$DEV" name "$DEV" 2>/dev/null
 }
 
 # use_adapter NAME: point the variables at one of the guest's adapters.
