@@ -3,6 +3,7 @@
 #
 # Run out of QPs, CQs and MRs, on an adapter that is set to have few of them.
 
+# shellcheck disable=SC2034 # reload_with reads them by name
 declare -A few=([qp_blocks]=1) usual=()
 [[ $MODULE == erdma ]] || few=([max_qp]=200 [max_cq]=200 [max_mr]=200)
 
@@ -18,6 +19,7 @@ reload_with() {
 }
 
 for key in "${!few[@]}"; do
+	# shellcheck disable=SC2034
 	usual[$key]=$(model get "$key")
 done
 reload_with few && hca-verbs exhaust
