@@ -12,6 +12,7 @@ has_capabilities() {
 	local -A wanted=([erdma]=atomic [bnxt_re]="atomic srq recv_sges read_sges")
 	local name
 
+	[[ $ADAPTER != bnxt-p4 ]] || wanted[bnxt_re]="srq recv_sges read_sges"
 	for name in "$PROTO" ${wanted[$MODULE]}; do
 		kmod_can "$name" || fail "the device lacks: $name" || return
 	done
