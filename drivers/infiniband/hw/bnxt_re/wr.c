@@ -176,7 +176,7 @@ static __always_inline int bnxt_re_put_atomic(struct bnxt_re_qp *qp,
 					      struct bnxt_re_wqe *wqe,
 					      const struct ib_atomic_wr *wr)
 {
-	if (unlikely(wr->wr.num_sge != 1 ||
+	if (unlikely(wr->wr.num_sge != 1 || !qp->sq.max_sge ||
 		     wr->wr.sg_list->length != sizeof(u64)))
 		return -EINVAL;
 
@@ -329,7 +329,7 @@ static __always_inline bool bnxt_re_put_short(struct bnxt_re_qp *qp,
 	u32 offset = qp->sq.head * qp->sq.stride;
 	struct bnxt_re_slot *slot;
 
-	if (unlikely(wr->num_sge != 1 || wr->send_flags & IB_SEND_INLINE || !qp->sq.max_sge ||
+	if (unlikely(wr->num_sge != 1 || wr->send_flags & IB_SEND_INLINE ||
 		     offset % BNXT_RE_PAGE_SIZE >
 		     BNXT_RE_PAGE_SIZE - BNXT_RE_SHORT_SLOTS * BNXT_RE_SLOT))
 		return false;
