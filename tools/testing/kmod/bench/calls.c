@@ -28,6 +28,7 @@ struct subject {
 	struct ib_qp *receiver;
 	struct ib_srq *srq;
 	struct ib_cq *cq;
+	struct ib_cq *srq_cq;
 	struct ib_cq *idle_cq;
 	struct ib_mr *mr;
 	struct scatterlist *sg;
@@ -131,7 +132,7 @@ static void chain_round(struct kt *t, struct subject *s)
 	if (s->on_srq.a)
 		kt_post(t, s->on_srq.a, s->sends);
 	progress(t, s, s->on_srq.a, CHAIN - 1, CHAIN);
-	kt_equal(t, ib_poll_cq(s->cq, CHAIN, s->wc), CHAIN);
+	kt_equal(t, ib_poll_cq(s->srq_cq, CHAIN, s->wc), CHAIN);
 }
 
 /* The mean, so that what a driver does only now and then counts too. */
@@ -157,9 +158,8 @@ static void connect_device(struct kt *t, struct subject *s)
 {
 	struct ib_qp_init_attr a = kt_qp_attr(t), b = a;
 
-	s->cq = kt_cq(t, KT_CQ_DEPTH);
-	b.recv_cq = s->cq;
 	s->p = kt_connect(t, a, b);
+	s->cq = s->p.b->rcq;
 	s->sender = s->p.a->qp;
 	s->receiver = s->p.b->qp;
 	s->idle_cq = s->p.b->scq;
@@ -168,6 +168,7 @@ static void connect_device(struct kt *t, struct subject *s)
 		s->srq = kt_ptr(t, kt_try_srq(t, KT_DEPTH, 1))->srq;
 		b.srq = s->srq;
 		s->on_srq = kt_connect(t, a, b);
+		s->srq_cq = s->on_srq.b->rcq;
 	}
 }
 
@@ -197,6 +198,7 @@ static void table(struct kt *t)
 	s->receiver = s->floor.qp;
 	s->srq = s->floor.srq;
 	s->cq = s->floor.cq;
+	s->srq_cq = s->floor.cq;
 	s->idle_cq = s->floor.cq;
 	s->mr = s->floor.mr;
 	report(t, s, "floor");
