@@ -353,11 +353,12 @@ static __always_inline bool bnxt_re_poll_entry(struct bnxt_re_cq *cq,
 
 	if (type == BNXT_RE_CQE_RC && likely(!cqe->status))
 		written = bnxt_re_poll_recv(cq, cqe, true, wcs->next);
-	else if (likely(type == BNXT_RE_CQE_SEND || type == BNXT_RE_CQE_TERMINAL))
-		return bnxt_re_poll_send(cq, cqe, type != BNXT_RE_CQE_SEND, wcs);
-	else
+	else if (unlikely(type != BNXT_RE_CQE_SEND && type != BNXT_RE_CQE_TERMINAL))
 		written = bnxt_re_cqe_is_recv(cqe) &&
 			  bnxt_re_poll_recv(cq, cqe, false, wcs->next);
+	else
+		return bnxt_re_poll_send(cq, cqe, type != BNXT_RE_CQE_SEND, wcs);
+
 	if (likely(written))
 		wcs->next++;
 	return true;

@@ -135,7 +135,7 @@ static void find_hook(struct tracepoint *point, void *unused)
 					\
 	local_irq_save(__flags);	\
 	enter();			\
-	__ret = meter.ops->call;	\
+	__ret = (call);			\
 	leave();			\
 	local_irq_restore(__flags);	\
 	__ret;				\
@@ -144,29 +144,29 @@ static void find_hook(struct tracepoint *point, void *unused)
 static int metered_send(struct ib_qp *qp, const struct ib_send_wr *wr,
 			const struct ib_send_wr **bad)
 {
-	return metered(post_send(qp, wr, bad));
+	return metered(meter.ops->post_send(qp, wr, bad));
 }
 
 static int metered_recv(struct ib_qp *qp, const struct ib_recv_wr *wr,
 			const struct ib_recv_wr **bad)
 {
-	return metered(post_recv(qp, wr, bad));
+	return metered(meter.ops->post_recv(qp, wr, bad));
 }
 
 static int metered_poll(struct ib_cq *cq, int n, struct ib_wc *wc)
 {
-	return metered(poll_cq(cq, n, wc));
+	return metered(meter.ops->poll_cq(cq, n, wc));
 }
 
 static int metered_arm(struct ib_cq *cq, enum ib_cq_notify_flags flags)
 {
-	return metered(req_notify_cq(cq, flags));
+	return metered(meter.ops->req_notify_cq(cq, flags));
 }
 
 static int metered_map(struct ib_mr *mr, struct scatterlist *sg, int n,
 		       unsigned int *offset)
 {
-	return metered(map_mr_sg(mr, sg, n, offset));
+	return metered(meter.ops->map_mr_sg(mr, sg, n, offset));
 }
 
 static const struct ib_device_ops metered_ops = {
