@@ -9,12 +9,15 @@
 # Note what is mapped for DMA without the driver, and how many seconds the driver
 # waits for a command.  Broadcom's firmware names that time, so it can be short.
 faults_begin() {
-	driver_unload && DMA_PAGES=$(model get dma_pages) || return
+	timed driver_unload && DMA_PAGES=$(model get dma_pages) || return
 	export COMMAND_TIMEOUT=15
 	if [[ $MODULE == bnxt_re ]]; then
 		USUAL_TIMEOUT=$(model get command_timeout) COMMAND_TIMEOUT=8
 		model set command_timeout $COMMAND_TIMEOUT || return
 	fi
+	# A failure may cost 5 s more than a good unload takes an emulated CPU.
+	export PROMPT_MS=$((ELAPSED_MS + 5000))
+	export LIMIT_MS=$((PROMPT_MS + COMMAND_TIMEOUT * 1000))
 	trap faults_end EXIT
 	driver_load && kmod_use
 }

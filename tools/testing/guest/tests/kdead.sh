@@ -20,6 +20,6 @@ counters_answer() {
 
 kill_under_load || exit
 check "the counters do not wait for the adapter" within 5000 counters_answer
-check "rmmod takes one timeout" within $(((COMMAND_TIMEOUT + 5) * 1000)) driver_unload
+check "rmmod takes one timeout" within "$LIMIT_MS" driver_unload
 check "every request completed" every_request_completed
 check "the driver loads again" revive

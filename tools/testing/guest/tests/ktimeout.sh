@@ -9,15 +9,14 @@
 . "$TREE/tools/testing/guest/kfault.sh"
 modprobe hca_test && faults_begin || exit
 
-LIMIT_MS=$(((COMMAND_TIMEOUT + 5) * 1000))
-
 cq_is_refused() {
 	! kmod_do step/create_cq
 }
 
 # The wait is no shorter than the timeout, so slow firmware keeps its device.
 times_out() {
-	within $LIMIT_MS cq_is_refused && struck && ((ELAPSED_MS >= (COMMAND_TIMEOUT - 1) * 1000))
+	within "$LIMIT_MS" cq_is_refused && struck &&
+		((ELAPSED_MS >= (COMMAND_TIMEOUT - 1) * 1000))
 }
 
 # The reply comes a second after the timeout.  It completes no other command,
@@ -29,7 +28,7 @@ late_reply() {
 }
 
 lost_reply() {
-	inject drop 1 && times_out && within 5000 driver_unload && model_is_empty
+	inject drop 1 && times_out && within "$PROMPT_MS" driver_unload && model_is_empty
 }
 
 # A driver that recovers takes the device away, and the session with it.
@@ -39,12 +38,12 @@ told_fatal() {
 }
 
 drain_when_dead() {
-	kill_under_load && within $LIMIT_MS kmod_do step/drain && wait_for 5 told_fatal &&
-		within $LIMIT_MS driver_unload
+	kill_under_load && within "$LIMIT_MS" kmod_do step/drain && wait_for 5 told_fatal &&
+		within "$LIMIT_MS" driver_unload
 }
 
 probe_gave_up() {
-	dmesg | sed -n '/ktimeout: probe/,$p' | grep -E "$MODULE.*(timed out|no answer|no reply)"
+	dmesg | sed -n '/ktimeout: probe/,$p' | grep -E "$PCI: .*(got no answer|cannot set up)"
 }
 
 # Loading a module takes an emulated CPU a while, even with good firmware.
@@ -56,7 +55,7 @@ silent_at_probe() {
 	echo "ktimeout: probe" >/dev/kmsg
 	inject dead && within $((usual + 1000)) modprobe "$MODULE" &&
 		wait_for $((COMMAND_TIMEOUT + 5)) probe_gave_up &&
-		within 5000 driver_unload && holds "/sys/class/net/$NETDEV/carrier" 1
+		within "$PROMPT_MS" driver_unload && holds "/sys/class/net/$NETDEV/carrier" 1
 }
 
 for case in late_reply lost_reply drain_when_dead silent_at_probe; do
