@@ -85,4 +85,4 @@ for kind in qp cq mr; do
 done
 kmod_do step/close
 
-check "interrupts arrive on the CQ's vector" vectors_follow
+(($(nproc) == 1)) || check "interrupts arrive on the CQ's vector" vectors_follow
