@@ -103,6 +103,7 @@ hwrm_handler eth_version, eth_capabilities, eth_limits, eth_configuration, eth_c
 	eth_configure_vf, eth_port_queues, eth_link_speeds, eth_link_state, eth_new_id,
 	eth_pacing, eth_driver_arrives, eth_driver_leaves, eth_interface_change, eth_reset;
 void eth_set_link(bool up);
+void eth_report_dcb(void);
 bool eth_link_is_up(void);
 void eth_restart_firmware(bool crashed);
 bool eth_firmware_is_down(void);
@@ -135,6 +136,7 @@ cmd_handler function_start, function_stop, function_show_limits, function_show_v
 	function_share, function_change_cc, function_show_cc;
 bool function_started(void);
 bool function_started_with(u16 flag);
+void function_set_dscp(u8 dscp);
 void function_clear(void);
 void *function_new_object(struct obj_kind *kind, u64 limit, size_t size);
 bool function_may_free(unsigned int users, const char *what);

@@ -209,6 +209,7 @@ struct traffic_report {
 #define CC_SET_ENABLE	BIT(0)
 #define CC_SET_ECN	BIT(5)
 #define CC_ECN		GENMASK(1, 0)
+#define CC_DSCP		GENMASK(7, 2)
 
 struct cmd_change_cc {
 	struct cmd_head head;

@@ -224,6 +224,13 @@ void eth_set_link(bool up)
 	ring_post(function.event_ring, event);
 }
 
+void eth_report_dcb(void)
+{
+	struct ring_entry event = { .type = ENTRY_ETHERNET_EVENT, .detail = EVENT_DCB };
+
+	ring_post(function.event_ring, event);
+}
+
 bool eth_link_is_up(void)
 {
 	return !link_down;

@@ -182,8 +182,15 @@ int function_change_cc(const void *command, struct cmd_reply *reply)
 	if (cmd->mask & CC_SET_ENABLE)
 		function.cc.enable = cmd->enable;
 	if (cmd->mask & CC_SET_ECN)
-		function.cc.tos = cmd->tos & CC_ECN;
+		function.cc.tos = (function.cc.tos & CC_DSCP) | (cmd->tos & CC_ECN);
 	return CMD_OK;
+}
+
+/* As when DCB has agreed on another class for RoCE. */
+void function_set_dscp(u8 dscp)
+{
+	function.cc.tos = FIELD_PREP(CC_DSCP, dscp) | (function.cc.tos & CC_ECN);
+	eth_report_dcb();
 }
 
 /* From P5 on the report comes in parts too, behind a unit that no driver reads. */

@@ -151,7 +151,7 @@ enum entry_type {
 #define ENTRY_TOGGLE		GENMASK(7, 6)
 #define ENTRY_SRQ_LOW_WATER	BIT(8)
 
-enum ethernet_event { EVENT_LINK = 0, EVENT_RESET = 8 };
+enum ethernet_event { EVENT_LINK = 0, EVENT_DCB = 3, EVENT_RESET = 8 };
 
 #define RESET_MIN_WAIT		GENMASK(15, 8)	/* in the phase word; tenths of a second */
 #define RESET_MAX_WAIT		GENMASK(31, 16)

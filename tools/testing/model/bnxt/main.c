@@ -106,10 +106,12 @@ static const char *bnxt_control(int argc, char **argv)
 		eth_restart_firmware(false);
 	else if (is_request(argc, argv, "firmware", "crash"))
 		eth_restart_firmware(true);
+	else if (argc == 2 && !strcmp(argv[0], "dscp"))
+		function_set_dscp(strtoul(argv[1], NULL, 0));
 	else if (argc == 4 && !strcmp(argv[0], "event"))
 		inject_event(argv + 1);
 	else
-		return "also known: link up|down, firmware restart|crash, event TYPE CODE ID";
+		return "or link up|down, firmware restart|crash, dscp N, event TYPE CODE ID";
 	return NULL;
 }
 

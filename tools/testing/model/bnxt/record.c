@@ -119,10 +119,9 @@ static bool is_foreign(const struct message *m)
 	case CMD_SHARE:
 		return true;
 	case CMD_CHANGE_CC:
+	case CMD_SHOW_CC:
 	case CMD_SHOW_TRAFFIC:
 		return chip->generation == P4 || chip->is_vf;
-	case CMD_SHOW_CC:
-		return chip->is_vf;
 	default:
 		return false;
 	}
