@@ -287,26 +287,29 @@ static void atomics(struct kt *t)
 	u64 value = *(u64 *)kt_bytes(word);
 	const struct {
 		const char *name;
+		bool add;
 		u64 operand;
 		u64 after;
 	} steps[] = {
-		{ "add", addend, value + addend },
-		{ "swap that misses", value, value + addend },
-		{ "swap that hits", value + addend, new },
+		{ "swap that misses", false, ~value, value },
+		{ "swap that hits", false, value, new },
+		{ "add", true, addend, new + addend },
 	};
 	struct kt_wr w;
 	int i;
 
 	for (i = 0; i < ARRAY_SIZE(steps); i++) {
+		bool add = steps[i].add;
+
 		kt_note(t, "%s", steps[i].name);
-		kt_wr(&w, i, i ? IB_WR_ATOMIC_CMP_AND_SWP :
-				 IB_WR_ATOMIC_FETCH_AND_ADD, result);
+		kt_wr(&w, i, add ? IB_WR_ATOMIC_FETCH_AND_ADD :
+				   IB_WR_ATOMIC_CMP_AND_SWP, result);
 		w.atomic.remote_addr = word.addr;
 		w.atomic.rkey = word.rkey;
 		w.atomic.compare_add = steps[i].operand;
-		w.atomic.swap = i ? new : 0;
+		w.atomic.swap = add ? 0 : new;
 		kt_post(t, p.a, &w);
-		kt_done(t, p.a->scq, i, i ? IB_WC_COMP_SWAP : IB_WC_FETCH_ADD);
+		kt_done(t, p.a->scq, i, add ? IB_WC_FETCH_ADD : IB_WC_COMP_SWAP);
 		kt_holds(t, result, &value);
 		value = steps[i].after;
 		kt_holds(t, word, &value);
