@@ -4,4 +4,4 @@ O ?= ../../../build/parity
 
 $(O)/hca-layouts: layouts.c
 	@mkdir -p $(O)
-	$(CC) -O1 -g -D_GNU_SOURCE -Wall -Wextra -Werror -o $@ $< -libverbs
+	$(CC) -O1 -g -D_GNU_SOURCE -Wall -Wextra -Werror -o $@ $< -libverbs -Wl,-z,now

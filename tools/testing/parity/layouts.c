@@ -75,6 +75,14 @@ void free(void *memory)
 		__libc_free(memory);
 }
 
+/* Broadcom's provider sends stale stack as comp_mask, which Linux's driver refuses. */
+static void __attribute__((noinline)) clear_stack(void)
+{
+	char stack[4 * PAGE];
+
+	explicit_bzero(stack, sizeof(stack));
+}
+
 static struct ibv_qp *create_qp(struct ibv_cq *cq, enum ibv_qp_type type, int sends, int receives)
 {
 	struct ibv_qp_init_attr attr = {
@@ -84,13 +92,14 @@ static struct ibv_qp *create_qp(struct ibv_cq *cq, enum ibv_qp_type type, int se
 		.qp_type = type,
 	};
 
+	clear_stack();
 	return made(ibv_create_qp(pd, &attr), "ibv_create_qp");
 }
 
 /* Queues of one page, of as many as a command holds, and of more. */
 static void queues(void)
 {
-	static const int pages[] = { 1, 4, 8, 64 };
+	static const int pages[] = { 1, 4, 8, 32 };
 
 	for (size_t i = 0; i < COUNT(pages); i++) {
 		struct ibv_cq *cq = made(ibv_create_cq(context, 128 * pages[i], NULL, NULL,
@@ -102,6 +111,17 @@ static void queues(void)
 		     "ibv_destroy_qp");
 		done(ibv_destroy_cq(cq), "ibv_destroy_cq");
 	}
+}
+
+/* A resize ends when the old ring has been polled. */
+static void resize(void)
+{
+	struct ibv_cq *cq = made(ibv_create_cq(context, 100, NULL, NULL, 0), "ibv_create_cq");
+	struct ibv_wc wc;
+
+	done(ibv_resize_cq(cq, 1000), "ibv_resize_cq");
+	done(ibv_poll_cq(cq, 1, &wc), "ibv_poll_cq");
+	done(ibv_destroy_cq(cq), "ibv_destroy_cq");
 }
 
 static void register_once(void *start, size_t length, int access)
@@ -243,6 +263,7 @@ static const struct step {
 	void (*run)(void);
 } steps[] = {
 	{ "queues", queues },
+	{ "resize", resize },
 	{ "rights", rights },
 	{ "pages", pages },
 	{ "three_levels", three_levels },

@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# The workload whose traces are compared for bnxt_re.
+
+# shellcheck source=tools/testing/parity/steps.sh
+. "$TREE/tools/testing/parity/steps.sh"
+
+change_dscp() {
+	model dscp 26 && wait_for 30 commands_rest 0.5
+}
+
+section load load || exit
+modprobe hca_test || exit
+kernel_cases rc/{send,write,read,ipv6,zero_length,send_imm,write_imm,gather} \
+	rc/{fence,unsignalled,signal_all} \
+	mr/{dma,page_counts,most_pages,odd_offsets,large_pages} \
+	mr/{local_invalidate,remote_invalidate} \
+	cq/{solicited,every_vector} flush/{receives,post_after_error} \
+	srq/{out_of_order,sges,limit,last_wqe} ud/{ipv4,ipv6,imm_and_sges,qkeys,gsi}
+
+# Linux's driver fails this case, but only after it has sent every request.
+model mark rc/atomics && cat "$KMOD/rc/atomics" >/dev/null
+
+user_steps queues resize rights pages three_levels huge_pages transitions
+network_steps
+section dscp change_dscp
+section unload driver_unload
