@@ -46,6 +46,19 @@ static inline struct bnxt_re_slot *bnxt_re_wq_next(const struct bnxt_re_wq *wq,
 	return at->slot;
 }
 
+static __always_inline u64 bnxt_re_put_sges(struct bnxt_re_wq *wq,
+					    struct bnxt_re_cursor *at,
+					    const struct ib_sge *sge, u32 count)
+{
+	u64 length = 0;
+
+	for (; count; count--, sge++) {
+		length += sge->length;
+		bnxt_re_slot_set_sge(bnxt_re_wq_next(wq, at), sge);
+	}
+	return length;
+}
+
 static inline void bnxt_re_wq_advance(struct bnxt_re_wq *wq, u32 positions)
 {
 	wq->head += positions;
@@ -89,6 +102,30 @@ static __always_inline void bnxt_re_sq_finish(struct bnxt_re_qp *qp, u8 op,
 	if (unlikely(++qp->number == qp->sq.positions))
 		qp->number = 0;
 	bnxt_re_wq_advance(&qp->sq, qp->variable ? slots : 1);
+}
+
+/* An entry with one SGE. */
+#define BNXT_RE_SHORT_SLOTS	(BNXT_RE_WQE_HEADER_SLOTS + 1)
+
+/* Whether the three slots at the head lie in one page. */
+static __always_inline bool bnxt_re_wq_has_short(const struct bnxt_re_wq *wq)
+{
+	return wq->head * wq->stride % BNXT_RE_PAGE_SIZE <=
+	       BNXT_RE_PAGE_SIZE - BNXT_RE_SHORT_SLOTS * BNXT_RE_SLOT;
+}
+
+/* In the error state, software completes what the adapter is never told of. */
+static __always_inline void bnxt_re_wq_submit(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq,
+					      struct ib_cq *cq, u32 prod)
+{
+	if (unlikely(prod == wq->log.ring.prod))
+		return;
+
+	hca_wrlog_commit(&wq->log, prod);
+	if (unlikely(READ_ONCE(qp->state) == IB_QPS_ERR))
+		hca_cq_notify(&to_bnxt_re_cq(cq)->sw);
+	else
+		bnxt_re_ring(to_bnxt_re_dev(qp->ibqp.device), wq->db | wq->head);
 }
 
 #endif

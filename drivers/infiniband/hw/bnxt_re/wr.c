@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Posting: each request goes straight into the ring, and a chain rings once. */
+/* Posting sends: each goes straight into the ring, and a chain rings once. */
 
 #include "wq.h"
 
@@ -81,19 +81,6 @@ static noinline u64 bnxt_re_put_inline(struct bnxt_re_qp *qp, struct bnxt_re_cur
 			left -= part;
 			length += part;
 		}
-	}
-	return length;
-}
-
-static __always_inline u64 bnxt_re_put_sges(struct bnxt_re_wq *wq,
-					    struct bnxt_re_cursor *at,
-					    const struct ib_sge *sge, u32 count)
-{
-	u64 length = 0;
-
-	for (; count; count--, sge++) {
-		length += sge->length;
-		bnxt_re_slot_set_sge(bnxt_re_wq_next(wq, at), sge);
 	}
 	return length;
 }
@@ -215,14 +202,14 @@ static __always_inline int bnxt_re_put_register(struct bnxt_re_qp *qp,
 /* On P4, what does not go on the wire needs a fence to stay in order. */
 static __always_inline int bnxt_re_put_special(struct bnxt_re_qp *qp,
 					       struct bnxt_re_wqe *wqe,
-					       const struct ib_send_wr *wr)
+					       const struct ib_send_wr *wr, u8 op)
 {
-	if (wr->opcode != IB_WR_REG_MR && wr->opcode != IB_WR_LOCAL_INV)
+	if (op != BNXT_RE_WQE_REGISTER && op != BNXT_RE_WQE_INVALIDATE)
 		return bnxt_re_put_atomic(qp, wqe, atomic_wr(wr));
 
 	if (unlikely(qp->is_p4))
 		wqe->lo |= BNXT_RE_WQE_FENCE;
-	if (wr->opcode == IB_WR_REG_MR)
+	if (op == BNXT_RE_WQE_REGISTER)
 		return bnxt_re_put_register(qp, wqe, reg_wr(wr));
 
 	wqe->lo |= FIELD_PREP(BNXT_RE_WQE_KEY_OR_IMM, wr->ex.invalidate_rkey);
@@ -235,7 +222,7 @@ static __always_inline int bnxt_re_put_body(struct bnxt_re_qp *qp,
 					    const struct ib_send_wr *wr, u8 op)
 {
 	if (op > BNXT_RE_WQE_READ)
-		return bnxt_re_put_special(qp, wqe, wr);
+		return bnxt_re_put_special(qp, wqe, wr, op);
 
 	if (op == BNXT_RE_WQE_SEND_IMM || op == BNXT_RE_WQE_WRITE_IMM)
 		wqe->lo |= FIELD_PREP(BNXT_RE_WQE_KEY_OR_IMM, be32_to_cpu(wr->ex.imm_data));
@@ -264,18 +251,20 @@ static __always_inline void bnxt_re_log_send(const struct bnxt_re_qp *qp,
 }
 
 /* What a refused request leaves in the ring lies beyond the head. */
-static noinline int bnxt_re_put_send(struct bnxt_re_qp *qp, const struct ib_send_wr *wr,
-				     struct hca_wr *logged)
+static __always_inline int bnxt_re_put_as(struct bnxt_re_qp *qp,
+					  const struct ib_send_wr *wr,
+					  enum ib_wr_opcode opcode,
+					  struct hca_wr *logged)
 {
 	struct bnxt_re_wqe wqe = { .slots = BNXT_RE_WQE_HEADER_SLOTS };
 	const struct bnxt_re_wr_kind *kind;
 	struct bnxt_re_slot *head;
 
-	if (unlikely(wr->opcode >= ARRAY_SIZE(bnxt_re_wr_kinds) ||
-		     !(qp->opcodes & BIT_ULL(wr->opcode))))
+	if (unlikely(opcode >= ARRAY_SIZE(bnxt_re_wr_kinds) ||
+		     !(qp->opcodes & BIT_ULL(opcode))))
 		return -EINVAL;
 
-	kind = &bnxt_re_wr_kinds[wr->opcode];
+	kind = &bnxt_re_wr_kinds[opcode];
 	bnxt_re_log_send(qp, wr, kind->wc_opcode, logged);
 	wqe.lo = kind->op | bnxt_re_wqe_flags[wr->send_flags & kind->flags];
 	head = bnxt_re_wq_first(&qp->sq, &wqe.at);
@@ -287,7 +276,14 @@ static noinline int bnxt_re_put_send(struct bnxt_re_qp *qp, const struct ib_send
 	return 0;
 }
 
-#define BNXT_RE_SHORT_SLOTS	(BNXT_RE_WQE_HEADER_SLOTS + 1)
+/* Any request. Each storage command has a registration, so that is a constant. */
+static noinline int bnxt_re_put_send(struct bnxt_re_qp *qp, const struct ib_send_wr *wr,
+				     struct hca_wr *logged)
+{
+	if (wr->opcode == IB_WR_REG_MR)
+		return bnxt_re_put_as(qp, wr, IB_WR_REG_MR, logged);
+	return bnxt_re_put_as(qp, wr, wr->opcode, logged);
+}
 
 /* With a constant @opcode, all that depends on it folds away. */
 static __always_inline bool bnxt_re_fill_short(struct bnxt_re_qp *qp,
@@ -326,15 +322,14 @@ static __always_inline bool bnxt_re_put_short(struct bnxt_re_qp *qp,
 					      const struct ib_send_wr *wr,
 					      struct hca_wr *logged)
 {
-	u32 offset = qp->sq.head * qp->sq.stride;
+	struct bnxt_re_cursor at;
 	struct bnxt_re_slot *slot;
 
 	if (unlikely(wr->num_sge != 1 || wr->send_flags & IB_SEND_INLINE ||
-		     offset % BNXT_RE_PAGE_SIZE >
-		     BNXT_RE_PAGE_SIZE - BNXT_RE_SHORT_SLOTS * BNXT_RE_SLOT))
+		     !bnxt_re_wq_has_short(&qp->sq)))
 		return false;
 
-	slot = bnxt_re_mem_at(&qp->sq.mem, offset);
+	slot = bnxt_re_wq_first(&qp->sq, &at);
 	if (wr->opcode == IB_WR_RDMA_WRITE)
 		return bnxt_re_fill_short(qp, wr, IB_WR_RDMA_WRITE, slot, logged);
 	if (wr->opcode == IB_WR_SEND)
@@ -342,20 +337,6 @@ static __always_inline bool bnxt_re_put_short(struct bnxt_re_qp *qp,
 	if (wr->opcode == IB_WR_SEND_WITH_INV)
 		return bnxt_re_fill_short(qp, wr, IB_WR_SEND_WITH_INV, slot, logged);
 	return false;
-}
-
-/* In the error state, software completes what the adapter is never told of. */
-static __always_inline void bnxt_re_wq_submit(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq,
-					      struct ib_cq *cq, u32 prod)
-{
-	if (unlikely(prod == wq->log.ring.prod))
-		return;
-
-	hca_wrlog_commit(&wq->log, prod);
-	if (unlikely(READ_ONCE(qp->state) == IB_QPS_ERR))
-		hca_cq_notify(&to_bnxt_re_cq(cq)->sw);
-	else
-		bnxt_re_ring(to_bnxt_re_dev(qp->ibqp.device), wq->db | wq->head);
 }
 
 int bnxt_re_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
@@ -392,76 +373,6 @@ int bnxt_re_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 	bnxt_re_wq_submit(qp, &qp->sq, ibqp->send_cq, prod);
 out:
 	spin_unlock_irqrestore(&qp->sq.lock, flags);
-
-	if (unlikely(err))
-		*bad_wr = wr;
-	return err;
-}
-
-/* The target slot stays zero for good. The tag is the position. */
-static __always_inline void bnxt_re_put_recv(struct bnxt_re_wq *rq,
-					     const struct ib_sge *sge, u32 count)
-{
-	struct bnxt_re_cursor at;
-
-	bnxt_re_slot_set(bnxt_re_wq_first(rq, &at),
-			 BNXT_RE_WQE_RECV |
-			 FIELD_PREP(BNXT_RE_WQE_SLOTS, BNXT_RE_WQE_HEADER_SLOTS + count),
-			 rq->head);
-	bnxt_re_wq_next(rq, &at);
-	bnxt_re_put_sges(rq, &at, sge, count);
-	bnxt_re_wq_advance(rq, 1);
-}
-
-/* The receives that do not go into the ring as they are. */
-static noinline int bnxt_re_put_odd_recv(struct bnxt_re_qp *qp,
-					 const struct ib_recv_wr *wr)
-{
-	struct ib_sge sge = {};
-
-	if ((u32)wr->num_sge > qp->rq.max_sge ||
-	    (qp->type == BNXT_RE_QPT_RAW_GSI && bnxt_re_p4_gsi_buffer(qp, wr, &sge)))
-		return -EINVAL;
-
-	bnxt_re_put_recv(&qp->rq, &sge, 1);
-	return 0;
-}
-
-int bnxt_re_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
-		      const struct ib_recv_wr **bad_wr)
-{
-	struct bnxt_re_qp *qp = to_bnxt_re_qp(ibqp);
-	struct bnxt_re_wq *rq = &qp->rq;
-	unsigned long flags;
-	u32 prod, end, plain;
-	int err = 0;
-
-	spin_lock_irqsave(&rq->lock, flags);
-	prod = rq->log.ring.prod;
-	end = hca_wrlog_end(&rq->log);
-	plain = qp->type == BNXT_RE_QPT_RAW_GSI ? 0 : rq->max_sge;
-	if (unlikely(READ_ONCE(qp->state) == IB_QPS_RESET || ibqp->srq))
-		err = -EINVAL;
-
-	for (; wr && likely(!err); wr = wr->next, prod++) {
-		struct hca_wr *logged = hca_wrlog_at(&rq->log, prod);
-
-		if (unlikely(prod == end)) {
-			err = -ENOMEM;
-			break;
-		}
-		logged->wr_id = wr->wr_id;
-		logged->slot = rq->head;
-		if (likely((u32)wr->num_sge - 1 < plain)) {
-			bnxt_re_put_recv(rq, wr->sg_list, wr->num_sge);
-			continue;
-		}
-		err = bnxt_re_put_odd_recv(qp, wr);
-		if (err)
-			break;
-	}
-	bnxt_re_wq_submit(qp, rq, ibqp->recv_cq, prod);
-	spin_unlock_irqrestore(&rq->lock, flags);
 
 	if (unlikely(err))
 		*bad_wr = wr;
