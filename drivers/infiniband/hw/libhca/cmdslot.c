@@ -181,7 +181,7 @@ static int hca_cmd_sleep(struct hca_cmdslots *slots, struct hca_cmd *cmd)
 {
 	unsigned long limit = msecs_to_jiffies(cmd->mode == HCA_CMD_PING ?
 					       HCA_GRACE_MS : slots->timeout_ms);
-	unsigned long step = cmd->mode == HCA_CMD_SLEEP ? HZ : 1;
+	long step = cmd->mode == HCA_CMD_SLEEP ? HZ : 1;
 	unsigned long deadline;
 	int err;
 
@@ -192,10 +192,10 @@ static int hca_cmd_sleep(struct hca_cmdslots *slots, struct hca_cmd *cmd)
 		return err;
 
 	deadline = jiffies + limit;
-	while (!wait_for_completion_timeout(&cmd->done, step)) {
-		slots->ops->poll(slots);
-		if (time_after_eq(jiffies, deadline))
+	for (long left = limit; left > 0; left = deadline - jiffies) {
+		if (wait_for_completion_timeout(&cmd->done, min(step, left)))
 			break;
+		slots->ops->poll(slots);
 	}
 	return 0;
 }

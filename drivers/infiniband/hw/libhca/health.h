@@ -23,7 +23,7 @@ enum hca_state {
 };
 
 /* How long a suspect adapter has to show that it lives. */
-#define HCA_GRACE_MS 3000
+#define HCA_GRACE_MS 2000
 
 struct hca_health;
 

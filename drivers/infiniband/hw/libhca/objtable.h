@@ -77,12 +77,6 @@ static inline void *hca_obj_get(struct hca_objtable *table, u32 id)
 	return obj->item;
 }
 
-/* Takes another reference. */
-static inline void hca_obj_hold(struct hca_obj *obj)
-{
-	refcount_inc(&obj->refs);
-}
-
 static inline void hca_obj_put(struct hca_obj *obj)
 {
 	if (refcount_dec_and_test(&obj->refs))
