@@ -78,6 +78,11 @@ class Follower:
                     log.write(data)
                 *whole, pending = (pending + data).split(b"\n")
                 yield from (line.decode(errors="replace") for line in whole)
+            elif self.boot.icount:
+                # With -icount, QEMU at times fails to move an idle guest's
+                # clock on, until something wakes its main loop.
+                with suppress(BrokenPipeError):
+                    qemu.stdin.write(b" ")
 
     def conclude(self, lost: str = "") -> None:
         """Add what the logs say to the current result, and report it."""
