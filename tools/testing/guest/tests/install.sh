@@ -10,6 +10,7 @@
 . "$TREE/tools/testing/install/common.sh"
 
 PATH=/usr/local/bin:$PATH
+set +h # hca-doctor changes its place
 read -ra methods <<<"${METHODS:-git deb}"
 
 install_git() {
