@@ -7,7 +7,7 @@
 # shellcheck source=tools/testing/guest/pair.sh
 . "$TREE/tools/testing/guest/pair.sh"
 
-cycles=20 netdev=/sys/class/net/$NETDEV
+cycles=20 interface=/sys/class/net/$NETDEV
 traces=(/sys/kernel/debug/slab/kmalloc-*/alloc_traces)
 
 # The kernel cannot name an address in a module that has gone.
@@ -35,9 +35,9 @@ first_cycle() {
 }
 
 cycle() {
-	driver_load && holds "$netdev/operstate" up || return
+	driver_load && holds "$interface/operstate" up || return
 	(($1 % 10)) || rping_pair "$ADDR" 2 64 || return
-	driver_unload && holds "$netdev/operstate" up && model_is_empty
+	driver_unload && holds "$interface/operstate" up && model_is_empty
 }
 
 all_cycles() {
@@ -58,7 +58,7 @@ allocations_settle() {
 	wait_for 15 allocations_are_steady || fail "$GROWTH more allocations than before"
 }
 
-changes=$(<"$netdev/carrier_changes")
+changes=$(<"$interface/carrier_changes")
 check "the driver unloads after traffic" first_cycle || exit
 check "$cycles load cycles leave nothing in the adapter" all_cycles || exit
 check "load cycles leave no interrupt, mapping or device" holdings_are_steady
@@ -68,5 +68,5 @@ fi
 if [[ -e ${traces[0]} ]]; then
 	check "load cycles leave no allocation" allocations_settle
 fi
-check "Ethernet stays up through load cycles" holds "$netdev/carrier_changes" "$changes"
+check "Ethernet stays up through load cycles" holds "$interface/carrier_changes" "$changes"
 check "the driver loads once more" driver_load
