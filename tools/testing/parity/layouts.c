@@ -145,43 +145,47 @@ static void rights(void)
 		register_once(page, PAGE, sets[i]);
 }
 
-/* Memory that was never written is the same page of zeroes throughout. */
-static void register_pages(size_t count, size_t skip)
+/* The same @size bytes, @count times over, from an address that suits a huge page. */
+static char *repeated(size_t size, size_t count, unsigned int flags)
 {
-	char *memory = anonymous(count * PAGE, PROT_READ);
+	char *start = anonymous(count * size + HUGE_PAGE, PROT_NONE);
+	int fd = memfd_create("repeated", flags);
 
-	register_once(memory + skip, count * PAGE - skip, IBV_ACCESS_REMOTE_READ);
-	munmap(memory, count * PAGE);
+	done(ftruncate(fd, size), "ftruncate");
+	start += -(size_t)start % HUGE_PAGE;
+	for (size_t i = 0; i < count; i++)
+		made(mmap(start + i * size, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+			  fd, 0), "mmap");
+	close(fd);
+	return start;
 }
 
 static void pages(void)
 {
 	static const size_t counts[] = { 1, 3, 4, 5, 512, 513, 2000 };
+	char *start = repeated(PAGE, counts[COUNT(counts) - 1], 0);
 
 	for (size_t i = 0; i < COUNT(counts); i++) {
-		register_pages(counts[i], 0);
-		register_pages(counts[i], 123);
+		register_once(start, counts[i] * PAGE, IBV_ACCESS_REMOTE_READ);
+		register_once(start + 123, counts[i] * PAGE - 123, IBV_ACCESS_REMOTE_READ);
 	}
 }
 
+/* An odd period rules out larger pages, and needs fewer mappings than one page would. */
 static void three_levels(void)
 {
-	register_pages(512 * 512 + 1, 0);
+	const size_t count = 512 * 512 + 1, period = 511;
+
+	register_once(repeated(period * PAGE, count / period + 1, 0), count * PAGE,
+		      IBV_ACCESS_REMOTE_READ);
 }
 
-/* One huge page, mapped again and again; the last region is longer than 4 GiB. */
+/* The last region is longer than 4 GiB. */
 static void huge_pages(void)
 {
 	static const size_t counts[] = { 1, 5, 2049 };
-	size_t most = counts[COUNT(counts) - 1];
-	char *start = anonymous((most + 1) * HUGE_PAGE, PROT_NONE);
-	int fd = memfd_create("huge", MFD_HUGETLB);
+	char *start = repeated(HUGE_PAGE, counts[COUNT(counts) - 1], MFD_HUGETLB);
 
-	done(ftruncate(fd, HUGE_PAGE), "a huge page");
-	start += -(size_t)start % HUGE_PAGE;
-	for (size_t i = 0; i < most; i++)
-		made(mmap(start + i * HUGE_PAGE, HUGE_PAGE, PROT_READ | PROT_WRITE,
-			  MAP_SHARED | MAP_FIXED, fd, 0), "a huge page");
 	for (size_t i = 0; i < COUNT(counts); i++)
 		register_once(start, counts[i] * HUGE_PAGE, IBV_ACCESS_LOCAL_WRITE);
 }
