@@ -3,10 +3,11 @@
 # The lab's targets; see Documentation/lab.rst.
 
 lab := tools/testing/lab/lab
+lab-script := $(lab) exec env PYTHONPATH=tools/testing/lab
 lab-choice = $(addprefix --kernel=,$(KERNEL)) $(addprefix --adapter=,$(ADAPTER)) \
 	$(addprefix --driver=,$(DRIVER))
 
-.PHONY: demo shell lint check check-all check-builds conformance check-hardware parity
+.PHONY: demo shell lint check check-all check-builds conformance check-hardware parity interop
 
 demo: ## Run rping and NVMe-oF on each modelled adapter [KERNEL ADAPTER DRIVER]
 	@$(lab) demo $(lab-choice)
@@ -38,5 +39,7 @@ bench: ## Count what our drivers cost, beside those of Linux 7.3
 	@tools/testing/bench/bench
 
 parity: ## Compare what our drivers and Linux's send to the adapters [ADAPTER]
-	@$(lab) exec env PYTHONPATH=tools/testing/lab tools/testing/parity/parity \
-		$(addprefix --adapter=,$(ADAPTER))
+	@$(lab-script) tools/testing/parity/parity $(addprefix --adapter=,$(ADAPTER))
+
+interop: ## Connect a guest with our driver to one with Linux's, by iWARP [KERNEL]
+	@$(lab-script) tools/testing/interop/interop $(addprefix --kernel=,$(KERNEL))

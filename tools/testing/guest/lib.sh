@@ -124,7 +124,7 @@ use_adapter() {
 		((number++))
 	done
 	[[ $name == "$1" ]] || fail "this guest has no $1" || return
-	export ADAPTER=$1 ADDR=192.0.2.$number ADDR6=2001:db8::$number PROTO=roce \
+	export ADAPTER=$1 ADDR=192.0.2.${HOST:-$number} ADDR6=2001:db8::${HOST:-$number} PROTO=roce \
 		PCI=0000:00:1$number.0 MODEL_FD=$((7 + number)) NETDEV='' DEV='' GID_INDEX=0 MODULE
 	case $1 in
 	erdma-iwarp) MODULE=erdma PROTO=iwarp ;;
@@ -134,7 +134,7 @@ use_adapter() {
 	siw) MODULE=siw PROTO=iwarp PCI='' MODEL_FD='' ;;
 	esac
 	for path in /sys/class/net/*; do
-		[[ -e $path/device ]] && holds "$path/address" "02:00:00:00:00:0$number" &&
+		[[ -e $path/device ]] && holds "$path/address" "02:00:00:00:00:0${HOST:-$number}" &&
 			NETDEV=${path##*/}
 	done
 	device_ready || true

@@ -35,6 +35,9 @@ class Boot:
     settings: tuple[str, ...]
     append: tuple[str, ...]
     env: tuple[str, ...]
+    # Of two guests that are joined: which this is, and the stem of their sockets.
+    host: int = 0
+    link: str = ""
 
     def __str__(self) -> str:
         return " ".join([
@@ -113,7 +116,8 @@ def from_options(options: argparse.Namespace, kernel: str,
     values.update(kernel=kernel, adapters=adapter_list(adapters),
                   cpus=1 if options.icount else options.cpus,
                   load=options.load and options.driver != "none")
-    return Boot(**{field.name: values[field.name] for field in fields(Boot)})
+    return Boot(**{field.name: values[field.name] for field in fields(Boot)
+                   if field.name in values})
 
 
 def find_test(name: str) -> Path:

@@ -48,7 +48,7 @@ def write_job(boot: Boot, directory: Path, scripts: list[Path]) -> None:
             BUILD / "bench", "/usr/sbin", "/usr/bin"]
     variables = [f"PATH={':'.join(map(str, path))}", f"KERNEL={boot.kernel}",
                  f"ADAPTERS={' '.join(boot.adapters)}", f"DRIVER={boot.driver}",
-                 f"LOAD={'1' * boot.load}",
+                 f"HOST={boot.host or ''}", f"LOAD={'1' * boot.load}",
                  f"INTERACTIVE={'' if scripts else 1}", *boot.env]
     seen = [script if script.is_relative_to(TREE) else
             "/lab" / Path(shutil.copy(script, directory)).relative_to(directory)
@@ -106,7 +106,9 @@ def model(boot: Boot, number: int, directory: Path) -> Iterator[Process]:
     sockets = (f"{name}.pci", f"{name}.control")
     command: list[Word] = [
         BUILD / "model/hca-model", "--adapter", name, "--socket", sockets[0],
-        "--control", sockets[1], "--mac", qemu.mac(number)]
+        "--control", sockets[1], "--mac", qemu.mac(boot.host or number)]
+    if boot.link:
+        command += ["--wire", f"{boot.link}.wire"]
     for setting in boot.settings:
         command += ["--set", setting]
     if boot.driver != "ours" and name.startswith("bnxt"):

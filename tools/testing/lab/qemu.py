@@ -64,7 +64,7 @@ def shares() -> list[str]:
     return options
 
 
-def adapter(name: str, number: int) -> list[str]:
+def adapter(boot: Boot, name: str, number: int) -> list[str]:
     """lib.sh derives the PCI address, MAC and serial port from the number."""
     options = []
     if name in MODELLED:
@@ -75,7 +75,13 @@ def adapter(name: str, number: int) -> list[str]:
             "-chardev", f"socket,id={name},path={name}.control",
             "-device", f"isa-serial,chardev={name},index={number + 1}"]
     if MODELLED.get(name) != "bnxt_re":
-        options += ["-device", f"virtio-net-pci,mac={mac(number)},romfile="]
+        device = f"virtio-net-pci,mac={mac(boot.host or number)},romfile="
+        if boot.link:
+            options += ["-netdev", "dgram,id=link,local.type=unix,remote.type=unix,"
+                        f"local.path={boot.link}.{boot.host},"
+                        f"remote.path={boot.link}.{3 - boot.host}"]
+            device += ",netdev=link"
+        options += ["-device", device]
     return options
 
 
@@ -95,5 +101,5 @@ def command(boot: Boot, interactive: bool) -> list[str]:
     else:
         options += ["-serial", "file:console.log", "-serial", "stdio"]
     for number, name in enumerate(boot.adapters, 1):
-        options += adapter(name, number)
+        options += adapter(boot, name, number)
     return [*options, *shares(), "-append", " ".join(arguments)]

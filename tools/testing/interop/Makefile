@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+
+O ?= ../../../build/interop
+
+$(O)/hca-handshake: handshake.c
+	@mkdir -p $(O)
+	$(CC) -O1 -g -D_GNU_SOURCE -Wall -Wextra -Werror -o $@ $< -lrdmacm -libverbs
