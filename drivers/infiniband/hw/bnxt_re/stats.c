@@ -191,7 +191,8 @@ static void bnxt_re_pma_extended(struct bnxt_re_dev *dev, struct ib_pma_portcoun
 	const __le64 *block = apart ? bnxt_re_stats_get(&dev->ibdev)->traffic.counter :
 				      dev->stats->port.cpu;
 
-#define COUNT(name) bnxt_re_count(block, apart ? BNXT_RE_TRAFFIC_##name : BNXT_RE_PORT_##name)
+#define COUNT(name) (apart ? bnxt_re_count(block, BNXT_RE_TRAFFIC_##name) : \
+			     bnxt_re_count(block, BNXT_RE_PORT_##name))
 	pma->port_xmit_data = cpu_to_be64(COUNT(TX_BYTES) / 4);
 	pma->port_rcv_data = cpu_to_be64(COUNT(RX_BYTES) / 4);
 	pma->port_xmit_packets = cpu_to_be64(COUNT(TX_PACKETS));
