@@ -162,12 +162,15 @@ void expect_raw_event(const struct raw *r, enum ibv_event_type type)
 	expect(!readable(r->async_fd, QUIET_MS));
 }
 
-/* @len bytes that end at an inaccessible area. */
+/*
+ * @len bytes that end at an inaccessible area. That is a shared mapping, because
+ * Linux 6.1 pins a private one for reading whatever its protection.
+ */
 uint64_t queue_memory(size_t len, int prot)
 {
 	void *mem = must(mmap(NULL, len + 64 * MIB, PROT_NONE,
-			      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+			      MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
 
-	expect_ok(mprotect(mem, len, prot));
-	return (uintptr_t)mem;
+	return (uintptr_t)must(mmap(mem, len, prot,
+				    MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 }
