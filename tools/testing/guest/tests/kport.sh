@@ -65,7 +65,8 @@ mtu_follows() {
 }
 
 check "an added address works, and a removed one is gone" on_address 192.0.2.166 "$NETDEV"
-[[ $PROTO == iwarp ]] || check "a VLAN works" on_vlan
+# erdma's completions carry no VLAN, so the CM cannot match a request to its GID.
+[[ $PROTO == iwarp || $MODULE == erdma ]] || check "a VLAN works" on_vlan
 check "port state and events follow the link" link_follows
 check "the active MTU follows the netdev" mtu_follows
 kmod_do step/close
