@@ -3,6 +3,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -46,6 +47,14 @@ def mac(number: int) -> str:
     return f"02:00:00:00:00:{number:02x}"
 
 
+def clock(boot: Boot) -> list[str]:
+    """The guest's TSC is the host's, which it mismeasures on a busy host."""
+    bogomips = re.search(r"bogomips\s*: (\d+\.\d+)", Path("/proc/cpuinfo").read_text())
+    if boot.icount or not bogomips:
+        return []
+    return [f"tsc_early_khz={float(bogomips[1]) * 500:.0f}"]
+
+
 def processor(boot: Boot) -> list[str]:
     if boot.icount:
         return ["-accel", "tcg", "-cpu", EMULATED_CPU, "-icount", "shift=0"]
@@ -87,7 +96,7 @@ def adapter(boot: Boot, name: str, number: int) -> list[str]:
 
 def command(boot: Boot, interactive: bool) -> list[str]:
     kernel = Kernel(boot.kernel)
-    arguments = [*KERNEL_ARGUMENTS, f"TREE={TREE}", *boot.append]
+    arguments = [*KERNEL_ARGUMENTS, *clock(boot), f"TREE={TREE}", *boot.append]
     options = [*QEMU, *processor(boot), "-smp", str(boot.cpus),
                "-machine", "q35,memory-backend=ram,sata=off,smbus=off,i8042=off",
                "-object", f"memory-backend-memfd,id=ram,size={boot.memory},share=on",
