@@ -3,14 +3,10 @@
 #include <linux/pci_ids.h>
 #include <linux/slab.h>
 
-/* The last argument of each, the GFP flags, is optional. */
-#define compat_gfp(...) compat_first(__VA_OPT__(__VA_ARGS__, ) GFP_KERNEL)
-#define compat_first(first, ...) (first)
-
 #ifndef kzalloc_obj
-#define kzalloc_obj(object, ...) kzalloc_objs(object, 1, ##__VA_ARGS__)
-#define kzalloc_objs(object, count, ...) \
-	kcalloc(count, sizeof(object), compat_gfp(__VA_ARGS__))
+/* The GFP flags are optional. */
+#define kzalloc_obj(object, ...) compat_kzalloc(object, ##__VA_ARGS__, GFP_KERNEL)
+#define compat_kzalloc(object, gfp, ...) kzalloc(sizeof(object), gfp)
 #endif
 
 #ifndef PCI_VENDOR_ID_ALIBABA
