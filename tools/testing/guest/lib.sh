@@ -75,7 +75,9 @@ find_device() {
 	local path
 
 	for path in /sys/class/infiniband/*; do
-		if holds "$path/ports/1/gid_attrs/ndevs/0" "$NETDEV"; then
+		# Linux 6.1 ties no network device to an iWARP GID.
+		if holds "$path/ports/1/gid_attrs/ndevs/0" "$NETDEV" ||
+			[[ $PROTO == iwarp && $path/device -ef /sys/bus/pci/devices/$PCI ]]; then
 			export DEV=${path##*/}
 			return 0
 		fi
