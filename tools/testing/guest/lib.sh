@@ -117,6 +117,11 @@ device_ready() {
 		rdma dev set "$DEV" name "$DEV" 2>/dev/null
 }
 
+# modaliases: what udev would load for the function and the devices under it.
+modaliases() {
+	sed -n 's/^MODALIAS=//p' "/sys/bus/pci/devices/$PCI"/{,*.rdma.*/}uevent 2>/dev/null
+}
+
 # use_adapter NAME: point the variables at one of the guest's adapters.
 use_adapter() {
 	local name path number=1

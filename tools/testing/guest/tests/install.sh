@@ -39,10 +39,8 @@ doctor_says() {
 	! logged hca-doctor && matches "$LOG" "$1"
 }
 
-# As udev does at boot, for the function and the devices under it.
 loads_by_modalias() {
-	sed -n 's/^MODALIAS=//p' "/sys/bus/pci/devices/$PCI"/{,*.rdma.*/}uevent 2>/dev/null |
-		xargs modprobe -ab && wait_for 60 device_ready
+	modaliases | xargs modprobe -ab && wait_for 60 device_ready
 }
 
 ours_loads() {
