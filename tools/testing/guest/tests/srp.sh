@@ -12,25 +12,33 @@ disk=$LIO/core/iblock_0/disk0
 read -r gid <"/sys/class/infiniband/$DEV/ports/1/gids/0"
 tpg=$LIO/srpt/${gid:20}/tpgt_1
 
-# Over iWARP the target makes an MR for every other send queue entry before it
+# On erdma the target makes an MR for every other send queue entry before it
 # accepts; with the default 4096, an emulated CPU outlasts the initiator's wait.
+# Without MRs, each large command takes many entries.
+[[ $MODULE == erdma ]] && sq_size=128 || sq_size=2048
+
 start_target() {
 	modprobe -a ib_srpt ib_srp &&
 		mkdir -p "$disk" "$tpg/lun/lun_0" "$tpg/acls/$ADDR/lun_0" &&
 		echo "udev_path=$BACKING" >"$disk/control" && echo 1 >"$disk/enable" &&
 		ln -s "$disk" "$tpg/lun/lun_0/disk0" &&
 		ln -s "$tpg/lun/lun_0" "$tpg/acls/$ADDR/lun_0/disk0" &&
-		echo 128 >"$tpg/attrib/srp_sq_size" &&
+		echo "$sq_size" >"$tpg/attrib/srp_sq_size" &&
 		echo $port >"$LIO/srpt/discovery_auth/rdma_cm_port" && echo 1 >"$tpg/enable"
 }
 
-log_in() {
+add_target() {
 	local guid
 
 	read -r guid </sys/module/ib_srpt/parameters/srpt_service_guid
 	guid=${guid#0x}
 	echo "id_ext=$guid,ioc_guid=$guid,src=$ADDR,dest=$ADDR:$port,queue_size=16,max_sect=2048" \
-		>"/sys/class/infiniband_srp/srp-$DEV-1/add_target" && wait_for 30 find_disk
+		>"/sys/class/infiniband_srp/srp-$DEV-1/add_target"
+}
+
+# The initiator refuses a target for a moment after its old port has gone.
+log_in() {
+	wait_for 30 add_target && wait_for 30 find_disk
 }
 
 logged_out() {
