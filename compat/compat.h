@@ -15,9 +15,9 @@
 /* Outside a kernel tree, a module needs a version of its own. */
 #undef MODULE_DESCRIPTION
 #define MODULE_DESCRIPTION(text)				\
+	MODULE_INFO(description, text);				\
 	static const char compat_version[] __used __aligned(1)	\
-		__section(".modinfo") = "version=" HCA_VERSION;	\
-	MODULE_INFO(description, text)
+		__section(".modinfo") = "version=" HCA_VERSION
 
 #include "kernel.h"
 #include "uverbs.h"
