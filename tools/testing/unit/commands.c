@@ -171,7 +171,7 @@ static void overdue_cookie_rests(void)
 {
 	start();
 	assert(run(HCA_CMD_ATOMIC, NEVER) == -ETIMEDOUT);
-	assert(run(HCA_CMD_ATOMIC, 0) == -ENODEV && !took_ms);
+	assert(run(HCA_CMD_ATOMIC, 0) == -ENETDOWN && !took_ms);
 	/* Hold the verdict back, and go round the other slots. */
 	cancel_work_sync(&adapter.verdict);
 	for (int i = 0; i < 2 * SLOTS; i++)
@@ -188,7 +188,7 @@ static void dead_costs_one_timeout(void)
 	assert(hca_failed(&adapter) && shim.messages == 1);
 
 	for (int i = 0; i < 2 * SLOTS; i++)
-		assert(run(any_mode(), 0) == -ENODEV && !took_ms);
+		assert(run(any_mode(), 0) == -ENETDOWN && !took_ms);
 	hca_health_fail(&adapter, NULL);
 	assert(firmware.failures == 1 && counter(HCA_COMMAND_TIMEOUTS) == 1);
 	hca_cmdslots_exit(&slots);
@@ -217,7 +217,7 @@ static void failure_ends_waits(void)
 	start();
 	shim.tick = fail_at_10_ms;
 	firmware.full = pick(0, 1);
-	assert(run(HCA_CMD_SLEEP, NEVER) == (firmware.full ? -ENODEV : -ETIMEDOUT));
+	assert(run(HCA_CMD_SLEEP, NEVER) == (firmware.full ? -ENETDOWN : -ETIMEDOUT));
 	assert(took_ms == 10 && !counter(HCA_COMMAND_TIMEOUTS));
 	hca_cmdslots_exit(&slots);
 }

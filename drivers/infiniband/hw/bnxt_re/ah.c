@@ -5,13 +5,10 @@
 
 #include "verbs.h"
 
-static int bnxt_re_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
-			     struct ib_udata *udata)
+static int bnxt_re_ah_program(struct ib_ah *ibah, const struct rdma_ah_init_attr *init)
 {
 	const struct ib_global_route *grh = rdma_ah_read_grh(init->ah_attr);
 	const struct bnxt_re_gid *sgid = rdma_read_gid_hw_context(grh->sgid_attr);
-	struct bnxt_re_ucontext *uctx = bnxt_re_caller(udata);
-	struct bnxt_re_ah *ah = to_bnxt_re_ah(ibah);
 	struct bnxt_re_cmd_create_ah req = {
 		.network = bnxt_re_gid_network(grh->sgid_attr),
 		.hop_limit = grh->hop_limit,
@@ -21,22 +18,36 @@ static int bnxt_re_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
 		.pd = cpu_to_le32(to_bnxt_re_pd(ibah->pd)->id),
 		.traffic_class = grh->traffic_class,
 	};
-	int err = ib_no_udata_io(udata);
+	int err;
 
-	if (err)
-		return err;
 	if (sgid->hw.id == BNXT_RE_NO_GID)
-		return -ENODEV;
+		return -ENETDOWN;
 
 	memcpy(req.dgid, &grh->dgid, sizeof(req.dgid));
 	memcpy(req.dmac, init->ah_attr->roce.dmac, sizeof(req.dmac));
-	err = bnxt_re_object_create(to_bnxt_re_dev(ibah->device), &ah->hw,
+	err = bnxt_re_object_create(to_bnxt_re_dev(ibah->device), &to_bnxt_re_ah(ibah)->hw,
 				    BNXT_RE_OP_CREATE_AH, &req, sizeof(req),
 				    init->flags & RDMA_CREATE_AH_SLEEPABLE ? HCA_CMD_SLEEP :
 									     HCA_CMD_ATOMIC);
 	bnxt_re_pd_released(ibah->pd, hca_cmd_in_doubt(err));
-	if (err)
+	return err;
+}
+
+static int bnxt_re_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
+			     struct ib_udata *udata)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibah->device);
+	struct bnxt_re_ucontext *uctx = bnxt_re_caller(udata);
+	struct bnxt_re_ah *ah = to_bnxt_re_ah(ibah);
+	int err = ib_no_udata_io(udata) ?: bnxt_re_ah_program(ibah, init);
+
+	/* See hca_mad_is_repeated(). No doorbell may offer the adapter this one. */
+	if (err && !udata && hca_failed(&dev->health)) {
+		bnxt_re_pacing_fail(dev);
+		INIT_LIST_HEAD(&ah->hw.entry);
+	} else if (err) {
 		return err;
+	}
 
 	ah->attr = *init->ah_attr;
 	ah->attr.grh.sgid_attr = NULL; /* the copy holds no reference */

@@ -163,7 +163,7 @@ int bnxt_re_cmd_run(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 	if (vacating && vacating != current && mode != HCA_CMD_PING) {
 		if (mode != HCA_CMD_ATOMIC)
 			wait_event(dev->health.wait, hca_failed(&dev->health));
-		return -ENODEV;
+		return -ENETDOWN;
 	}
 
 	hdr->op = op;

@@ -165,7 +165,7 @@ static struct ib_mr *bnxt_re_reg_dmabuf_mr(struct ib_pd *ibpd, u64 offset, u64 l
 /* Whether the firmware has answered with @err, and so has kept the key. */
 static bool bnxt_re_refused(int err)
 {
-	return err && err != -ENODEV && !hca_cmd_in_doubt(err);
+	return err && err != -ENETDOWN && !hca_cmd_in_doubt(err);
 }
 
 static struct ib_mr *bnxt_re_rereg_user_mr(struct ib_mr *ibmr, int flags, u64 start,

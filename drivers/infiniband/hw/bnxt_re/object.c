@@ -146,7 +146,7 @@ int bnxt_re_object_destroy(struct bnxt_re_dev *dev, struct bnxt_re_object *objec
 {
 	scoped_guard(spinlock_irqsave, &dev->objects_lock) {
 		if (list_empty(&object->entry))
-			return -ENODEV;
+			return -ENETDOWN;
 		list_del_init(&object->entry);
 		bnxt_re_object_count(dev, object, -1);
 	}

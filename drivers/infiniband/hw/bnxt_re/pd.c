@@ -25,7 +25,7 @@ static int bnxt_re_alloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
 
 	/* No user should settle on a device that is about to be replaced. */
 	if (hca_failed(&dev->health))
-		return -ENODEV;
+		return -ENETDOWN;
 
 	id = hca_id_alloc(&dev->pds, GFP_KERNEL);
 	if (id < 0)

@@ -155,6 +155,7 @@ static int bnxt_re_wq_alloc(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq, size_t
 		return err;
 
 	bnxt_re_wq_seek(wq);
+	wq->log.sends_mads = wq == &qp->sq && qp->ibqp.qp_type == IB_QPT_GSI;
 	return hca_wrlog_init(&wq->log, &qp->ibqp, max_wr);
 }
 

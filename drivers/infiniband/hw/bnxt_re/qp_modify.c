@@ -213,7 +213,7 @@ static int bnxt_re_plan(struct bnxt_re_qp *qp, struct bnxt_re_change *change,
 		change->sgid = rdma_read_gid_hw_context(attr->ah_attr.grh.sgid_attr);
 		change->network = bnxt_re_gid_network(attr->ah_attr.grh.sgid_attr);
 		if (change->sgid->hw.id == BNXT_RE_NO_GID)
-			return -ENODEV;
+			return -ENETDOWN;
 	}
 
 	/* A datagram QP needs an MTU and a source too: the port's first. */

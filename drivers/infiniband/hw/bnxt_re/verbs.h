@@ -56,6 +56,7 @@ struct bnxt_re_ah {
 	struct ib_ah ibah;
 	struct bnxt_re_object hw;
 	struct rdma_ah_attr attr;
+	bool spent; /* see hca_mad_is_repeated() */
 };
 
 struct bnxt_re_mr {

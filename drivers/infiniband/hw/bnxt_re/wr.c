@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Posting sends: each goes straight into the ring, and a chain rings once. */
 
+#include <libhca/users.h>
+
 #include "wq.h"
 
 #define BNXT_RE_MESSAGE_FLAGS	(IB_SEND_FENCE | IB_SEND_SIGNALED | IB_SEND_SOLICITED)
@@ -138,6 +140,9 @@ static __always_inline int bnxt_re_put_datagram(struct bnxt_re_qp *qp,
 						const struct ib_ud_wr *wr)
 {
 	if (unlikely(!wr->ah))
+		return -EINVAL;
+	if (unlikely(hca_failed(&to_bnxt_re_dev(qp->ibqp.device)->health)) &&
+	    hca_mad_is_repeated(&qp->ibqp, &to_bnxt_re_ah(wr->ah)->spent))
 		return -EINVAL;
 
 	if (unlikely(qp->is_p4)) {

@@ -10,7 +10,7 @@ static int erdma_alloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
 
 	/* No user should settle on a device that is about to be replaced. */
 	if (hca_failed(&dev->health))
-		return -ENODEV;
+		return -ENETDOWN;
 
 	pdn = hca_id_alloc(&dev->pdns, GFP_KERNEL);
 	if (pdn < 0)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Posting to a kernel QP. Requests are written straight into the ring. */
 
+#include <libhca/users.h>
+
 #include "verbs.h"
 
 /* A Q_Key with this bit stands for the QP's own. */
@@ -241,6 +243,13 @@ static noinline u64 erdma_put_datagram(struct erdma_qp *qp, u32 slot,
 
 	if ((!imm && wr->opcode != IB_WR_SEND) || !ud->ah)
 		return ERDMA_REFUSED;
+
+	if (unlikely(hca_failed(&to_erdma_dev(qp->ibqp.device)->health))) {
+		if (hca_mad_is_repeated(&qp->ibqp, &to_erdma_ah(ud->ah)->spent))
+			return ERDMA_REFUSED;
+		/* The adapter may not know the handle, and may not be muted yet. */
+		WRITE_ONCE(qp->wq[ERDMA_SQ].gate, ERDMA_GATE_DEAD);
+	}
 
 	sqe->msg.imm = imm ? wr->ex.imm_data : 0;
 	sqe->msg.ud.qkey = cpu_to_le32(ud->remote_qkey & ERDMA_QKEY_OF_QP ?

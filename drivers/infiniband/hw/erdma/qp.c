@@ -92,6 +92,7 @@ static int erdma_wq_alloc(struct erdma_qp *qp, int which, u32 max_wrs,
 	struct erdma_wq *wq = &qp->wq[which];
 	int err;
 
+	wq->log.sends_mads = which == ERDMA_SQ && qp->ibqp.qp_type == IB_QPT_GSI;
 	err = hca_wrlog_init(&wq->log, &qp->ibqp, max_wrs) ?:
 	      erdma_queue_alloc(to_erdma_dev(qp->ibqp.device), &wq->q,
 				hca_ring_depth(&wq->q.ring), ERDMA_SLOT_SIZE,

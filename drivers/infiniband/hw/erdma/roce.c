@@ -83,6 +83,8 @@ static int erdma_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
 			flow_label ? rdma_flow_label_to_udp_sport(flow_label) :
 				     IB_ROCE_UDP_ENCAP_VALID_PORT_MIN | (u16)ahn);
 	err = erdma_ah_cmd(ah, ERDMA_CMD_CREATE_AH, &req, may_sleep);
+	if (!udata && hca_failed(&dev->health))
+		return 0; /* see hca_mad_is_repeated() */
 	if (err)
 		hca_id_free(&dev->ahns, ahn, hca_cmd_in_doubt(err));
 	return err;

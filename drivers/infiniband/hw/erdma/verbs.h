@@ -29,6 +29,7 @@ struct erdma_pd {
 struct erdma_ah {
 	struct ib_ah ibah;
 	u32 ahn;
+	bool spent; /* see hca_mad_is_repeated() */
 	struct rdma_ah_attr attr;
 };
 

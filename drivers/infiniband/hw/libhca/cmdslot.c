@@ -179,7 +179,7 @@ static int hca_cmd_try_submit(struct hca_cmdslots *slots, struct hca_cmd *cmd)
 	guard(spinlock_irqsave)(&slots->lock);
 
 	if (hca_failed(slots->health))
-		return -ENODEV;
+		return -ENETDOWN;
 
 	for (u32 i = 0; i <= slots->mask; i++) {
 		u32 cookie = (slots->next + i) & slots->mask;
@@ -215,12 +215,12 @@ static int hca_cmd_spin(struct hca_cmdslots *slots, struct hca_cmd *cmd)
 
 	/* One spin through a whole timeout is all that a CPU should pay. */
 	if (hca_health_state(slots->health) != HCA_LIVE)
-		return -ENODEV;
+		return -ENETDOWN;
 
 	do {
 		if (err) {
 			err = hca_cmd_try_submit(slots, cmd);
-			if (err == -ENODEV)
+			if (err == -ENETDOWN)
 				break;
 		}
 		udelay(HCA_CMD_SPIN_US);
@@ -292,7 +292,9 @@ static bool hca_cmd_give_up(struct hca_cmdslots *slots, struct hca_cmd *cmd)
  * the verdict, so that hca_failed() tells it what the error means.
  *
  * Return: 0 if the reply is in place, whatever it says; -ETIMEDOUT if the
- * command was sent and not answered; -ENODEV or -EBUSY if it was not sent.
+ * command was sent and not answered; -ENETDOWN or -EBUSY if it was not sent.
+ * Verbs pass these on. SUNRPC tries again after -ENETDOWN, where -ENODEV would
+ * fail the I/O of a hard NFS mount.
  */
 int hca_cmd_run(struct hca_cmdslots *slots, struct hca_cmd *cmd)
 {
@@ -307,7 +309,7 @@ int hca_cmd_run(struct hca_cmdslots *slots, struct hca_cmd *cmd)
 		err = hca_cmd_spin(slots, cmd);
 	else
 		err = hca_cmd_sleep(slots, cmd);
-	if (err == -ENODEV)
+	if (err == -ENETDOWN)
 		return err;
 	if (err == -EINPROGRESS)
 		err = hca_cmd_give_up(slots, cmd) ? -ETIMEDOUT : 0;
