@@ -5,8 +5,8 @@
 
 # shellcheck source=tools/testing/guest/nvmeof.sh
 . "$TREE/tools/testing/guest/nvmeof.sh"
-# shellcheck source=tools/testing/guest/kfault.sh
-. "$TREE/tools/testing/guest/kfault.sh"
+# shellcheck source=tools/testing/guest/kills.sh
+. "$TREE/tools/testing/guest/kills.sh"
 
 TCP_PORT=$NVMET/ports/4421
 
@@ -55,23 +55,6 @@ rdma_path_carries() {
 	find_rdma_path || fail "the host has deleted its controller" || return
 	wait_for 90 holds "$RDMA_PATH/state" live && wait_for 30 path_is_past -1 &&
 		wait_for 60 path_is_past $((WRITES + 4))
-}
-
-# Each block is read back soon after it is written.  The rate spares the CPU.
-io_start() {
-	fio --name=paths --output="$SCRATCH/fio" --filename="$DISK" --direct=1 --thread --eta=never \
-		--ioengine=libaio --iodepth=4 --rw=randwrite --bsrange=4k-32k --size=8m \
-		--time_based --runtime=1h --rate_iops=8 --verify=crc32c --verify_backlog=8 \
-		--verify_fatal=1 --verify_state_save=0 &
-	FIO=$!
-}
-
-# fio ends by itself only at an error or a wrong byte.
-io_stop() {
-	kill -INT "$FIO" || fail "fio has ended" || return
-	wait "$FIO"
-	FIO=
-	matches "$(<"$SCRATCH/fio")" 'err= 0.*READ: .*WRITE: '
 }
 
 paths_end() {

@@ -79,7 +79,7 @@ plug_in() {
 		find_binding
 }
 
-faults_begin && check "two paths connect" paths_begin && io_start &&
+faults_begin && check "two paths connect" paths_begin && io_start "$DISK" &&
 	check "the adapter's path carries I/O" rdma_path_carries || exit
 [[ -z $BOUND ]] || check "unbind" under_a_process driver_unbind bind_again || exit
 # bnxt_en does not listen for a reset of its function.

@@ -15,7 +15,7 @@ export -f unplug
 
 under_load() {
 	hca-verbs unplug.in-use &
-	paths_begin && io_start && rdma_path_carries &&
+	paths_begin && io_start "$DISK" && rdma_path_carries &&
 		wait_for 30 test -e "$SCRATCH/holding" && model set empty_at_exit 1
 }
 
