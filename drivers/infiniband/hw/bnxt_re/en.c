@@ -156,13 +156,17 @@ enum en_halt en_func_diagnose(struct en_func *func, unsigned long en_state)
 /* Let go of the function for good. The caller does not hold RTNL. */
 void en_func_finish(struct en_func *func)
 {
-	if (!pci_device_is_present(func->en.pdev))
+	bool gone = !pci_device_is_present(func->en.pdev);
+
+	if (gone)
 		en_func_halt(func, EN_HALT_UNPLUGGED);
 
 	mutex_lock(&func->lock);
 	WRITE_ONCE(func->leaving, true);
 	mutex_unlock(&func->lock);
 	cancel_work_sync(&func->work);
+	if (gone && func->dev)
+		bnxt_re_await_users(func->dev, NULL);
 	en_remove(func, false);
 
 	if (func->joined)

@@ -285,6 +285,8 @@ static void erdma_remove(struct pci_dev *pdev)
 	bool gone = !pci_device_is_present(pdev);
 
 	erdma_hold(fn, gone, gone ? "the adapter has been unplugged" : NULL);
+	if (gone && fn->dev)
+		hca_users_await(&fn->dev->qps, NULL);
 	if (fn->dev)
 		erdma_destroy_dev(fn);
 	unregister_netdevice_notifier(&fn->notifier);

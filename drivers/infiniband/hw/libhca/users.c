@@ -52,8 +52,9 @@ static bool hca_has_kernel_connections(struct hca_objtable *qps)
  * @hurry: optional; ends the wait when it is true
  *
  * The NVMe host deletes the controllers that have queues on a device when that
- * is unregistered. One that has seen its queues fail, and freed them, stays and
- * reconnects to the next device. The last sleep is for what it frees after a QP.
+ * is unregistered, and first waits a minute for each to shut down. One that has
+ * seen its queues fail, and freed them, stays and reconnects to the next device.
+ * The last sleep is for what it frees after a QP.
  */
 void hca_users_await(struct hca_objtable *qps, const bool *hurry)
 {
