@@ -27,8 +27,20 @@ suspend_devices() {
 pci_reset() { echo 1 >"$function/reset"; }
 firmware_restart() { model firmware restart; }
 firmware_crash() { model firmware crash; }
-hot_unplug() { echo 1 >"$function/remove" && model_is_empty; }
-surprise_unplug() { model fault gone && echo 1 >"$function/remove"; }
+remove_function() { echo 1 >"$function/remove"; }
+hot_unplug() { remove_function && model_is_empty; }
+
+# The driver waits 10 s at most for its users.
+surprise_unplug() {
+	model fault gone && within $((PROMPT_MS + 10000)) remove_function
+}
+
+# bnxt_en does not listen for a reset of its function, and would wait minutes for
+# its rings if it were unbound.  So the adapter is pulled once bnxt_re has left.
+unheard_reset() {
+	pci_reset && wait_for 90 port_is DOWN && within "$PROMPT_MS" driver_unbind &&
+		surprise_unplug
+}
 
 # hca-verbs holds its queues until this script answers on descriptor 5.
 # shellcheck disable=SC2317
@@ -87,6 +99,8 @@ faults_begin && check "two paths connect" paths_begin && io_start "$DISK" &&
 for how in "${own[@]}" aer_error suspend_devices; do
 	check "${how//_/ }" under_a_process "$how" by_itself || exit
 done
+[[ $MODULE == erdma || -z $BOUND ]] || check "pci reset" under_a_process unheard_reset plug_in ||
+	exit
 for how in hot_unplug surprise_unplug; do
 	check "${how//_/ }" under_a_process $how plug_in || exit
 done

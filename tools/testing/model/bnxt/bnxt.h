@@ -113,6 +113,8 @@ void hwrm_run(const void *window);
 hwrm_handler eth_version, eth_capabilities, eth_limits, eth_configuration, eth_configure_pf,
 	eth_configure_vf, eth_port_queues, eth_link_speeds, eth_link_state, eth_new_id,
 	eth_pacing, eth_driver_arrives, eth_driver_leaves, eth_interface_change, eth_reset;
+void eth_wipe(void);
+bool eth_was_wiped(void);
 void eth_set_link(bool up);
 void eth_report_dcb(void);
 bool eth_link_is_up(void);

@@ -39,7 +39,8 @@ static struct {
 	u16 vectors;
 	u16 event_ring;
 	u16 last_id;
-	bool down;	/* from a restart until the driver resets the function */
+	bool down;	/* from a restart or a PCI reset until the driver resets the function */
+	bool wiped;	/* likewise, from a PCI reset only */
 } function;
 
 static bool link_down, restart_announced, restart_unreported;
@@ -215,6 +216,19 @@ int eth_reset(const void *request, u8 *answer)
 	fault_forget();
 	memset(&function, 0, sizeof(function));
 	return HWRM_OK;
+}
+
+/* A PCI reset.  bnxt_en does not listen for one, so no driver knows what it has lost. */
+void eth_wipe(void)
+{
+	eth_reset(NULL, NULL);
+	function.down = true;
+	function.wiped = true;
+}
+
+bool eth_was_wiped(void)
+{
+	return function.wiped;
 }
 
 void eth_set_link(bool up)

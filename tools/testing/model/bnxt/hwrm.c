@@ -53,6 +53,8 @@ static void serve(const struct hwrm_request *req, struct hwrm_answer *answer)
 	answer->length = command ? command->answer_size : 16;
 	if (!periodic && settings.hwrm_fail && !--settings.hwrm_fail)
 		answer->status = HWRM_FAILED;
+	else if (eth_was_wiped() && (req->op == HWRM_FREE_RING || req->op == HWRM_FREE_STATS))
+		answer->status = HWRM_INVALID;
 	else if (sniffer_owns(req))
 		answer->status = sniffer_serve(req, (u8 *)answer);
 	else if (command)

@@ -81,7 +81,7 @@ static void bnxt_write(int bar, u64 offset, u64 value, unsigned int size)
 static void bnxt_reset(void)
 {
 	memset(&regs, 0, sizeof(regs));
-	eth_reset(NULL, NULL);
+	eth_wipe();
 }
 
 static bool is_request(int argc, char **argv, const char *first, const char *second)
