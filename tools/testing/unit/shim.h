@@ -231,6 +231,7 @@ void dma_unmap_single(struct device *dev, dma_addr_t dma, size_t size, int dir);
 
 /* ib_core */
 
+#define IB_WC_SUCCESS		0
 #define IB_WC_WR_FLUSH_ERR	5
 
 struct ib_device {
