@@ -30,15 +30,15 @@ firmware_crash() { model firmware crash; }
 remove_function() { echo 1 >"$function/remove"; }
 hot_unplug() { remove_function && model_is_empty; }
 
-# The driver waits 10 s at most for its users.
+# An NVMe host that has not seen the failure would hold the removal for a minute.
 surprise_unplug() {
-	model fault gone && within $((PROMPT_MS + 10000)) remove_function
+	model fault gone && within 50000 remove_function
 }
 
 # bnxt_en does not listen for a reset of its function, and would wait minutes for
 # its rings if it were unbound.  So the adapter is pulled once bnxt_re has left.
 unheard_reset() {
-	pci_reset && wait_for 90 port_is DOWN && within "$PROMPT_MS" driver_unbind &&
+	pci_reset && wait_for 90 port_is DOWN && within "$LIMIT_MS" driver_unbind &&
 		surprise_unplug
 }
 
