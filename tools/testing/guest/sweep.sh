@@ -97,8 +97,15 @@ start_afresh_if_needed() {
 	driver_unbind && nothing_remains && driver_bind && wait_for 60 device_ready && kmod_use
 }
 
+# A failed device gives a kernel user an address handle, and flushes its sends.
+failed_at_the_handle() {
+	[[ $REPLY == *'"WR flushed"'* ]] &&
+		dmesg | grep 'RDMA is down' | tail -n 1 | grep -q CREATE_AH
+}
+
 kernel_objects() {
-	kmod_do load/each_object 2>/dev/null || refusal "$REPLY" 'traffic: | gave |in time' || return
+	kmod_do load/each_object 2>/dev/null || failed_at_the_handle ||
+		refusal "$REPLY" 'traffic: | gave |in time' || return
 	start_afresh_if_needed
 }
 
@@ -112,7 +119,7 @@ user_objects() {
 
 # sweep KIND WORKLOAD
 sweep() {
-	local n KIND=$1 REFUSED=0 OBJECTS
+	local n errors KIND=$1 REFUSED=0 OBJECTS
 
 	OBJECTS=$(model objects) || return
 	[[ $2 != load ]] || driver_unbind || return
@@ -120,16 +127,17 @@ sweep() {
 		aim_at_driver || return
 		! holds "${ALLOCATOR[$KIND]}/interval" 1 || { arm 1 && disarm "$2"; } || return
 	fi
-	for ((n = 1; ; n++)); do
+	for ((n = 1, REFUSED = 0; ; n++)); do
 		arm $n && "$2" || fail "at point $n" || return
 		has_struck || break
 	done
+	errors=$REFUSED
 	disarm "$2" || return
-	echo "points: $ADAPTER $1 $2 $((n - 1)), with $REFUSED errors returned" | tee -a "$OUT/points"
+	echo "points: $ADAPTER $1 $2 $((n - 1)), with $errors errors returned" | tee -a "$OUT/points"
 	if [[ $2 == load ]]; then
 		driver_bind && wait_for 60 device_ready && ((n > 3))
 	else
-		((n > 1 && REFUSED))
+		((n > 1 && errors))
 	fi
 }
 
