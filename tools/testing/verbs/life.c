@@ -24,7 +24,7 @@ static void each_object(void)
 
 	pair_open(&p);
 	must(ibv_reg_mr(p.pd, map_pages(two_levels), two_levels, 0));
-	query_qp(p.a.qp);
+	expect_eq(query_qp(p.a.qp).qp_state, IBV_QPS_RTS);
 	if (device_is(FULL_IB))
 		make_the_rest(&p);
 
