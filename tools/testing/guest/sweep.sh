@@ -136,7 +136,8 @@ sweep() {
 	echo "points: $ADAPTER $1 $2 $((n - 1)), with $errors errors returned" | tee -a "$OUT/points"
 	if [[ $2 == load ]]; then
 		driver_bind && wait_for 60 device_ready && ((n > 3))
-	else
+	elif [[ "$MODULE $1 $2" != "erdma page user_objects" ]]; then
+		# That one takes pages only when a cache is empty, and may survive their lack.
 		((n > 1 && errors))
 	fi
 }
