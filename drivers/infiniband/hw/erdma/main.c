@@ -282,13 +282,14 @@ static int erdma_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 static void erdma_remove(struct pci_dev *pdev)
 {
 	struct erdma_function *fn = pci_get_drvdata(pdev);
-	bool gone = !pci_device_is_present(pdev);
 
-	erdma_hold(fn, gone, gone ? "the adapter has been unplugged" : NULL);
-	if (gone && fn->dev)
-		hca_users_await(&fn->dev->qps, NULL);
-	if (fn->dev)
-		erdma_destroy_dev(fn);
+	if (pci_device_is_present(pdev)) {
+		erdma_hold(fn, false, NULL);
+		if (fn->dev)
+			erdma_destroy_dev(fn);
+	} else {
+		erdma_interrupt(pdev, "the adapter has been unplugged");
+	}
 	unregister_netdevice_notifier(&fn->notifier);
 	cancel_delayed_work_sync(&fn->work);
 	dev_put(fn->netdev);
