@@ -26,6 +26,11 @@ io_stop() {
 	matches "$(<"$SCRATCH/fio")" 'err= 0.*READ: .*WRITE: '
 }
 
+# The test supplies writes_are_past COUNT, which sets WRITES.
+io_goes_on() {
+	writes_are_past -1 && wait_for 90 writes_are_past $((WRITES + 8))
+}
+
 since_the_kill() {
 	dmesg | sed -n "/lab: kill $TESTER.$KILLED\$/,\$p"
 }

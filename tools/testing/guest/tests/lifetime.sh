@@ -94,7 +94,6 @@ plug_in() {
 faults_begin && check "two paths connect" paths_begin && io_start "$DISK" &&
 	check "the adapter's path carries I/O" rdma_path_carries || exit
 [[ -z $BOUND ]] || check "unbind" under_a_process driver_unbind bind_again || exit
-# bnxt_en does not listen for a reset of its function.
 [[ $MODULE == erdma ]] && own=(pci_reset) || own=(firmware_restart firmware_crash)
 for how in "${own[@]}" aer_error suspend_devices; do
 	check "${how//_/ }" under_a_process "$how" by_itself || exit

@@ -15,10 +15,6 @@ writes_are_past() {
 	read -r _ _ _ _ WRITES _ <"/sys/block/${DISK##*/}/stat" && ((WRITES > $1))
 }
 
-io_goes_on() {
-	writes_are_past -1 && wait_for 90 writes_are_past $((WRITES + 8))
-}
-
 faults_begin 2 && iser_begin || exit
 trap 'iser_end; faults_end' EXIT
 iser_serve 0.0.0.0 && iser_log_in && io_start "$DISK" &&

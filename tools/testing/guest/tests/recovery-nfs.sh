@@ -15,10 +15,6 @@ writes_are_past() {
 	read -r _ WRITES _ < <(grep ' WRITE:' /proc/self/mountstats) && ((WRITES > $1))
 }
 
-io_goes_on() {
-	writes_are_past -1 && wait_for 90 writes_are_past $((WRITES + 8))
-}
-
 # On RoCE the client first waits for an answer to its disconnection.
 CM_PERIOD_MS=5000
 
