@@ -59,8 +59,15 @@ void objects_expect_none(const char *when);
 
 /* fault.c */
 void fault_init(void);
+enum fault fault_command(unsigned int *delay_ms);
+bool fault_drops_commands(void);
 bool fault_gone(void);
+bool fault_paused(void);
+unsigned int fault_slow_ms(void);
 const char *fault_control(int argc, char **argv);
+
+/* firmware.c */
+void firmware_resume(void);
 
 /* trace.c */
 void trace_open(const char *path);

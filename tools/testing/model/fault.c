@@ -2,88 +2,137 @@
 /* Faults that a test orders for the adapter's firmware. */
 #include "core.h"
 
+enum condition { HEALTHY, STUCK, DEAD, HUNG, GONE };
+
+static const char *const conditions[] = {
+	[STUCK] = "stuck", [DEAD] = "dead", [HUNG] = "hang", [GONE] = "gone",
+};
+
 static const char *const names[] = {
 	[FAULT_FAIL] = "fail", [FAULT_DROP] = "drop", [FAULT_DELAY] = "delay",
 };
 
 /* The number of the command that each kind of fault waits for. */
 static u64 victim[ARRAY_SIZE(names)];
-static u64 delay;
+static u64 delay_ms, slow_ms;
 static u64 *commands, *faults;
-static bool dead, struck, until_reset, gone;
+static enum condition condition;
+static bool paused, struck;
 
-static enum fault strike(enum fault fault)
+static enum fault choose_fault(void)
 {
-	++*faults;
-	struck = true;
-	return fault;
-}
-
-enum fault fault_command(unsigned int *delay_ms)
-{
-	++*commands;
-	*delay_ms = delay;
-	if (dead)
-		return strike(FAULT_DROP);
+	if (fault_drops_commands())
+		return FAULT_DROP;
 	for (enum fault fault = FAULT_FAIL; fault <= FAULT_DELAY; fault++)
 		if (victim[fault] == *commands)
-			return strike(fault);
+			return fault;
 	return FAULT_NONE;
+}
+
+/* Counts a command that has arrived, and gives its fate. */
+enum fault fault_command(unsigned int *ms)
+{
+	enum fault fault;
+
+	++*commands;
+	fault = choose_fault();
+	if (fault != FAULT_NONE || paused || slow_ms) {
+		++*faults;
+		struck = true;
+	}
+	*ms = delay_ms;
+	return fault;
 }
 
 bool fault_dead(void)
 {
-	return dead;
+	return condition == DEAD || condition == HUNG || condition == GONE;
+}
+
+bool fault_drops_commands(void)
+{
+	return condition != HEALTHY;
+}
+
+bool fault_gone(void)
+{
+	return condition == GONE;
+}
+
+bool fault_paused(void)
+{
+	return paused;
+}
+
+unsigned int fault_slow_ms(void)
+{
+	return slow_ms;
 }
 
 bool fault_excuses_leaks(void)
 {
-	return struck || dead;
+	return struck || fault_drops_commands();
 }
 
 void fault_forget(void)
 {
 	struck = false;
-	if (until_reset)
-		dead = false;
+	paused = false;
+	if (condition == STUCK || condition == HUNG)
+		condition = HEALTHY;
 }
 
-bool fault_gone(void)
+static void clear(void)
 {
-	return gone;
+	if (condition == GONE)
+		pci_reset();
+	condition = HEALTHY;
+	paused = false;
+	slow_ms = 0;
+	memset(victim, 0, sizeof(victim));
+	firmware_resume();
+}
+
+static bool set_condition(const char *name)
+{
+	for (enum condition c = STUCK; c <= GONE; c++) {
+		if (!strcmp(name, conditions[c])) {
+			condition = c;
+			struck = true;
+			return true;
+		}
+	}
+	return false;
 }
 
 const char *fault_control(int argc, char **argv)
 {
 	u64 n;
 
-	if (argc == 2 && (!strcmp(argv[1], "dead") || !strcmp(argv[1], "hang") ||
-			  !strcmp(argv[1], "gone"))) {
-		until_reset = !strcmp(argv[1], "hang");
-		gone = !strcmp(argv[1], "gone");
-		dead = true;
-		struck = true;
+	if (argc == 2 && set_condition(argv[1]))
 		return NULL;
-	}
 	if (argc == 2 && !strcmp(argv[1], "clear")) {
-		if (gone)
-			pci_reset();
-		gone = false;
-		dead = false;
-		memset(victim, 0, sizeof(victim));
+		clear();
 		return NULL;
 	}
+	if (argc == 2 && !strcmp(argv[1], "pause")) {
+		paused = true;
+		return NULL;
+	}
+	if (argc == 3 && !strcmp(argv[1], "slow"))
+		return parse_number(argv[2], &slow_ms) ? NULL : "MS is not a number";
+
 	for (enum fault fault = FAULT_FAIL; fault <= FAULT_DELAY; fault++) {
 		if (argc != (fault == FAULT_DELAY ? 4 : 3) || strcmp(argv[1], names[fault]))
 			continue;
 		if (!parse_number(argv[2], &n) || !n)
 			return "N counts commands from 1";
-		if (fault == FAULT_DELAY && !parse_number(argv[3], &delay))
+		if (fault == FAULT_DELAY && !parse_number(argv[3], &delay_ms))
 			return "MS is not a number";
 		victim[fault] = *commands + n;
 		return NULL;
 	}
-	return "usage: fault fail N | drop N | delay N MS | dead | hang | gone | clear";
+	return "usage: fault fail|drop N, delay N MS, slow MS, pause|stuck|dead|hang|gone|clear";
 }
 
 void fault_init(void)

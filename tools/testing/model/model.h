@@ -110,12 +110,24 @@ void obj_expect_none(struct obj_kind *kind, const char *when);
 
 enum fault { FAULT_NONE, FAULT_FAIL, FAULT_DROP, FAULT_DELAY };
 
-/*
- * Call once per command: counts it and gives its fate. FAULT_FAIL: answer with
- * an error and do nothing. FAULT_DROP: neither run nor answer it. FAULT_DELAY:
- * run and answer it after *@delay_ms. A dead adapter drops every command.
+/**
+ * struct firmware_ops - how an adapter takes commands
+ * @in_order: a delayed command holds up those behind it
+ * @serve: it is the command's turn. FAULT_NONE: run and answer it. FAULT_FAIL:
+ *	answer with an error and do nothing. FAULT_DROP: neither run nor answer it.
  */
-enum fault fault_command(unsigned int *delay_ms);
+struct firmware_ops {
+	bool in_order;
+	void (*serve)(const void *command, enum fault fault);
+};
+
+/* Call in init(). */
+void firmware_init(const struct firmware_ops *ops);
+/* Counts a command, and serves a copy of it: at once, unless a fault holds it up. */
+void firmware_submit(const void *command, size_t size);
+/* Forgets the commands that wait. */
+void firmware_discard(void);
+
 /* From "fault dead" to "fault clear". The transport stops by itself. */
 bool fault_dead(void);
 /* Whether a fault has struck since the last reset, so that destroys may be lost. */

@@ -141,6 +141,7 @@ u32 fifo_advertise(void);
 u32 fifo_register(void);
 
 /* cmdq.c */
+void cmdq_init(void);
 void cmdq_run(const struct cmd_mailbox *mailbox);
 void cmdq_post(struct cmd_reply reply);
 int cmdq_report(const struct cmd_head *head, void *report, size_t size);

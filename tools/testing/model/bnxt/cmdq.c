@@ -9,15 +9,13 @@ struct command {
 		u8 bytes[CMD_MAX];
 	};
 	size_t size;
-	struct timer delay;
-	struct command *next;
 };
 
 static struct {
 	bool open;
 	struct queue ring;
 	u16 reply_ring;
-	struct command *delayed;
+	u32 waiting;	/* units of the commands that firmware has not come to yet */
 } channel;
 
 static const struct {
@@ -103,39 +101,28 @@ static void execute(const struct command *command, bool fail)
 	cmdq_post(reply);
 }
 
-static void execute_late(struct timer *timer)
+static void serve(const void *copy, enum fault fault)
 {
-	struct command *command = container_of(timer, struct command, delay);
-	struct command **link = &channel.delayed;
+	const struct command *command = copy;
 
-	while (*link != command)
-		link = &(*link)->next;
-	*link = command->next;
-	if (!fault_dead())
-		execute(command, false);
-	free(command);
+	channel.waiting -= command->size / CMD_UNIT;
+	if (fault != FAULT_DROP)
+		execute(command, fault == FAULT_FAIL);
+}
+
+void cmdq_init(void)
+{
+	static const struct firmware_ops ops = { .serve = serve };
+
+	firmware_init(&ops);
 }
 
 static void submit(const struct command *command)
 {
-	struct command *copy;
-	unsigned int ms;
-
-	switch (fault_command(&ms)) {
-	case FAULT_NONE:
-		return execute(command, false);
-	case FAULT_FAIL:
-		return execute(command, true);
-	case FAULT_DROP:
-		return;
-	case FAULT_DELAY:
-		copy = zalloc(sizeof(*copy));
-		*copy = *command;
-		copy->delay.fn = execute_late;
-		copy->next = channel.delayed;
-		channel.delayed = copy;
-		timer_start(&copy->delay, ms);
-	}
+	channel.waiting += command->size / CMD_UNIT;
+	expect(channel.waiting <= channel.ring.size, "the command ring of %u units overruns",
+	       channel.ring.size);
+	firmware_submit(command, sizeof(*command));
 }
 
 static bool fetch(struct command *command)
@@ -207,13 +194,8 @@ void cmdq_ring_freed(u32 id)
 
 void cmdq_close(void)
 {
-	while (channel.delayed) {
-		struct command *command = channel.delayed;
-
-		channel.delayed = command->next;
-		timer_cancel(&command->delay);
-		free(command);
-	}
+	firmware_discard();
+	channel.waiting = 0;
 	channel.open = false;
 	function_clear();
 }

@@ -163,6 +163,7 @@ static void bnxt_init(void)
 	counter("hwrm_commands");
 	counter("cq_coalescing");
 	counter("relaxed_regions");
+	cmdq_init();
 	congestion_reset();
 	doorbell_init();
 	fifo_init();

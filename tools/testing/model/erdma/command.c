@@ -24,14 +24,13 @@ static const struct erdma_command *const tables[] = {
 };
 
 static struct erdma_work_queue queue;
-static struct timer delay;
 
-/* The command in hand. */
-static struct {
+/* A command as it was taken off the ring. */
+struct request {
 	u8 bytes[COMMAND_SIZE + sizeof(u64)];
 	u16 index;
-	const struct erdma_command *command;	/* NULL if it is malformed */
-} current;
+	u16 slots;
+};
 
 /* After a lost or failed command, a driver cannot know what exists. */
 void *erdma_target(struct obj_kind *kind, u32 id, const struct erdma_call *call)
@@ -56,7 +55,7 @@ static const char *stream_of(const struct erdma_command *command, const u8 *byte
 	return erdma_sent_by_work_item(command, bytes) ? "async" : "cmd";
 }
 
-void erdma_declare_commands(void)
+static void declare_commands(void)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
 		for (const struct erdma_command *c = tables[i]; c->name; c++)
@@ -74,95 +73,95 @@ static const struct erdma_command *look_up(u8 module, u8 opcode)
 	return NULL;
 }
 
-/* What lies in the slots past a command's own size is stale, and means nothing. */
-static const struct erdma_command *parse(const u64 *head, unsigned int slots)
+/*
+ * Returns NULL if the command is malformed. Opens its trace record, to which its
+ * handler may add notes. What lies past a command's own size is stale.
+ */
+static const struct erdma_command *parse(const struct request *request)
 {
-	const struct erdma_command *command = look_up(head[HEAD_MODULE], head[HEAD_OPCODE]);
+	u16 end = request->index + request->slots;
+	const struct erdma_command *command;
+	const u8 *bytes = request->bytes;
+	u64 head[HEAD_FIELDS];
 
+	erdma_decode(header_fields, bytes, head);
+	command = look_up(head[HEAD_MODULE], head[HEAD_OPCODE]);
 	if (!command)
 		return NULL;
-	command = erdma_form_of(command, current.bytes);
-	trace_begin(stream_of(command, current.bytes), command->name, current.bytes,
-		    command->size);
+	command = erdma_form_of(command, bytes);
+	trace_begin(stream_of(command, bytes), command->name, bytes, command->size);
 	erdma_trace_fields(header_fields);
 	erdma_trace_fields(command->fields);
-	if (expect(head[HEAD_END] == queue.fetched, "%s ends at slot %u but says %llu",
-		   command->name, queue.fetched, head[HEAD_END]) &&
-	    expect(command->size <= slots * ERDMA_SLOT, "%s is cut short", command->name) &&
-	    erdma_reserved_clear(header_fields, current.bytes, 0, HEADER_SIZE, command->name) &&
-	    erdma_reserved_clear(command->fields, current.bytes, HEADER_SIZE, command->size,
-				 command->name))
+	if (expect(head[HEAD_END] == end, "%s ends at slot %u but says %llu", command->name, end,
+		   head[HEAD_END]) &&
+	    expect(command->size <= request->slots * ERDMA_SLOT, "%s is cut short",
+		   command->name) &&
+	    erdma_reserved_clear(header_fields, bytes, 0, HEADER_SIZE, command->name) &&
+	    erdma_reserved_clear(command->fields, bytes, HEADER_SIZE, command->size, command->name))
 		return command;
 	return NULL;
 }
 
-/* Opens the command's trace record, to which its handler may add notes. */
-static void fetch(void)
+static void reply(const struct request *request, struct erdma_call *call, bool ok, enum lie lie)
 {
-	u64 head[HEAD_FIELDS];
-	unsigned int slots;
+	struct erdma_completion done = { .queue = QUEUE_COMMAND, .index = request->index };
 
-	current.index = queue.fetched;
-	for (unsigned int i = 0; i < ERDMA_MAX_SLOTS; i++)
-		dma_read(erdma_slot_addr(&queue.buffer, current.index + i),
-			 current.bytes + i * ERDMA_SLOT, ERDMA_SLOT, "a command");
-	erdma_decode(header_fields, current.bytes, head);
-	slots = head[HEAD_MORE_SLOTS] + 1;
-	if (!expect(slots <= (u16)(queue.rung - queue.fetched),
-		    "the command at slot %u reaches past the doorbell", current.index))
-		slots = (u16)(queue.rung - queue.fetched);
-	queue.fetched += slots;
-	current.command = parse(head, slots);
-}
-
-static void finish(bool run)
-{
-	struct erdma_completion done = { .queue = QUEUE_COMMAND, .index = current.index };
-	struct erdma_call call = { .bytes = current.bytes };
-	bool ok = false;
-
-	if (run && current.command) {
-		call.name = current.command->name;
-		erdma_decode(current.command->fields, current.bytes, call.arg);
-		ok = current.command->run(&call);
-		debug("%s %s", call.name, ok ? "done" : "failed");
-	}
-	trace_end();
-	garble_answer(current.command == erdma_device_commands ? LIE_LIMITS : LIE_REPLIES,
-		      call.reply, sizeof(call.reply));
-	garble_answered = current.index;
+	garble_answer(lie, call->reply, sizeof(call->reply));
+	garble_answered = request->index;
 	done.syndrome = garble_status(ok ? 0 : SYNDROME_FAILED);
-	memcpy(done.words, call.reply, sizeof(call.reply));
+	memcpy(done.words, call->reply, sizeof(call->reply));
 	erdma_cq_push(&erdma_command_cq, &done);
 }
 
-static void run_queue(void)
+static void serve(const void *copy, enum fault fault)
 {
-	while (queue.fetched != queue.rung && !delay.pending) {
-		unsigned int ms;
-		enum fault fault = fault_command(&ms);
+	const struct request *request = copy;
+	const struct erdma_command *command = parse(request);
+	struct erdma_call call = { .bytes = request->bytes };
+	bool asks_limits = command == erdma_device_commands;
+	bool ok = false;
 
-		fetch();
-		if (fault == FAULT_NONE || fault == FAULT_FAIL)
-			finish(fault == FAULT_NONE);
-		trace_end();
-		if (fault == FAULT_DELAY)
-			timer_start(&delay, ms);
+	queue.reported = request->index + request->slots;
+	if (command && fault == FAULT_NONE) {
+		call.name = command->name;
+		erdma_decode(command->fields, request->bytes, call.arg);
+		ok = command->run(&call);
+		debug("%s %s", call.name, ok ? "done" : "failed");
 	}
+	trace_end();
+	if (fault != FAULT_DROP)
+		reply(request, &call, ok, asks_limits ? LIE_LIMITS : LIE_REPLIES);
 }
 
-static void delay_over(struct timer *timer)
+void erdma_commands_init(void)
 {
-	if (!pci_bus_master())
-		return;
-	if (!fault_dead())
-		finish(true);
-	run_queue();
+	static const struct firmware_ops ops = { .in_order = true, .serve = serve };
+
+	firmware_init(&ops);
+	declare_commands();
+}
+
+static void submit_next(void)
+{
+	struct request request = { .index = queue.fetched };
+	u16 available = queue.rung - queue.fetched;
+	u64 head[HEAD_FIELDS];
+
+	for (unsigned int i = 0; i < ERDMA_MAX_SLOTS; i++)
+		dma_read(erdma_slot_addr(&queue.buffer, request.index + i),
+			 request.bytes + i * ERDMA_SLOT, ERDMA_SLOT, "a command");
+	erdma_decode(header_fields, request.bytes, head);
+	request.slots = head[HEAD_MORE_SLOTS] + 1;
+	if (!expect(request.slots <= available, "the command at slot %u reaches past the doorbell",
+		    request.index))
+		request.slots = available;
+	queue.fetched += request.slots;
+	firmware_submit(&request, sizeof(request));
 }
 
 void erdma_command_doorbell(u64 value)
 {
-	u16 added = value - queue.rung, waiting = queue.rung - queue.fetched;
+	u16 added = value - queue.rung, waiting = queue.rung - queue.reported;
 
 	trace_begin("async", "COMMAND_DOORBELL", &value, sizeof(value));
 	trace_cookie("index", 0, GENMASK(15, 0));
@@ -174,13 +173,13 @@ void erdma_command_doorbell(u64 value)
 		    queue.rung, value, waiting, queue.buffer.depth))
 		return;
 	queue.rung = value;
-	run_queue();
+	while (queue.fetched != queue.rung)
+		submit_next();
 }
 
 bool erdma_commands_start(u64 ring, u32 depth, u64 record)
 {
 	queue = (struct erdma_work_queue){ .buffer = erdma_flat_buffer(ring, depth) };
-	delay.fn = delay_over;
 	return expect(is_power_of_2(depth), "the command queue has %u slots", depth) &&
 	       erdma_buffer_valid(&queue.buffer, false, "the command queue") &&
 	       erdma_record_init(&queue.record, record, "the command queue");
@@ -188,6 +187,6 @@ bool erdma_commands_start(u64 ring, u32 depth, u64 record)
 
 void erdma_commands_stop(void)
 {
-	timer_cancel(&delay);
+	firmware_discard();
 	erdma_record_abandon(&queue.record);
 }

@@ -338,7 +338,7 @@ static void init(void)
 	option("lax_dead_cq", &erdma_lax_dead_cq);
 	resets = counter("resets");
 	discarded = counter("discarded");
-	erdma_declare_commands();
+	erdma_commands_init();
 	erdma_declare_sends();
 	trace_opcode("rq", "RECEIVE");
 	rdma_init(&erdma_rdma_ops);

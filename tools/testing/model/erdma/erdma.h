@@ -132,7 +132,7 @@ extern const struct erdma_command erdma_device_commands[], erdma_doorbell_comman
 
 void *erdma_target(struct obj_kind *kind, u32 id, const struct erdma_call *call);
 bool erdma_unused(unsigned int users, const struct erdma_call *call);
-void erdma_declare_commands(void);
+void erdma_commands_init(void);
 bool erdma_commands_start(u64 ring, u32 depth, u64 record);
 void erdma_commands_stop(void);
 void erdma_command_doorbell(u64 value);
