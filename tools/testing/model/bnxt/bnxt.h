@@ -15,6 +15,7 @@
 #define VECTORS			32
 #define DOORBELL_BAR_SIZE	(8 << 20)
 #define ETHERNET_BAR_KB		128
+#define GSI_QPN			1
 #define MAX_READS		126
 #define MAX_MR_BYTES		BIT(39)
 #define MAX_QP_DEPTH		65535
@@ -147,6 +148,9 @@ void cmdq_post(struct cmd_reply reply);
 int cmdq_report(const struct cmd_head *head, void *report, size_t size);
 void cmdq_ring_freed(u32 id);
 void cmdq_close(void);
+
+/* event.c */
+const char *event_control(int argc, char **argv);
 
 /* function.c */
 cmd_handler function_start, function_stop, function_show_limits, function_show_version,

@@ -6,7 +6,6 @@
 #define ENTRY_FUNCTION	0x3a
 #define ENTRY_TYPE	GENMASK(5, 0)
 #define PHASE		BIT(0)
-#define GSI_QPN		1
 
 static struct cmd_reply random_event(void)
 {

@@ -89,17 +89,6 @@ static bool is_request(int argc, char **argv, const char *first, const char *sec
 	return argc == 2 && !strcmp(argv[0], first) && !strcmp(argv[1], second);
 }
 
-static void inject_event(char **words)
-{
-	struct cmd_reply event = {
-		.type = strtoul(words[0], NULL, 0),
-		.op = strtoul(words[1], NULL, 0),
-		.id = strtoul(words[2], NULL, 0),
-	};
-
-	cmdq_post(event);
-}
-
 static const char *bnxt_control(int argc, char **argv)
 {
 	if (is_request(argc, argv, "link", "up"))
@@ -112,10 +101,10 @@ static const char *bnxt_control(int argc, char **argv)
 		eth_restart_firmware(true);
 	else if (argc == 2 && !strcmp(argv[0], "dscp"))
 		congestion_set_dscp(strtoul(argv[1], NULL, 0));
-	else if (argc == 4 && !strcmp(argv[0], "event"))
-		inject_event(argv + 1);
+	else if (!strcmp(argv[0], "event"))
+		return event_control(argc, argv);
 	else
-		return "or link up|down, firmware restart|crash, dscp N, event TYPE CODE ID";
+		return "or link up|down, firmware restart|crash, dscp N, event ...";
 	return NULL;
 }
 

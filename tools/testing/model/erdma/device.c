@@ -291,37 +291,6 @@ const struct erdma_command erdma_device_commands[] = {
 	{}
 };
 
-/* The id need not be live, nor in range. */
-static const char *control(int argc, char **argv)
-{
-	struct erdma_eq *eq;
-	u32 id;
-
-	if (argc != 3 || strcmp(argv[0], "event"))
-		return "unknown request";
-	if (!erdma_running() || !pci_bus_master())
-		return "the adapter is not running";
-
-	id = strtoul(argv[2], NULL, 0);
-	eq = obj_next(&erdma_eqs, NULL);
-	if (!strcmp(argv[1], "qp")) {
-		struct erdma_qp *qp = obj_find(&erdma_qps, id);
-
-		if (qp)
-			erdma_qp_stop(qp);
-		erdma_async_event(EVENT_QP_FATAL, id);
-	} else if (!strcmp(argv[1], "cq")) {
-		erdma_async_event(EVENT_CQ_ERROR, id);
-	} else if (!strcmp(argv[1], "unknown")) {
-		erdma_async_event(0xff, id);
-	} else if (!strcmp(argv[1], "completion") && eq && !obj_find(&erdma_cqs, id)) {
-		erdma_completion_event(eq, id, 0);
-	} else {
-		return "usage: event qp ID | cq ID | unknown ID | completion UNUSED_ID";
-	}
-	return NULL;
-}
-
 static void init(void)
 {
 	option("atomics", &erdma_caps.atomics);
@@ -363,7 +332,7 @@ static void __constructor register_adapters(void)
 			.read = read_register,
 			.write = write_register,
 			.reset = reset,
-			.control = control,
+			.control = erdma_control,
 		};
 		adapter_register(&adapters[p]);
 	}

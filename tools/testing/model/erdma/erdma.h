@@ -14,6 +14,7 @@
 #define ERDMA_MAX_SLOTS		4
 #define ERDMA_INLINE_PAGES	4
 #define ERDMA_QPS_PER_BLOCK	1024
+#define ERDMA_GSI_QPN		1
 #define ERDMA_LOCAL_DMA_KEY	0x0fffff00
 
 enum erdma_protocol { ERDMA_IWARP, ERDMA_ROCE };
@@ -177,6 +178,10 @@ void erdma_eq_release(void *eq);
 void erdma_eq_doorbell(struct erdma_eq *eq, u64 value);
 void erdma_completion_event(struct erdma_eq *eq, u32 cqn, u32 produced);
 void erdma_async_event(u8 type, u32 id);
+
+/* event.c */
+
+const char *erdma_control(int argc, char **argv);
 
 /* cq.c */
 

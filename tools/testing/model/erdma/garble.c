@@ -3,7 +3,6 @@
 #include "erdma.h"
 #include "garble.h"
 
-#define GSI_QPN		1
 #define CQN_MASK	GENMASK(19, 0)
 #define LAST_OPCODE	18
 
@@ -72,7 +71,7 @@ static bool completion(void)
 	bool send = garble_below(2);
 	struct erdma_work_queue *wq;
 
-	if (!qp || !qp->in_kernel || (erdma_is_roce() && qp->rdma.qpn == GSI_QPN))
+	if (!qp || !qp->in_kernel || (erdma_is_roce() && qp->rdma.qpn == ERDMA_GSI_QPN))
 		return false;
 	wq = send ? &qp->sq : &qp->rq;
 	entry.words[0] = garble_below(4) ? qp->rdma.qpn : garble_id(&erdma_qps);

@@ -4,7 +4,6 @@
 
 #define MAX_LOG_SQ_SLOTS	15
 #define KERNEL_PAGE_SHIFT	20
-#define GSI_QPN			1
 #define CONGESTION_METHODS	5
 /* iWARP peers swap cookies in MPA; here a cookie is a disguised QP number. */
 #define COOKIE_DISGUISE		0x5a300000
@@ -83,6 +82,13 @@ static bool read_context(struct erdma_qp *qp, const struct erdma_call *call)
 	       expect(other == qp->context, "%s mixes the pages of two contexts", call->name);
 }
 
+static bool type_suits(u32 qpn, u64 type)
+{
+	if (!erdma_is_roce())
+		return type == TYPE_CONNECTED;
+	return type == TYPE_DATAGRAM || (type == TYPE_CONNECTED && qpn != ERDMA_GSI_QPN);
+}
+
 static bool create_qp(struct erdma_call *call)
 {
 	const u64 *arg = call->arg;
@@ -100,8 +106,8 @@ static bool create_qp(struct erdma_call *call)
 	};
 
 	if (!expect(qpn && qpn < erdma_max_qps(), "%s: qp %u is out of range", call->name, qpn) ||
-	    !expect(erdma_is_roce() ? datagram || (!arg[QP_TYPE] && qpn != GSI_QPN) : !arg[QP_TYPE],
-		    "%s: qp %u cannot have type %llu", call->name, qpn, arg[QP_TYPE]) ||
+	    !expect(type_suits(qpn, arg[QP_TYPE]), "%s: qp %u cannot have type %llu", call->name,
+		    qpn, arg[QP_TYPE]) ||
 	    !read_queue(&new.sq, &arg[QP_SQ], MAX_LOG_SQ_SLOTS, "a send queue") ||
 	    !read_queue(&new.rq, &arg[QP_RQ], erdma_caps.log_recv_wr, "a receive queue") ||
 	    !read_context(&new, call))
