@@ -66,6 +66,10 @@ static const char *execute(int argc, char **argv)
 		return wire_signal();
 	} else if (!strcmp(argv[0], "fault")) {
 		return fault_control(argc, argv);
+	} else if (!strcmp(argv[0], "peer")) {
+		return peer_control(argc, argv);
+	} else if (argc == 2 && !strcmp(argv[0], "mads")) {
+		return peer_send_mads(argv[1]);
 	} else if (!strcmp(argv[0], "garble")) {
 		return garble_control(argc, argv);
 	} else {

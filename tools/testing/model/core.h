@@ -40,6 +40,7 @@ u32 vpd_read(unsigned int address);
 void dma_init(void);
 void dma_map(u64 addr, u64 size, int fd, u64 file_offset, bool readable, bool writable);
 void dma_unmap(u64 addr, u64 size);
+int dma_peek(u64 addr);
 
 /* control.c */
 void control_listen(const char *path);
@@ -68,6 +69,14 @@ const char *fault_control(int argc, char **argv);
 
 /* firmware.c */
 void firmware_resume(void);
+
+/* peer.c */
+void peer_init(void);
+const char *peer_control(int argc, char **argv);
+const char *peer_send_mads(const char *count);
+
+/* poison.c */
+void poison_init(void);
 
 /* trace.c */
 void trace_open(const char *path);

@@ -79,6 +79,11 @@ static unsigned long *page_entry(u64 addr, bool create)
 	return &zone->pages[(addr - base) / PAGE_BYTES];
 }
 
+static u8 *host_address(unsigned long entry, u64 addr)
+{
+	return (u8 *)(entry - entry % PAGE_BYTES) + addr % PAGE_BYTES;
+}
+
 void dma_map(u64 addr, u64 size, int fd, u64 file_offset, bool readable, bool writable)
 {
 	const struct backing *b = backing_of(fd);
@@ -101,6 +106,16 @@ void dma_unmap(u64 addr, u64 size)
 	}
 }
 
+/* The byte at @addr, even if the function may not read it; -1 if it is not mapped. */
+int dma_peek(u64 addr)
+{
+	const unsigned long *entry = page_entry(addr, false);
+
+	if (!entry || !*entry)
+		return -1;
+	return *host_address(*entry, addr);
+}
+
 /* With no @buf, only checks. */
 static bool access_range(u64 addr, u8 *buf, size_t len, bool write, const char *what)
 {
@@ -119,7 +134,7 @@ static bool access_range(u64 addr, u8 *buf, size_t len, bool write, const char *
 				  entry && *entry ? " for that" : "");
 			return false;
 		}
-		host = (u8 *)(*entry - *entry % PAGE_BYTES) + addr % PAGE_BYTES;
+		host = host_address(*entry, addr);
 		if (buf) {
 			memcpy(write ? host : buf, write ? buf : host, step);
 			buf += step;

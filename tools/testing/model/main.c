@@ -92,6 +92,8 @@ int main(int argc, char **argv)
 	fault_init();
 	pci_init();
 	dma_init();
+	peer_init();
+	poison_init();
 	if (given[TRACE])
 		trace_open(given[TRACE]);
 	adapter->init();

@@ -62,6 +62,8 @@ bool sge_copy(struct rdma_qp *qp, const struct rdma_sge *sge, u8 *buf, bool to_g
 			addr = mr->page(mr, offset >> mr->page_shift) + within;
 			step = min(step, BIT(mr->page_shift) - within);
 		}
+		if (to_guest)
+			poison_check(addr);
 		if (!(to_guest ? dma_write(addr, buf + done, step, "payload") :
 				 dma_read(addr, buf + done, step, "payload"))) {
 			qp->key_fault = RDMA_KEY_RANGE;

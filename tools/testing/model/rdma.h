@@ -189,11 +189,16 @@ struct rdma_qp {
 
 /* No callback may free the QP. */
 struct rdma_ops {
+	/* Their objects start with a struct rdma_qp, and with a struct rdma_mr. */
+	struct obj_kind *qps;
+	struct obj_kind *mrs;
 	/* By index; the core compares the whole key. NULL if there is none. */
 	struct rdma_mr *(*find_mr)(u32 key);
 	struct rdma_qp *(*find_qp)(u32 qpn);
 	/* Whether the port has this GID on this VLAN. Not asked for iWARP. */
 	bool (*has_gid)(const u8 *gid, u16 vlan);
+	/* One of the port's GIDs that is on no VLAN, or NULL. */
+	const u8 *(*untagged_gid)(void);
 	/* Take the next request off the ring into zeroed *@wr; false if there is none. */
 	bool (*next_send)(struct rdma_qp *qp, struct rdma_wr *wr);
 	bool (*next_recv)(struct rdma_qp *qp, struct rdma_recv *recv);

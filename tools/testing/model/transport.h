@@ -67,6 +67,9 @@ bool is_addressed_here(const struct rdma_packet *request);
 /* @length is that of all behind the IP header. */
 void write_grh(u8 *out, const struct rdma_path *path, u32 length);
 
+/* poison.c: call before a payload is written to @addr. */
+void poison_check(u64 addr);
+
 /* mirror.c */
 void mirror_request(const struct rdma_packet *request);
 

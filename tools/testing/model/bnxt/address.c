@@ -29,6 +29,14 @@ bool gid_exists(const u8 *gid, u16 vlan)
 	return eth_link_is_up() && in_table(gid, vlan);
 }
 
+const u8 *gid_untagged(void)
+{
+	for (struct gid *entry = obj_next(&gids, NULL); entry; entry = obj_next(&gids, entry))
+		if (entry->vlan == RDMA_NO_VLAN)
+			return entry->gid;
+	return NULL;
+}
+
 int gid_new(const void *command, struct cmd_reply *reply)
 {
 	const struct cmd_new_gid *cmd = command;

@@ -174,6 +174,7 @@ struct ah {
 
 cmd_handler gid_new, gid_free, ah_new, ah_free;
 bool gid_exists(const u8 *gid, u16 vlan);
+const u8 *gid_untagged(void);
 bool path_from_route(struct rdma_path *path, const struct qp_route *route, enum network network);
 enum network path_network(const struct rdma_path *path);
 

@@ -137,9 +137,12 @@ static void declare_options(void)
 static void bnxt_init(void)
 {
 	static const struct rdma_ops ops = {
+		.qps = &qps,
+		.mrs = &keys,
 		.find_mr = key_find,
 		.find_qp = qp_find,
 		.has_gid = gid_exists,
+		.untagged_gid = gid_untagged,
 		.next_send = send_next,
 		.next_recv = recv_next,
 		.send_done = send_done,

@@ -15,6 +15,11 @@ bool erdma_has_gid(const u8 *gid, u16 vlan)
 	return false;
 }
 
+const u8 *erdma_first_gid(void)
+{
+	return obj_next(&erdma_gids, NULL);
+}
+
 static bool family_matches(const u8 *gid, bool ipv6, const char *what)
 {
 	return expect(rdma_gid_is_ipv4(gid) != ipv6, "%s has the wrong address family", what);

@@ -259,6 +259,7 @@ enum {
 
 bool erdma_read_path(const u64 *av, struct rdma_path *path, const char *what);
 bool erdma_has_gid(const u8 *gid, u16 vlan);
+const u8 *erdma_first_gid(void);
 
 /* qp.c */
 

@@ -186,9 +186,12 @@ static void failed(struct rdma_qp *rdma, enum rdma_status why, bool reported)
 }
 
 const struct rdma_ops erdma_rdma_ops = {
+	.qps = &erdma_qps,
+	.mrs = &erdma_mrs,
 	.find_mr = erdma_find_mr,
 	.find_qp = erdma_find_qp,
 	.has_gid = erdma_has_gid,
+	.untagged_gid = erdma_first_gid,
 	.next_send = next_send,
 	.next_recv = next_recv,
 	.send_done = send_done,
