@@ -55,8 +55,17 @@ void option_preset(const char *name, u64 value);
 void options_check(void);
 
 /* object.c */
+extern struct obj_kind *obj_kinds;
+
+struct obj_ref obj_ref_of(const void *object);
 void objects_list(void);
 void objects_expect_none(const char *when);
+
+/* excuse.c */
+void obj_strike(const struct obj_kind *kind, u32 id);
+void excuses_note_command(struct obj_ref subject, bool overtaken);
+bool excuses_dead_object(const struct obj_kind *kind, u32 id);
+void excuses_forget(void);
 
 /* fault.c */
 void fault_init(void);

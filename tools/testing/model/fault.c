@@ -17,7 +17,7 @@ static u64 victim[ARRAY_SIZE(names)];
 static u64 delay_ms, slow_ms;
 static u64 *commands, *faults;
 static enum condition condition;
-static bool paused, struck;
+static bool paused;
 
 static enum fault choose_fault(void)
 {
@@ -36,10 +36,8 @@ enum fault fault_command(unsigned int *ms)
 
 	++*commands;
 	fault = choose_fault();
-	if (fault != FAULT_NONE || paused || slow_ms) {
+	if (fault != FAULT_NONE || paused || slow_ms)
 		++*faults;
-		struck = true;
-	}
 	*ms = delay_ms;
 	return fault;
 }
@@ -69,14 +67,8 @@ unsigned int fault_slow_ms(void)
 	return slow_ms;
 }
 
-bool fault_excuses_leaks(void)
-{
-	return struck || fault_drops_commands();
-}
-
 void fault_forget(void)
 {
-	struck = false;
 	paused = false;
 	if (condition == STUCK || condition == HUNG)
 		condition = HEALTHY;
@@ -98,7 +90,6 @@ static bool set_condition(const char *name)
 	for (enum condition c = STUCK; c <= GONE; c++) {
 		if (!strcmp(name, conditions[c])) {
 			condition = c;
-			struck = true;
 			return true;
 		}
 	}

@@ -83,9 +83,17 @@ void count_doorbell(enum doorbell_kind kind);
  */
 void option(const char *name, u64 *value);
 
+/* Names an object, live or not. With no @kind it names nothing. */
+struct obj_ref {
+	const struct obj_kind *kind;
+	u32 id;
+};
+
 /* Live objects of one kind, by id: static struct obj_kind qps = { .name = "qp" }; */
 struct obj_kind {
 	const char *name;
+	/* Optional: whether @object keeps @other in use. */
+	bool (*uses)(const void *object, struct obj_ref other);
 	unsigned int count;
 	/* For the core. */
 	struct obj **buckets;
@@ -94,7 +102,7 @@ struct obj_kind {
 
 /* Returns @size zeroed bytes; or NULL, after a violation, if @id is live. */
 void *obj_new(struct obj_kind *kind, u32 id, size_t size);
-/* NULL if @id is not live; obj_use() makes that a violation by @user. */
+/* NULL if @id is not live; obj_use() makes that a violation by @user, unless excused. */
 void *obj_find(struct obj_kind *kind, u32 id);
 void *obj_use(struct obj_kind *kind, u32 id, const char *user);
 u32 obj_id(const void *object);
@@ -105,19 +113,32 @@ u32 obj_unused_id(struct obj_kind *kind, u32 first);
 void *obj_next(struct obj_kind *kind, void *object);
 /* Frees them all, after @release (which may be NULL) has seen each. */
 void obj_clear(struct obj_kind *kind, void (*release)(void *object));
-/* A violation if any is live @when, unless fault_excuses_leaks(). */
+/* A violation if any is live @when, unless obj_excused(). */
 void obj_expect_none(struct obj_kind *kind, const char *when);
+
+/* Whether a fault has struck a command that creates, changes or destroys this object. */
+bool obj_struck(const struct obj_kind *kind, u32 id);
+/* The id starts afresh, unless an overtaken command gives it life. obj_new() calls this. */
+void obj_begin_life(const struct obj_kind *kind, u32 id);
+/* Whether @object may outlive its time: it is struck, or one that may uses it. */
+bool obj_excused(const void *object);
+/* For a destroy that is refused: if all of its users are excused, strikes @object too. */
+bool obj_excuse_refusal(const void *object);
+/* Whether a later command has run before the one that is running. */
+bool command_was_overtaken(void);
 
 enum fault { FAULT_NONE, FAULT_FAIL, FAULT_DROP, FAULT_DELAY };
 
 /**
  * struct firmware_ops - how an adapter takes commands
  * @in_order: a delayed command holds up those behind it
+ * @subject: the object that a command creates, changes or destroys, if it names one
  * @serve: it is the command's turn. FAULT_NONE: run and answer it. FAULT_FAIL:
  *	answer with an error and do nothing. FAULT_DROP: neither run nor answer it.
  */
 struct firmware_ops {
 	bool in_order;
+	struct obj_ref (*subject)(const void *command);
 	void (*serve)(const void *command, enum fault fault);
 };
 
@@ -125,13 +146,16 @@ struct firmware_ops {
 void firmware_init(const struct firmware_ops *ops);
 /* Counts a command, and serves a copy of it: at once, unless a fault holds it up. */
 void firmware_submit(const void *command, size_t size);
-/* Forgets the commands that wait. */
+/*
+ * Call when the driver takes its rings away or resets the function. Strikes the
+ * commands that wait, and returns whether no destroy could have got through.
+ */
+bool firmware_abandon(void);
+/* Forgets the commands that wait, and all that faults have excused. */
 void firmware_discard(void);
 
 /* From "fault dead" to "fault clear". The transport stops by itself. */
 bool fault_dead(void);
-/* Whether a fault has struck since the last reset, so that destroys may be lost. */
-bool fault_excuses_leaks(void);
 /* For an adapter's own kind of reset; the core calls it for a PCI reset. */
 void fault_forget(void);
 

@@ -11,7 +11,7 @@ struct obj {
 	max_align_t body[];
 };
 
-static struct obj_kind *kinds;
+struct obj_kind *obj_kinds;
 
 static struct obj **link_to(struct obj_kind *kind, u32 id)
 {
@@ -19,8 +19,8 @@ static struct obj **link_to(struct obj_kind *kind, u32 id)
 
 	if (!kind->buckets) {
 		kind->buckets = zalloc(BUCKETS * sizeof(*kind->buckets));
-		kind->next = kinds;
-		kinds = kind;
+		kind->next = obj_kinds;
+		obj_kinds = kind;
 	}
 	link = &kind->buckets[id % BUCKETS];
 	while (*link && (*link)->id != id)
@@ -38,6 +38,7 @@ void *obj_new(struct obj_kind *kind, u32 id, size_t size)
 	(*link)->kind = kind;
 	(*link)->id = id;
 	kind->count++;
+	obj_begin_life(kind, id);
 	return (*link)->body;
 }
 
@@ -52,13 +53,21 @@ void *obj_use(struct obj_kind *kind, u32 id, const char *user)
 {
 	void *object = obj_find(kind, id);
 
-	expect(object, "%s names %s %u, which is not live", user, kind->name, id);
+	if (!object && !excuses_dead_object(kind, id))
+		violation("%s names %s %u, which is not live", user, kind->name, id);
 	return object;
 }
 
 u32 obj_id(const void *object)
 {
 	return container_of(object, struct obj, body)->id;
+}
+
+struct obj_ref obj_ref_of(const void *object)
+{
+	const struct obj *obj = container_of(object, struct obj, body);
+
+	return (struct obj_ref){ obj->kind, obj->id };
 }
 
 void obj_free(void *object)
@@ -109,20 +118,27 @@ void obj_clear(struct obj_kind *kind, void (*release)(void *object))
 
 void obj_expect_none(struct obj_kind *kind, const char *when)
 {
-	if (kind->count && !fault_excuses_leaks())
-		violation("leak %s: %u of kind %s, such as id %u", when, kind->count, kind->name,
-			  obj_id(obj_next(kind, NULL)));
+	unsigned int leaks = 0;
+	u32 example = 0;
+
+	for (void *object = obj_next(kind, NULL); object; object = obj_next(kind, object)) {
+		if (obj_excused(object))
+			continue;
+		example = obj_id(object);
+		leaks++;
+	}
+	expect(!leaks, "leak %s: %u of kind %s, such as id %u", when, leaks, kind->name, example);
 }
 
 void objects_expect_none(const char *when)
 {
-	for (struct obj_kind *kind = kinds; kind; kind = kind->next)
+	for (struct obj_kind *kind = obj_kinds; kind; kind = kind->next)
 		obj_expect_none(kind, when);
 }
 
 void objects_list(void)
 {
-	for (const struct obj_kind *kind = kinds; kind; kind = kind->next)
+	for (const struct obj_kind *kind = obj_kinds; kind; kind = kind->next)
 		if (kind->count)
 			answer("%s %u", kind->name, kind->count);
 }

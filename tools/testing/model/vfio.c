@@ -216,7 +216,7 @@ static int handle(void)
 /* The model's life ends with its guest's. */
 static __noreturn void finish(void)
 {
-	if (empty_at_exit)
+	if (empty_at_exit && !firmware_abandon())
 		objects_expect_none("at power-off");
 	exit(*counter("violations") ? EXIT_FAILURE : EXIT_SUCCESS);
 }

@@ -12,21 +12,39 @@ struct gid {
 };
 
 struct obj_kind gids = { .name = "gid" };
-struct obj_kind ahs = { .name = "ah" };
 
-static bool in_table(const u8 *gid, u16 vlan)
+static bool ah_uses(const void *object, struct obj_ref other)
+{
+	const struct ah *ah = object;
+
+	return gid_is_source(other, &ah->path);
+}
+
+struct obj_kind ahs = { .name = "ah", .uses = ah_uses };
+
+static struct gid *find_gid(const u8 *gid, u16 vlan)
 {
 	struct gid *entry = NULL;
 
 	while ((entry = obj_next(&gids, entry)))
 		if (entry->vlan == vlan && !memcmp(entry->gid, gid, sizeof(entry->gid)))
-			return true;
-	return false;
+			break;
+	return entry;
 }
 
 bool gid_exists(const u8 *gid, u16 vlan)
 {
-	return eth_link_is_up() && in_table(gid, vlan);
+	return eth_link_is_up() && find_gid(gid, vlan);
+}
+
+bool gid_is_source(struct obj_ref gid, const struct rdma_path *path)
+{
+	const struct gid *source;
+
+	if (gid.kind != &gids)
+		return false;
+	source = find_gid(path->sgid, path->vlan);
+	return source && obj_id(source) == gid.id;
 }
 
 const u8 *gid_untagged(void)
@@ -43,6 +61,7 @@ int gid_new(const void *command, struct cmd_reply *reply)
 	struct gid entry = {
 		.vlan = cmd->vlan & GID_TAGGED ? FIELD_GET(GID_VLAN_ID, cmd->vlan) : RDMA_NO_VLAN,
 	};
+	const struct gid *twin;
 
 	for (size_t i = 0; i < sizeof(entry.gid); i++)
 		entry.gid[i] = cmd->reversed_gid[sizeof(entry.gid) - 1 - i];
@@ -50,8 +69,9 @@ int gid_new(const void *command, struct cmd_reply *reply)
 		entry.mac[i] = cmd->swapped_mac[i ^ 1];
 
 	/* One entry serves RoCE v1 and v2. */
-	if (in_table(entry.gid, entry.vlan)) {
-		expect(fault_excuses_leaks(), "a GID was added twice");
+	twin = find_gid(entry.gid, entry.vlan);
+	if (twin) {
+		expect(obj_excused(twin) || command_was_overtaken(), "a GID was added twice");
 		return CMD_INVALID;
 	}
 	if (gids.count == settings.max_gid)

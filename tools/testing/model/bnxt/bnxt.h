@@ -149,17 +149,24 @@ int cmdq_report(const struct cmd_head *head, void *report, size_t size);
 void cmdq_ring_freed(u32 id);
 void cmdq_close(void);
 
+/* subject.c */
+struct obj_ref subject_of(const struct cmd_head *head);
+
 /* event.c */
 const char *event_control(int argc, char **argv);
 
 /* function.c */
+extern const struct obj_kind roce_function;
+
 cmd_handler function_start, function_stop, function_show_limits, function_show_version,
 	function_share;
 bool function_started(void);
 bool function_started_with(u16 flag);
 void function_clear(void);
 void *function_new_object(struct obj_kind *kind, u64 limit, size_t size);
-bool function_may_free(unsigned int users, const char *what);
+bool function_may_free(const void *object, unsigned int users, const char *what);
+bool function_struck(void);
+void function_expect_empty(const char *when);
 
 /* congestion.c */
 cmd_handler congestion_change, congestion_show;
@@ -174,6 +181,7 @@ struct ah {
 
 cmd_handler gid_new, gid_free, ah_new, ah_free;
 bool gid_exists(const u8 *gid, u16 vlan);
+bool gid_is_source(struct obj_ref gid, const struct rdma_path *path);
 const u8 *gid_untagged(void);
 bool path_from_route(struct rdma_path *path, const struct qp_route *route, enum network network);
 enum network path_network(const struct rdma_path *path);

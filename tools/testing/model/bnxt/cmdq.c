@@ -78,10 +78,20 @@ int cmdq_report(const struct cmd_head *head, void *report, size_t size)
 										    CMD_INVALID;
 }
 
+static bool is_in_parts(const struct command *command)
+{
+	return get_le(command->bytes, 2) == CMD_IN_PARTS;
+}
+
+static const struct cmd_head *head_of(const struct command *command)
+{
+	return &command->head + is_in_parts(command);
+}
+
 static void execute(const struct command *command, bool fail)
 {
-	bool in_parts = get_le(command->bytes, 2) == CMD_IN_PARTS;
-	const struct cmd_head *head = &command->head + in_parts;
+	bool in_parts = is_in_parts(command);
+	const struct cmd_head *head = head_of(command);
 	struct cmd_reply reply = { .status = CMD_FAILED, .cookie = head->cookie, .op = head->op };
 
 	record_command(command->bytes, command->size, in_parts * CMD_UNIT);
@@ -91,7 +101,8 @@ static void execute(const struct command *command, bool fail)
 			 "command %#x is too short", head->op))
 		reply.status = CMD_INVALID;
 	else if (!function_started() && !handlers[head->op].before_start)
-		expect(fault_excuses_leaks(), "command %#x before the start", head->op);
+		expect(function_struck() || command_was_overtaken(), "command %#x before the start",
+		       head->op);
 	else if (!fail)
 		reply.status = handlers[head->op].run(head, &reply);
 	debug("command %#x: status %u, id %#x", head->op, reply.status, reply.id);
@@ -110,9 +121,14 @@ static void serve(const void *copy, enum fault fault)
 		execute(command, fault == FAULT_FAIL);
 }
 
+static struct obj_ref subject(const void *copy)
+{
+	return subject_of(head_of(copy));
+}
+
 void cmdq_init(void)
 {
-	static const struct firmware_ops ops = { .serve = serve };
+	static const struct firmware_ops ops = { .subject = subject, .serve = serve };
 
 	firmware_init(&ops);
 }
@@ -131,8 +147,7 @@ static bool fetch(struct command *command)
 	unsigned int units;
 
 	queue_read(ring, ring->consumed, command->bytes, 1);
-	units = get_le(command->bytes, 2) == CMD_IN_PARTS ? command->bytes[CMD_PARTS_UNITS] :
-							    command->head.units;
+	units = is_in_parts(command) ? command->bytes[CMD_PARTS_UNITS] : command->head.units;
 	if (!expect(units && units <= min(ring->produced - ring->consumed, CMD_MAX / CMD_UNIT),
 		    "command %#x has %u units; the producer index allows %llu", command->head.op,
 		    units, ring->produced - ring->consumed)) {
@@ -149,7 +164,10 @@ static void open_channel(const struct cmd_mailbox *mailbox)
 {
 	u32 units = FIELD_GET(MAILBOX_UNITS, mailbox->shape);
 
-	expect(!channel.open || fault_excuses_leaks(), "a second first command");
+	if (channel.open && !firmware_abandon()) {
+		expect(function_struck(), "a second first command");
+		function_expect_empty("at a second first command");
+	}
 	cmdq_close();
 	channel.ring = (struct queue){
 		.table = table_of(mailbox->root, FIELD_GET(MAILBOX_LEVELS, mailbox->shape), 0),
@@ -187,8 +205,10 @@ void cmdq_ring_freed(u32 id)
 {
 	if (!channel.open || id != channel.reply_ring)
 		return;
-	expect(!function_started() || fault_excuses_leaks(),
-	       "the reply ring was freed while RoCE was running");
+	if (function_started() && !firmware_abandon()) {
+		expect(function_struck(), "the reply ring was freed while RoCE was running");
+		function_expect_empty("when the reply ring is freed");
+	}
 	cmdq_close();
 }
 

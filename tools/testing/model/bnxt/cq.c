@@ -39,7 +39,7 @@ int cq_free(const void *command, struct cmd_reply *reply)
 	const struct cmd_object *cmd = command;
 	struct cq *cq = obj_use(&cqs, cmd->id, "freeing");
 
-	if (!cq || !function_may_free(cq->users, "a CQ"))
+	if (!cq || !function_may_free(cq, cq->users, "a CQ"))
 		return CMD_INVALID;
 	reply->id = cmd->id;
 	reply->extra = cq->events;

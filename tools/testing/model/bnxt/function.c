@@ -14,6 +14,9 @@ static struct {
 	struct cmd_start start;
 } function;
 
+/* It has no objects: id 0 stands for what a start begins and a stop ends. */
+const struct obj_kind roce_function = { .name = "function" };
+
 static struct obj_kind *const kinds[] = { &qps, &srqs, &cqs, &keys, &ahs, &gids, &mirror_vnics };
 
 bool function_started(void)
@@ -37,11 +40,24 @@ void *function_new_object(struct obj_kind *kind, u64 limit, size_t size)
 	return obj_new(kind, last, size);
 }
 
-/* After a destroy has failed, the driver cannot know what is still in use. */
-bool function_may_free(unsigned int users, const char *what)
+bool function_may_free(const void *object, unsigned int users, const char *what)
 {
-	expect(!users || fault_excuses_leaks(), "freeing %s that is in use", what);
-	return !users;
+	if (!users)
+		return true;
+	expect(obj_excuse_refusal(object), "freeing %s that is in use", what);
+	return false;
+}
+
+/* After a fault in a start or a stop, the driver cannot know whether RoCE runs. */
+bool function_struck(void)
+{
+	return obj_struck(&roce_function, 0);
+}
+
+void function_expect_empty(const char *when)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		obj_expect_none(kinds[i], when);
 }
 
 void function_clear(void)
@@ -97,8 +113,11 @@ int function_start(const void *command, struct cmd_reply *reply)
 	const struct cmd_start *cmd = command;
 	bool offered = chip->generation == P7;
 
-	if (!expect(!function.started, "RoCE was started twice") ||
-	    !expect(!cmd->doorbell_page_order, "doorbell pages are not the guest's 4 KiB") ||
+	if (function.started) {
+		expect(function_struck(), "RoCE was started twice");
+		return CMD_INVALID;
+	}
+	if (!expect(!cmd->doorbell_page_order, "doorbell pages are not the guest's 4 KiB") ||
 	    !expect(!!(cmd->head.flags & START_HW_RETRANSMIT) == offered,
 		    "start flags %#x disagree about retransmission", cmd->head.flags) ||
 	    !expect(settings.mirror || !(cmd->head.flags & START_MIRROR),
@@ -107,13 +126,13 @@ int function_start(const void *command, struct cmd_reply *reply)
 		return CMD_INVALID;
 	function.start = *cmd;
 	function.started = true;
+	obj_begin_life(&roce_function, 0);
 	return CMD_OK;
 }
 
 int function_stop(const void *command, struct cmd_reply *reply)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		obj_expect_none(kinds[i], "when RoCE stops");
+	function_expect_empty("when RoCE stops");
 	check_context_memory(&function.start);
 	function_clear();
 	return CMD_OK;

@@ -10,7 +10,15 @@ struct key {
 	const struct key *parent;	/* of a window, while it is valid */
 };
 
-struct obj_kind keys = { .name = "mr" };
+static bool uses(const void *object, struct obj_ref other)
+{
+	const struct key *key = object;
+
+	return other.kind == &keys && key->mr.valid && key->parent &&
+	       other.id == obj_id(key->parent);
+}
+
+struct obj_kind keys = { .name = "mr", .uses = uses };
 
 struct rdma_mr *key_find(u32 value)
 {
@@ -91,8 +99,10 @@ int key_free(const void *command, struct cmd_reply *reply)
 	if (!key || !expect(key->kind == cmd->kind, "freeing a key of kind %u as kind %u",
 			    key->kind, cmd->kind))
 		return CMD_INVALID;
-	if (has_windows(key))
+	if (has_windows(key)) {
+		obj_excuse_refusal(key);
 		return CMD_FAILED;
+	}
 	obj_free(key);
 	return CMD_OK;
 }

@@ -150,7 +150,7 @@ int qp_change(const void *command, struct cmd_reply *reply)
 	if (cmd->mask & SET_STATE) {
 		/* The driver may not have heard of the error yet. */
 		if (!(successors[qp->state] & BIT(next))) {
-			expect(qp->state == QP_ERROR || fault_excuses_leaks(),
+			expect(qp->state == QP_ERROR || obj_struck(&qps, cmd->id),
 			       "QP %u: from state %u to %u", cmd->id, qp->state, next);
 			return CMD_INVALID;
 		}

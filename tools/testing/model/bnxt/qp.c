@@ -2,7 +2,18 @@
 /* Queue pairs: creation, destruction and the error state. */
 #include "bnxt.h"
 
-struct obj_kind qps = { .name = "qp" };
+static bool uses(const void *object, struct obj_ref other)
+{
+	const struct qp *qp = object;
+
+	if (other.kind == &cqs)
+		return other.id == obj_id(qp->send_cq) || other.id == obj_id(qp->recv_cq);
+	if (other.kind == &srqs)
+		return qp->srq && other.id == obj_id(qp->srq);
+	return gid_is_source(other, &qp->core.path);
+}
+
+struct obj_kind qps = { .name = "qp", .uses = uses };
 
 struct rdma_qp *qp_find(u32 qpn)
 {
@@ -122,7 +133,8 @@ int qp_free(const void *command, struct cmd_reply *reply)
 
 	if (!qp)
 		return CMD_INVALID;
-	expect(!sniffer_forget(qp) || fault_excuses_leaks(), "freeing the QP behind the mirror");
+	if (sniffer_forget(qp))
+		expect(obj_struck(&mirror_vnics, MIRROR_VNIC), "freeing the QP behind the mirror");
 	qp_release(qp);
 	obj_free(qp);
 	return CMD_OK;

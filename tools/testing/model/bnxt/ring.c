@@ -91,6 +91,17 @@ int ring_new(const void *request, u8 *answer)
 	return HWRM_OK;
 }
 
+static void expect_no_cq_on(u32 id)
+{
+	for (struct cq *cq = obj_next(&cqs, NULL); cq; cq = obj_next(&cqs, cq)) {
+		if (cq->notifier.ring != id)
+			continue;
+		if (firmware_abandon() ||
+		    !expect(obj_excused(cq), "freeing a notification ring that is in use"))
+			return;
+	}
+}
+
 int ring_free(const void *request, u8 *answer)
 {
 	const struct hwrm_free_ring *req = request;
@@ -100,8 +111,7 @@ int ring_free(const void *request, u8 *answer)
 		return HWRM_INVALID;
 	if (obj_find(&nqs, req->id)) {
 		expect(ring->type == req->type, "freeing ring %u as type %u", req->id, req->type);
-		for (struct cq *cq = obj_next(&cqs, NULL); cq; cq = obj_next(&cqs, cq))
-			function_may_free(cq->notifier.ring == req->id, "a notification ring");
+		expect_no_cq_on(req->id);
 		cmdq_ring_freed(req->id);
 		unmark(req->id);
 	}

@@ -8,7 +8,14 @@ struct vnic {
 	bool mirroring;
 };
 
-struct obj_kind mirror_vnics = { .name = "mirror" };
+static bool uses(const void *object, struct obj_ref other)
+{
+	const struct vnic *vnic = object;
+
+	return other.kind == &qps && vnic->qp && other.id == obj_id(vnic->qp);
+}
+
+struct obj_kind mirror_vnics = { .name = "mirror", .uses = uses };
 
 bool sniffer_owns(const struct hwrm_request *req)
 {
@@ -62,7 +69,8 @@ int sniffer_serve(const void *request, u8 *answer)
 	if (req->op == HWRM_CONFIGURE_VNIC)
 		return vnic_configure(vnic, request);
 
-	expect(!vnic->mirroring || fault_excuses_leaks(), "freeing the VNIC that is mirrored to");
+	if (vnic->mirroring && !firmware_abandon())
+		expect(obj_excused(vnic), "freeing the VNIC that is mirrored to");
 	rdma_mirror_to(NULL, 0);
 	obj_free(vnic);
 	return HWRM_OK;
@@ -74,7 +82,7 @@ int sniffer_switch(const void *command, struct cmd_reply *reply)
 	const struct cmd_mirror *cmd = command;
 
 	if (!vnic || !vnic->qp) {
-		expect(fault_excuses_leaks(), "mirroring with no QP behind the VNIC");
+		expect(obj_struck(&mirror_vnics, MIRROR_VNIC), "mirroring with no QP behind the VNIC");
 		return CMD_INVALID;
 	}
 	vnic->mirroring = cmd->flags & MIRROR_ON;

@@ -30,7 +30,7 @@ int srq_free(const void *command, struct cmd_reply *reply)
 {
 	struct srq *srq = obj_use(&srqs, ((const struct cmd_object *)command)->id, "freeing");
 
-	if (!srq || !function_may_free(srq->users, "an SRQ"))
+	if (!srq || !function_may_free(srq, srq->users, "an SRQ"))
 		return CMD_INVALID;
 	obj_free(srq);
 	return CMD_OK;

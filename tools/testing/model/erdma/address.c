@@ -5,7 +5,25 @@
 #define GID_SIZE	16
 
 struct obj_kind erdma_gids = { .name = "gid" };
-struct obj_kind erdma_ahs = { .name = "ah" };
+
+bool erdma_gid_is_source(struct obj_ref gid, const struct rdma_path *path)
+{
+	const u8 *entry;
+
+	if (gid.kind != &erdma_gids)
+		return false;
+	entry = obj_find(&erdma_gids, gid.id);
+	return entry && !memcmp(entry, path->sgid, GID_SIZE);
+}
+
+static bool ah_uses(const void *object, struct obj_ref other)
+{
+	const struct erdma_ah *ah = object;
+
+	return erdma_gid_is_source(other, &ah->path);
+}
+
+struct obj_kind erdma_ahs = { .name = "ah", .uses = ah_uses };
 
 bool erdma_has_gid(const u8 *gid, u16 vlan)
 {
@@ -65,7 +83,7 @@ static bool set_gid(struct erdma_call *call)
 	void *entry;
 
 	if (arg[GID_DELETE]) {
-		entry = erdma_target(&erdma_gids, arg[GID_INDEX], call);
+		entry = obj_use(&erdma_gids, arg[GID_INDEX], call->name);
 		if (entry)
 			obj_free(entry);
 		return entry;
@@ -74,8 +92,10 @@ static bool set_gid(struct erdma_call *call)
 	    !family_matches(gid, arg[GID_IPV6], call->name))
 		return false;
 	/* The kernel reuses an index whether or not its deletion succeeded. */
-	entry = fault_excuses_leaks() ? obj_find(&erdma_gids, arg[GID_INDEX]) : NULL;
-	entry = entry ?: obj_new(&erdma_gids, arg[GID_INDEX], GID_SIZE);
+	entry = obj_find(&erdma_gids, arg[GID_INDEX]);
+	if (entry && obj_excused(entry))
+		obj_free(entry);
+	entry = obj_new(&erdma_gids, arg[GID_INDEX], GID_SIZE);
 	if (entry)
 		memcpy(entry, gid, GID_SIZE);
 	return entry;
@@ -108,7 +128,7 @@ static bool create_ah(struct erdma_call *call)
 
 static bool destroy_ah(struct erdma_call *call)
 {
-	struct erdma_ah *ah = erdma_target(&erdma_ahs, call->arg[AH_ID], call);
+	struct erdma_ah *ah = obj_use(&erdma_ahs, call->arg[AH_ID], call->name);
 
 	if (!ah || !expect(ah->pd == call->arg[AH_PD], "%s names the wrong PD", call->name))
 		return false;
@@ -116,9 +136,19 @@ static bool destroy_ah(struct erdma_call *call)
 	return true;
 }
 
+static struct obj_ref named_gid(const u64 *arg)
+{
+	return (struct obj_ref){ &erdma_gids, arg[GID_INDEX] };
+}
+
+static struct obj_ref named_ah(const u64 *arg)
+{
+	return (struct obj_ref){ &erdma_ahs, arg[AH_ID] };
+}
+
 const struct erdma_command erdma_address_commands[] = {
-	{ "SET_GID", MODULE_RDMA, 14, 32, ROCE_ONLY, gid_fields, set_gid },
-	{ "CREATE_AH", MODULE_RDMA, 15, 56, ROCE_ONLY, create_fields, create_ah },
-	{ "DESTROY_AH", MODULE_RDMA, 16, 16, ROCE_ONLY, destroy_fields, destroy_ah },
+	{ "SET_GID", MODULE_RDMA, 14, 32, ROCE_ONLY, gid_fields, set_gid, named_gid },
+	{ "CREATE_AH", MODULE_RDMA, 15, 56, ROCE_ONLY, create_fields, create_ah, named_ah },
+	{ "DESTROY_AH", MODULE_RDMA, 16, 16, ROCE_ONLY, destroy_fields, destroy_ah, named_ah },
 	{}
 };

@@ -32,17 +32,12 @@ struct request {
 	u16 slots;
 };
 
-/* After a lost or failed command, a driver cannot know what exists. */
-void *erdma_target(struct obj_kind *kind, u32 id, const struct erdma_call *call)
+bool erdma_unused(const void *object, unsigned int users, const struct erdma_call *call)
 {
-	return fault_excuses_leaks() ? obj_find(kind, id) : obj_use(kind, id, call->name);
-}
-
-bool erdma_unused(unsigned int users, const struct erdma_call *call)
-{
-	expect(!users || fault_excuses_leaks(), "%s while %u queues depend on it", call->name,
-	       users);
-	return !users;
+	if (!users)
+		return true;
+	expect(obj_excuse_refusal(object), "%s while %u queues depend on it", call->name, users);
+	return false;
 }
 
 static bool is_offered(const struct erdma_command *command)
@@ -69,7 +64,6 @@ static const struct erdma_command *look_up(u8 module, u8 opcode)
 		for (const struct erdma_command *c = tables[i]; c->name; c++)
 			if (c->module == module && c->opcode == opcode && is_offered(c))
 				return c;
-	violation("%s has no command %u in module %u", adapter->name, opcode, module);
 	return NULL;
 }
 
@@ -86,7 +80,8 @@ static const struct erdma_command *parse(const struct request *request)
 
 	erdma_decode(header_fields, bytes, head);
 	command = look_up(head[HEAD_MODULE], head[HEAD_OPCODE]);
-	if (!command)
+	if (!expect(command, "%s has no command %llu in module %llu", adapter->name,
+		    head[HEAD_OPCODE], head[HEAD_MODULE]))
 		return NULL;
 	command = erdma_form_of(command, bytes);
 	trace_begin(stream_of(command, bytes), command->name, bytes, command->size);
@@ -133,9 +128,25 @@ static void serve(const void *copy, enum fault fault)
 		reply(request, &call, ok, asks_limits ? LIE_LIMITS : LIE_REPLIES);
 }
 
+static struct obj_ref subject(const void *copy)
+{
+	u64 head[HEAD_FIELDS], arg[ERDMA_MAX_FIELDS];
+	const struct request *request = copy;
+	const struct erdma_command *command;
+
+	erdma_decode(header_fields, request->bytes, head);
+	command = look_up(head[HEAD_MODULE], head[HEAD_OPCODE]);
+	if (!command || !command->subject)
+		return (struct obj_ref){};
+	erdma_decode(command->fields, request->bytes, arg);
+	return command->subject(arg);
+}
+
 void erdma_commands_init(void)
 {
-	static const struct firmware_ops ops = { .in_order = true, .serve = serve };
+	static const struct firmware_ops ops = {
+		.in_order = true, .subject = subject, .serve = serve,
+	};
 
 	firmware_init(&ops);
 	declare_commands();

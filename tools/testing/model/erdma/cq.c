@@ -7,7 +7,16 @@
 
 #define INDEX_MASK	GENMASK(23, 0)
 
-struct obj_kind erdma_cqs = { .name = "cq" };
+static bool uses(const void *object, struct obj_ref other)
+{
+	const struct erdma_cq *cq = object;
+
+	if (other.kind == &erdma_eqs)
+		return other.id == obj_id(cq->eq);
+	return other.kind == &erdma_contexts && other.id == cq->context;
+}
+
+struct obj_kind erdma_cqs = { .name = "cq", .uses = uses };
 struct erdma_cq erdma_command_cq;
 
 static void raise_event(struct erdma_cq *cq)
@@ -147,9 +156,9 @@ static const struct erdma_field destroy_fields[] = { F_ID("cq", 8, 31, 0, erdma_
 
 static bool destroy_cq(struct erdma_call *call)
 {
-	struct erdma_cq *cq = erdma_target(&erdma_cqs, call->arg[0], call);
+	struct erdma_cq *cq = obj_use(&erdma_cqs, call->arg[0], call->name);
 
-	if (!cq || !erdma_unused(cq->users, call))
+	if (!cq || !erdma_unused(cq, cq->users, call))
 		return false;
 	erdma_buffer_valid(&cq->buffer, true, "a CQ that is not yet destroyed");
 	erdma_record_settle(&cq->record);
@@ -158,8 +167,13 @@ static bool destroy_cq(struct erdma_call *call)
 	return true;
 }
 
+static struct obj_ref named_cq(const u64 *arg)
+{
+	return (struct obj_ref){ &erdma_cqs, arg[CQ_ID] };
+}
+
 const struct erdma_command erdma_cq_commands[] = {
-	{ "CREATE_CQ", MODULE_RDMA, 4, 40, BOTH_MODES, create_fields, create_cq },
-	{ "DESTROY_CQ", MODULE_RDMA, 5, 16, BOTH_MODES, destroy_fields, destroy_cq },
+	{ "CREATE_CQ", MODULE_RDMA, 4, 40, BOTH_MODES, create_fields, create_cq, named_cq },
+	{ "DESTROY_CQ", MODULE_RDMA, 5, 16, BOTH_MODES, destroy_fields, destroy_cq, named_cq },
 	{}
 };

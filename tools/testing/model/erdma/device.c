@@ -161,11 +161,17 @@ static bool start(void)
 			     reg64(REG_ASYNC_RECORD), 0);
 }
 
+static void expect_empty(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		obj_expect_none(kinds[i].kind, "at unload");
+}
+
 static void write_control(u64 value)
 {
 	if (value == STEP_RESET) {
-		for (size_t i = 0; tearing_down && i < ARRAY_SIZE(kinds); i++)
-			obj_expect_none(kinds[i].kind, "at unload");
+		if (tearing_down && !firmware_abandon())
+			expect_empty();
 		reset();
 		fault_forget();
 		++*resets;
@@ -284,10 +290,11 @@ static bool get_statistics(struct erdma_call *call)
 }
 
 const struct erdma_command erdma_device_commands[] = {
-	{ "QUERY_DEVICE", MODULE_RDMA, 0, 8, BOTH_MODES, NULL, query_device },
-	{ "QUERY_FIRMWARE", MODULE_COMMON, 2, 8, BOTH_MODES, NULL, query_firmware },
-	{ "SET_MTU", MODULE_COMMON, 3, 16, BOTH_MODES, mtu_fields, set_mtu },
-	{ "GET_STATISTICS", MODULE_COMMON, 4, 32, BOTH_MODES, statistics_fields, get_statistics },
+	{ "QUERY_DEVICE", MODULE_RDMA, 0, 8, BOTH_MODES, NULL, query_device, NULL },
+	{ "QUERY_FIRMWARE", MODULE_COMMON, 2, 8, BOTH_MODES, NULL, query_firmware, NULL },
+	{ "SET_MTU", MODULE_COMMON, 3, 16, BOTH_MODES, mtu_fields, set_mtu, NULL },
+	{ "GET_STATISTICS", MODULE_COMMON, 4, 32, BOTH_MODES, statistics_fields, get_statistics,
+	  NULL },
 	{}
 };
 

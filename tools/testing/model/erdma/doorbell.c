@@ -179,9 +179,18 @@ static bool free_pages(struct erdma_call *call)
 	return true;
 }
 
+static struct obj_ref named_context(const u64 *arg)
+{
+	enum doorbell_kind kind;
+
+	return (struct obj_ref){ &erdma_contexts, context_of(arg[PAGES_SQ], &kind) };
+}
+
 const struct erdma_command erdma_doorbell_commands[] = {
-	{ "CONFIGURE", MODULE_COMMON, 5, 32, BOTH_MODES, configure_fields, configure },
-	{ "ALLOCATE_DOORBELLS", MODULE_COMMON, 8, 32, BOTH_MODES, allocate_fields, allocate_pages },
-	{ "FREE_DOORBELLS", MODULE_COMMON, 9, 32, BOTH_MODES, free_fields, free_pages },
+	{ "CONFIGURE", MODULE_COMMON, 5, 32, BOTH_MODES, configure_fields, configure, NULL },
+	{ "ALLOCATE_DOORBELLS", MODULE_COMMON, 8, 32, BOTH_MODES, allocate_fields, allocate_pages,
+	  NULL },
+	{ "FREE_DOORBELLS", MODULE_COMMON, 9, 32, BOTH_MODES, free_fields, free_pages,
+	  named_context },
 	{}
 };

@@ -121,18 +121,23 @@ static bool create_eq(struct erdma_call *call)
 
 static bool destroy_eq(struct erdma_call *call)
 {
-	struct erdma_eq *eq = erdma_target(&erdma_eqs, call->arg[EQ_NUMBER], call);
+	struct erdma_eq *eq = obj_use(&erdma_eqs, call->arg[EQ_NUMBER], call->name);
 
 	erdma_note_teardown();
-	if (!names_completion_eq(call) || !eq || !erdma_unused(eq->users, call))
+	if (!names_completion_eq(call) || !eq || !erdma_unused(eq, eq->users, call))
 		return false;
 	erdma_record_settle(&eq->record);
 	obj_free(eq);
 	return true;
 }
 
+static struct obj_ref named_eq(const u64 *arg)
+{
+	return (struct obj_ref){ &erdma_eqs, arg[EQ_NUMBER] };
+}
+
 const struct erdma_command erdma_eq_commands[] = {
-	{ "CREATE_EQ", MODULE_COMMON, 0, 32, BOTH_MODES, create_fields, create_eq },
-	{ "DESTROY_EQ", MODULE_COMMON, 1, 24, BOTH_MODES, destroy_fields, destroy_eq },
+	{ "CREATE_EQ", MODULE_COMMON, 0, 32, BOTH_MODES, create_fields, create_eq, named_eq },
+	{ "DESTROY_EQ", MODULE_COMMON, 1, 24, BOTH_MODES, destroy_fields, destroy_eq, named_eq },
 	{}
 };

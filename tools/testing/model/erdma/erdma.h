@@ -114,7 +114,10 @@ struct erdma_call {
 
 enum erdma_modes { BOTH_MODES, IWARP_ONLY, ROCE_ONLY };
 
-/* A table ends with no name. @run returns whether the command succeeded. */
+/*
+ * A table ends with no name. @run returns whether the command succeeded. @subject
+ * gives the object that it creates, changes or destroys, if it names one.
+ */
 struct erdma_command {
 	const char *name;
 	u8 module;
@@ -123,6 +126,7 @@ struct erdma_command {
 	enum erdma_modes modes;
 	const struct erdma_field *fields;
 	bool (*run)(struct erdma_call *call);
+	struct obj_ref (*subject)(const u64 *arg);
 };
 
 enum { MODULE_RDMA, MODULE_COMMON };
@@ -131,8 +135,7 @@ extern const struct erdma_command erdma_device_commands[], erdma_doorbell_comman
 				  erdma_eq_commands[], erdma_cq_commands[], erdma_mr_commands[],
 				  erdma_qp_commands[], erdma_address_commands[];
 
-void *erdma_target(struct obj_kind *kind, u32 id, const struct erdma_call *call);
-bool erdma_unused(unsigned int users, const struct erdma_call *call);
+bool erdma_unused(const void *object, unsigned int users, const struct erdma_call *call);
 void erdma_commands_init(void);
 bool erdma_commands_start(u64 ring, u32 depth, u64 record);
 void erdma_commands_stop(void);
@@ -259,6 +262,7 @@ enum {
 
 bool erdma_read_path(const u64 *av, struct rdma_path *path, const char *what);
 bool erdma_has_gid(const u8 *gid, u16 vlan);
+bool erdma_gid_is_source(struct obj_ref gid, const struct rdma_path *path);
 const u8 *erdma_first_gid(void);
 
 /* qp.c */

@@ -215,7 +215,7 @@ static const struct erdma_field deregister_fields[] = {
 
 static bool deregister_mr(struct erdma_call *call)
 {
-	struct erdma_mr *mr = erdma_target(&erdma_mrs, call->arg[MR_INDEX], call);
+	struct erdma_mr *mr = obj_use(&erdma_mrs, call->arg[MR_INDEX], call->name);
 
 	if (!mr)
 		return false;
@@ -229,8 +229,14 @@ static bool deregister_mr(struct erdma_call *call)
 	return true;
 }
 
+static struct obj_ref named_mr(const u64 *arg)
+{
+	return (struct obj_ref){ &erdma_mrs, arg[MR_INDEX] };
+}
+
 const struct erdma_command erdma_mr_commands[] = {
-	{ "REGISTER_MR", MODULE_RDMA, 8, 64, BOTH_MODES, register_fields, register_mr },
-	{ "DEREGISTER_MR", MODULE_RDMA, 9, 16, BOTH_MODES, deregister_fields, deregister_mr },
+	{ "REGISTER_MR", MODULE_RDMA, 8, 64, BOTH_MODES, register_fields, register_mr, named_mr },
+	{ "DEREGISTER_MR", MODULE_RDMA, 9, 16, BOTH_MODES, deregister_fields, deregister_mr,
+	  named_mr },
 	{}
 };

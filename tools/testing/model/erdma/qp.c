@@ -12,7 +12,18 @@ enum { TYPE_CONNECTED, TYPE_DATAGRAM };
 enum { IWARP_RTS = 2, IWARP_CLOSING, IWARP_TERMINATE, IWARP_ERROR };
 enum { ROCE_RESET, ROCE_INIT, ROCE_RTR, ROCE_RTS, ROCE_SQD, ROCE_SQE, ROCE_ERROR };
 
-struct obj_kind erdma_qps = { .name = "qp" };
+static bool uses(const void *object, struct obj_ref other)
+{
+	const struct erdma_qp *qp = object;
+
+	if (other.kind == &erdma_cqs)
+		return other.id == qp->sq.cq->cqn || other.id == qp->rq.cq->cqn;
+	if (other.kind == &erdma_contexts)
+		return other.id == qp->context;
+	return erdma_gid_is_source(other, &qp->rdma.path);
+}
+
+struct obj_kind erdma_qps = { .name = "qp", .uses = uses };
 
 struct rdma_qp *erdma_find_qp(u32 qpn)
 {
@@ -25,6 +36,11 @@ enum {
 };
 
 enum { QP_ID, QP_PD, QP_OWN_PAGES, QP_TYPE, QP_SQ, QP_RQ = QP_SQ + WQ_FIELDS };
+
+static struct obj_ref named_qp(const u64 *arg)
+{
+	return (struct obj_ref){ &erdma_qps, arg[QP_ID] };
+}
 
 /* The two queues' fields alternate: @n is 0 for the send queue and 1 for the other. */
 #define QUEUE_FIELDS(first, q, n)					\
@@ -141,7 +157,7 @@ static const struct erdma_field qpn_fields[] = { F_ID("qp", 8, 31, 0, erdma_qps)
 
 static bool destroy_qp(struct erdma_call *call)
 {
-	struct erdma_qp *qp = erdma_target(&erdma_qps, call->arg[QP_ID], call);
+	struct erdma_qp *qp = obj_use(&erdma_qps, call->arg[QP_ID], call->name);
 
 	if (!qp)
 		return false;
@@ -235,7 +251,7 @@ static bool read_stream_ends(struct rdma_qp *qp, const struct erdma_call *call)
 static bool modify_iwarp(struct erdma_call *call)
 {
 	const u64 *arg = call->arg;
-	struct erdma_qp *qp = erdma_target(&erdma_qps, arg[QP_ID], call);
+	struct erdma_qp *qp = obj_use(&erdma_qps, arg[QP_ID], call->name);
 	u8 state = arg[TCP_STATE];
 
 	if (!qp || !expect(state >= IWARP_RTS && state <= IWARP_ERROR &&
@@ -267,7 +283,7 @@ static bool modify_iwarp(struct erdma_call *call)
 const struct erdma_command *erdma_form_of(const struct erdma_command *command, const u8 *bytes)
 {
 	static const struct erdma_command ipv6 = {
-		"MODIFY_QP", MODULE_RDMA, 3, 80, IWARP_ONLY, iwarp6_fields, modify_iwarp
+		"MODIFY_QP", MODULE_RDMA, 3, 80, IWARP_ONLY, iwarp6_fields, modify_iwarp, named_qp
 	};
 
 	return command->run == modify_iwarp && is_ipv6(bytes) ? &ipv6 : command;
@@ -312,8 +328,9 @@ static bool transition_valid(const struct erdma_qp *qp, u8 to, u64 given)
 		needed |= GIVEN_SQ_PSN;
 	if (to < ARRAY_SIZE(sources) && (sources[to] & BIT(qp->state)) && !(needed & ~given))
 		return true;
-	expect(fault_excuses_leaks(), "qp %u goes from state %u to %u with attributes %#llx",
-	       qp->rdma.qpn, qp->state, to, given);
+	expect(obj_struck(&erdma_qps, qp->rdma.qpn),
+	       "qp %u goes from state %u to %u with attributes %#llx", qp->rdma.qpn, qp->state, to,
+	       given);
 	return false;
 }
 
@@ -347,7 +364,7 @@ static void enter_roce_state(struct erdma_qp *qp, u8 state)
 static bool modify_roce(struct erdma_call *call)
 {
 	const u64 *arg = call->arg, given = arg[MOD_GIVEN];
-	struct erdma_qp *qp = erdma_target(&erdma_qps, arg[QP_ID], call);
+	struct erdma_qp *qp = obj_use(&erdma_qps, arg[QP_ID], call->name);
 	u8 state = arg[MOD_STATE];
 	struct rdma_path path;
 
@@ -375,7 +392,7 @@ static bool modify_roce(struct erdma_call *call)
 
 static bool query_qp(struct erdma_call *call)
 {
-	const struct erdma_qp *qp = erdma_target(&erdma_qps, call->arg[QP_ID], call);
+	const struct erdma_qp *qp = obj_use(&erdma_qps, call->arg[QP_ID], call->name);
 
 	if (!qp)
 		return false;
@@ -397,7 +414,7 @@ static const struct erdma_field flush_fields[] = {
 /* Linux goes on sending this after a QP has been reset and is in use again. */
 static bool flush_again(struct erdma_call *call)
 {
-	struct erdma_qp *qp = erdma_target(&erdma_qps, call->arg[QP_ID], call);
+	struct erdma_qp *qp = obj_use(&erdma_qps, call->arg[QP_ID], call->name);
 
 	if (qp && qp->stopped)
 		erdma_flush(qp, call->arg[FLUSH_SQ_END], call->arg[FLUSH_RQ_END]);
@@ -416,11 +433,11 @@ bool erdma_sent_by_work_item(const struct erdma_command *command, const u8 *byte
 }
 
 const struct erdma_command erdma_qp_commands[] = {
-	{ "CREATE_QP", MODULE_RDMA, 1, 120, BOTH_MODES, create_fields, create_qp },
-	{ "DESTROY_QP", MODULE_RDMA, 2, 16, BOTH_MODES, qpn_fields, destroy_qp },
-	{ "MODIFY_QP", MODULE_RDMA, 3, 40, IWARP_ONLY, iwarp_fields, modify_iwarp },
-	{ "MODIFY_QP", MODULE_RDMA, 3, 72, ROCE_ONLY, roce_fields, modify_roce },
-	{ "FLUSH_QP", MODULE_RDMA, 6, 24, BOTH_MODES, flush_fields, flush_again },
-	{ "QUERY_QP", MODULE_RDMA, 17, 16, ROCE_ONLY, qpn_fields, query_qp },
+	{ "CREATE_QP", MODULE_RDMA, 1, 120, BOTH_MODES, create_fields, create_qp, named_qp },
+	{ "DESTROY_QP", MODULE_RDMA, 2, 16, BOTH_MODES, qpn_fields, destroy_qp, named_qp },
+	{ "MODIFY_QP", MODULE_RDMA, 3, 40, IWARP_ONLY, iwarp_fields, modify_iwarp, named_qp },
+	{ "MODIFY_QP", MODULE_RDMA, 3, 72, ROCE_ONLY, roce_fields, modify_roce, named_qp },
+	{ "FLUSH_QP", MODULE_RDMA, 6, 24, BOTH_MODES, flush_fields, flush_again, named_qp },
+	{ "QUERY_QP", MODULE_RDMA, 17, 16, ROCE_ONLY, qpn_fields, query_qp, NULL },
 	{}
 };
