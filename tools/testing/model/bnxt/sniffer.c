@@ -82,7 +82,8 @@ int sniffer_switch(const void *command, struct cmd_reply *reply)
 	const struct cmd_mirror *cmd = command;
 
 	if (!vnic || !vnic->qp) {
-		expect(obj_struck(&mirror_vnics, MIRROR_VNIC), "mirroring with no QP behind the VNIC");
+		expect(obj_struck(&mirror_vnics, MIRROR_VNIC),
+		       "mirroring with no QP behind the VNIC");
 		return CMD_INVALID;
 	}
 	vnic->mirroring = cmd->flags & MIRROR_ON;
