@@ -22,6 +22,13 @@
 #include "kernel.h"
 #include "uverbs.h"
 
+#include <rdma/ib_verbs.h>
+
+/* An older ib_core starts every device in the first namespace. */
+#ifndef ib_alloc_device_with_net
+#define ib_alloc_device_with_net(type, member, net) ib_alloc_device(type, member)
+#endif
+
 #ifndef HAVE_PORT_EVENTS
 #include "port_events.h"
 #endif

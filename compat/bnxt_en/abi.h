@@ -15,6 +15,13 @@
 #define BNXT_EN_FLAG_VF			BIT(4)
 #define BNXT_EN_FLAG_ROCE_VF_RES_MGMT	BIT(5)
 
+/*
+ * bnxt_en keeps some facts only in its netdev's private area, whose layout depends
+ * on the kernel's configuration. Their places come from the installed module.
+ */
+#define BNXT_EN_PRIV(netdev, member) \
+	READ_ONCE(*(BTF_TYPE_bnxt__##member *)(netdev_priv(netdev) + BTF_OFFSET_bnxt__##member))
+
 struct bnxt_en_dev;
 struct hwrm_async_event_cmpl;
 struct pci_dev;

@@ -4,12 +4,6 @@
 /* The one client that it knows. */
 #define BNXT_EN_ROCE		0
 
-/*
- * It keeps some facts only in its netdev's private area, whose layout depends
- * on the kernel's configuration. Their places come from the installed module.
- */
-#define BNXT_EN_PRIV(netdev, member) \
-	READ_ONCE(*(BTF_TYPE_bnxt__##member *)(netdev_priv(netdev) + BTF_OFFSET_bnxt__##member))
 #define BNXT_EN_PRIV_VF		BIT(1)
 
 struct bnxt_ulp_ops {

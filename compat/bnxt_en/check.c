@@ -40,6 +40,7 @@ SAME_MEMBER(bnxt_en_dev, net);
 SAME_MEMBER(bnxt_en_dev, pdev);
 SAME_MEMBER(bnxt_en_dev, flags);
 SAME_MEMBER(bnxt_en_dev, l2_db_size);
+SAME_TYPE(bnxt, state, unsigned long);
 
 #ifdef BTF_TYPE_bnxt_ulp_probe
 
@@ -57,7 +58,6 @@ SAME_MEMBER(bnxt_en_ops, bnxt_register_fw_async_events);
 SAME_TYPE(bnxt, chip_num, u16);
 SAME_TYPE(bnxt, hw_ring_stats_size, u16);
 SAME_TYPE(bnxt, flags, u32);
-SAME_TYPE(bnxt, state, unsigned long);
 
 #else
 

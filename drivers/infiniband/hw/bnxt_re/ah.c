@@ -18,19 +18,16 @@ static int bnxt_re_ah_program(struct ib_ah *ibah, const struct rdma_ah_init_attr
 		.pd = cpu_to_le32(to_bnxt_re_pd(ibah->pd)->id),
 		.traffic_class = grh->traffic_class,
 	};
-	int err;
 
 	if (sgid->hw.id == BNXT_RE_NO_GID)
 		return -ENETDOWN;
 
 	memcpy(req.dgid, &grh->dgid, sizeof(req.dgid));
 	memcpy(req.dmac, init->ah_attr->roce.dmac, sizeof(req.dmac));
-	err = bnxt_re_object_create(to_bnxt_re_dev(ibah->device), &to_bnxt_re_ah(ibah)->hw,
-				    BNXT_RE_OP_CREATE_AH, &req, sizeof(req),
-				    init->flags & RDMA_CREATE_AH_SLEEPABLE ? HCA_CMD_SLEEP :
-									     HCA_CMD_ATOMIC);
-	bnxt_re_pd_released(ibah->pd, hca_cmd_in_doubt(err));
-	return err;
+	return bnxt_re_object_create(to_bnxt_re_dev(ibah->device), &to_bnxt_re_ah(ibah)->hw,
+				     BNXT_RE_OP_CREATE_AH, &req, sizeof(req),
+				     init->flags & RDMA_CREATE_AH_SLEEPABLE ? HCA_CMD_SLEEP :
+									      HCA_CMD_ATOMIC);
 }
 
 static int bnxt_re_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
@@ -39,27 +36,24 @@ static int bnxt_re_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibah->device);
 	struct bnxt_re_ucontext *uctx = bnxt_re_caller(udata);
 	struct bnxt_re_ah *ah = to_bnxt_re_ah(ibah);
-	int err = ib_no_udata_io(udata) ?: bnxt_re_ah_program(ibah, init);
+	int err;
 
-	/* See hca_mad_is_repeated(). No doorbell may offer the adapter this one. */
-	if (err && !udata && hca_failed(&dev->health)) {
-		bnxt_re_pacing_fail(dev);
-		INIT_LIST_HEAD(&ah->hw.entry);
-	} else if (err) {
+	err = ib_no_udata_io(udata);
+	if (err)
+		return err;
+
+	/* A failed device may pretend that it has made the handle, which is then in no list. */
+	INIT_LIST_HEAD(&ah->hw.entry);
+	err = bnxt_re_ah_program(ibah, init);
+	err = hca_ah_finish(dev->function, &ah->base, init->ah_attr, err);
+	if (err) {
+		bnxt_re_pd_hold(ibah->pd, ah->hw.hold);
 		return err;
 	}
 
-	ah->attr = *init->ah_attr;
-	ah->attr.grh.sgid_attr = NULL; /* the copy holds no reference */
 	if (uctx)
 		WRITE_ONCE(*(u32 *)(page_address(uctx->shared->page) + BNXT_RE_AVID_OFFT),
 			   ah->hw.id);
-	return 0;
-}
-
-static int bnxt_re_query_ah(struct ib_ah *ibah, struct rdma_ah_attr *attr)
-{
-	*attr = to_bnxt_re_ah(ibah)->attr;
 	return 0;
 }
 
@@ -67,16 +61,17 @@ static int bnxt_re_destroy_ah(struct ib_ah *ibah, u32 flags)
 {
 	enum hca_cmd_mode mode = flags & RDMA_DESTROY_AH_SLEEPABLE ? HCA_CMD_SLEEP :
 								     HCA_CMD_ATOMIC;
+	struct bnxt_re_object *hw = &to_bnxt_re_ah(ibah)->hw;
 
-	bnxt_re_pd_released(ibah->pd, bnxt_re_object_destroy(to_bnxt_re_dev(ibah->device),
-							     &to_bnxt_re_ah(ibah)->hw, mode));
+	bnxt_re_object_destroy(to_bnxt_re_dev(ibah->device), hw, mode);
+	bnxt_re_pd_hold(ibah->pd, hw->hold);
 	return 0;
 }
 
 const struct ib_device_ops bnxt_re_ah_ops = {
 	.create_ah = bnxt_re_create_ah,
 	.create_user_ah = bnxt_re_create_ah,
-	.query_ah = bnxt_re_query_ah,
+	.query_ah = hca_query_ah,
 	.destroy_ah = bnxt_re_destroy_ah,
-	INIT_RDMA_OBJ_SIZE(ib_ah, bnxt_re_ah, ibah),
+	INIT_RDMA_OBJ_SIZE(ib_ah, bnxt_re_ah, base.ibah),
 };

@@ -46,7 +46,7 @@ struct bnxt_re_mem {
  * struct bnxt_re_evq - an event ring with its interrupt
  * @lock: @ring, @open and the doorbell; held while @handle runs
  * @open: firmware knows the ring, as @id
- * @in_use: or may still know it, although it was told to forget
+ * @hold: the adapter's on @mem, once the ring is no longer open
  * @id: for commands and the doorbell
  * @ring: only the consumer is in use
  * @db: the doorbell
@@ -60,7 +60,7 @@ struct bnxt_re_mem {
 struct bnxt_re_evq {
 	spinlock_t lock; /* see above */
 	bool open;
-	bool in_use;
+	hca_hold_t hold;
 	u16 id;
 	struct hca_ring ring;
 	void __iomem *db;
@@ -77,34 +77,37 @@ struct bnxt_re_cmdq {
 	struct hca_buf buf;
 	struct hca_ring ring;
 	bool used;
-	bool timed_out;
 	struct bnxt_re_evq replies;
 };
 
 /**
+ * struct bnxt_re_gate - sends a doorbell down the slow path, or drops it
+ * @debt: grows by @toll with each doorbell; above U16_MAX, the slow path is taken
+ * @toll: what pacing asks for each doorbell, and BNXT_RE_GATE_CLOSED
+ */
+struct bnxt_re_gate {
+	u32 __percpu *debt;
+	unsigned long toll;
+};
+
+/**
  * struct bnxt_re_pacing - keeps the adapter's doorbell FIFO from overflowing
- * @debt: grows by @cost with each doorbell; above U16_MAX, look at the FIFO
- * @cost: the kernel's counterpart of @page->do_pacing
- * @lock: all below, and changes to @cost
+ * @lock: all below
  * @page: shared with user space; NULL if the adapter has no pacing
  * @format: what @page held at first, which the kernel trusts
  * @level: the chance of a look at the FIFO, in 65536
  * @alerted: the FIFO was found too full, and has not recovered yet
- * @failed: no doorbell is rung any more
  * @work: raises and lowers @level
  * @alerts: how often @alerted was set
  * @recoveries: and cleared
  * @rounds: how often @work has had to come again
  */
 struct bnxt_re_pacing {
-	u32 __percpu *debt;
-	u32 cost;
 	spinlock_t lock; /* see above */
 	struct bnxt_re_pacing_page *page;
 	struct bnxt_re_pacing_page format;
 	u32 level;
 	bool alerted;
-	bool failed;
 	struct delayed_work work;
 	u32 alerts;
 	u32 recoveries;
@@ -131,13 +134,40 @@ struct bnxt_re_limits {
 	bool traffic_stats;
 };
 
-/* An object in the firmware. */
+/**
+ * enum bnxt_re_custody - who has to destroy an object
+ * @BNXT_RE_OWNED: whoever has the record
+ * @BNXT_RE_ORPHAN: nobody has it, and the firmware has refused to destroy it
+ * @BNXT_RE_ORPHAN_DUE: nobody has it, and it is next to be destroyed
+ * @BNXT_RE_ORPHAN_DOOMED: nobody has it, and its destroy command is unanswered
+ */
+enum bnxt_re_custody {
+	BNXT_RE_OWNED,
+	BNXT_RE_ORPHAN,
+	BNXT_RE_ORPHAN_DUE,
+	BNXT_RE_ORPHAN_DOOMED,
+};
+
+/**
+ * struct bnxt_re_object - the record of an object in the firmware
+ * @entry: in the device's list for as long as this record stands for the object
+ * @id: the firmware's name for it
+ * @destroy_op: the command that ends it
+ * @key_kind: of a key
+ * @qp_type: of a QP
+ * @hold: the adapter's on the object, and so on its memory
+ * @custody: an enum bnxt_re_custody
+ */
 struct bnxt_re_object {
 	struct list_head entry;
 	u32 id;
 	u8 destroy_op;
-	u8 key_kind;
-	u8 qp_type;
+	union {
+		u8 key_kind;
+		u8 qp_type;
+	};
+	hca_hold_t hold;
+	u8 custody;
 };
 
 enum bnxt_re_census_kind {
@@ -170,35 +200,38 @@ struct bnxt_re_gid {
 
 #define BNXT_RE_PDS SZ_64K
 
-/* Bits of bnxt_re_dev.flags. */
-enum {
-	BNXT_RE_UP,		/* every stage is */
-	BNXT_RE_STARTED,	/* firmware takes verbs commands */
-	BNXT_RE_STOPPED,	/* and has confirmed that this is over */
-	BNXT_RE_HWRM_DEAD,
-	BNXT_RE_LINGERS,	/* the adapter may never let go of our memory */
-	BNXT_RE_HAS_GSI,	/* QP 1 has reached RTS */
-	BNXT_RE_HAS_FLOW,	/* there can be one */
-	BNXT_RE_VNIC_OPEN,	/* for that flow */
-	BNXT_RE_MIRRORING,	/* to that VNIC */
-};
+/*
+ * Every QP and CQ can report an error on the ring for replies, which also needs
+ * room for those to commands and pings. This limits the two together.
+ */
+#define BNXT_RE_REPLY_ENTRIES	SZ_64K
+#define BNXT_RE_MAX_QPS_AND_CQS	(BNXT_RE_REPLY_ENTRIES - SZ_4K - SZ_256)
+/* With these as well, the first notification queue is as large as one can be. */
+#define BNXT_RE_MAX_SRQS	SZ_64K
+/* Arming a ring that still holds events raises the next interrupt. */
+#define BNXT_RE_EVQ_BUDGET	64
 
-/* In bnxt_re_dev.coalescing, beside the fields of the command. */
-#define BNXT_RE_COALESCING_ON BIT(31)
+/* Bits of bnxt_re_dev.sniffer. */
+enum {
+	BNXT_RE_HAS_FLOW,	/* The device's only flow exists. */
+	BNXT_RE_VNIC_OPEN,	/* The firmware has a VNIC for that flow. */
+	BNXT_RE_MIRRORING,	/* It mirrors frames to that VNIC. */
+};
 
 struct bnxt_re_dev {
 	struct ib_device ibdev;
 
 	/* What posting and polling read. */
 	void __iomem *db;
-	struct bnxt_re_pacing pacing;
+	struct bnxt_re_gate gate;
 
+	struct bnxt_re_pacing pacing;
 	struct bnxt_re_en *en;
+	struct hca_function *function;
+	struct hca_journal *journal;
 	enum bnxt_re_gen gen;
-	unsigned long flags;
-	struct hca_health health;
-	struct mutex halt_lock; /* keeps BNXT_RE_UP set during a halt */
-	struct task_struct *vacating; /* the only one who may send commands */
+	hca_hold_t fw_hold; /* HCA_HELD while RoCE may be running in the firmware */
+	bool hwrm_silent; /* bnxt_en's channel has timed out, and is not waited for again. */
 	void __iomem *regs;
 	u64 hwrm_version;
 	u8 fw_version[4];
@@ -212,6 +245,7 @@ struct bnxt_re_dev {
 
 	spinlock_t objects_lock; /* objects, census */
 	struct list_head objects;
+	struct work_struct orphans_work;
 	struct bnxt_re_census census[BNXT_RE_CENSUS_KINDS];
 	struct hca_ids pds;
 	struct hca_objtable qps;
@@ -221,7 +255,7 @@ struct bnxt_re_dev {
 
 	struct mutex gid_lock; /* the entries of gids */
 	struct bnxt_re_gid *gids;
-	u8 gsi_dscp;
+	struct delayed_work gid_rescan;
 
 	struct bnxt_re_stats *stats;
 	u32 stats_id;
@@ -229,7 +263,7 @@ struct bnxt_re_dev {
 	struct bnxt_re_p4_context *p4_context;
 	struct bnxt_re_evq *nqs;
 
-	unsigned long coalescing; /* of the CQs to come */
+	unsigned long sniffer;
 	atomic_t cq_resizes;
 	struct bnxt_re_debugfs *debugfs;
 	char board_id[32];
@@ -256,7 +290,7 @@ int bnxt_re_mem_adopt(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem,
 int bnxt_re_mem_pin(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem, u64 addr,
 		    size_t size);
 void bnxt_re_mem_free(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem,
-		      bool in_use);
+		      hca_hold_t hold);
 
 static inline void *bnxt_re_mem_at(const struct bnxt_re_mem *mem, u32 offset)
 {
@@ -266,7 +300,7 @@ static inline void *bnxt_re_mem_at(const struct bnxt_re_mem *mem, u32 offset)
 /* hwrm.c */
 int bnxt_re_hwrm(struct bnxt_re_dev *dev, u16 op, void *req, size_t size,
 		 void *answer, size_t answer_size);
-int bnxt_re_hwrm_release(struct bnxt_re_dev *dev, u16 op, void *req, size_t size);
+hca_hold_t bnxt_re_hwrm_release(struct bnxt_re_dev *dev, u16 op, void *req, size_t size);
 int bnxt_re_identify(struct ib_device *ibdev);
 
 /* evq.c */
@@ -280,10 +314,12 @@ void bnxt_re_evq_close(struct bnxt_re_evq *evq);
 void bnxt_re_evq_poll(struct bnxt_re_evq *evq, bool rearm);
 
 /* cmd.c */
-int bnxt_re_cmdq_alloc(struct ib_device *ibdev);
-void bnxt_re_cmdq_free(struct ib_device *ibdev);
+int bnxt_re_cmdq_alloc(struct bnxt_re_dev *dev);
+void bnxt_re_cmdq_free(struct bnxt_re_dev *dev);
 int bnxt_re_cmdq_open(struct ib_device *ibdev);
 void bnxt_re_cmdq_close(struct ib_device *ibdev);
+bool bnxt_re_cmdq_drain(struct bnxt_re_dev *dev);
+int bnxt_re_cmd_exec(struct bnxt_re_dev *dev, enum bnxt_re_op op, struct hca_cmd *cmd);
 int bnxt_re_cmd_run(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 		    size_t size, struct bnxt_re_event *result, enum hca_cmd_mode mode);
 int bnxt_re_cmd_query(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
@@ -295,18 +331,24 @@ int bnxt_re_cmd_query(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 
 /* object.c */
 void bnxt_re_count_pd(struct bnxt_re_dev *dev, int change);
-void bnxt_re_object_list(struct bnxt_re_dev *dev, struct bnxt_re_object *object);
 int bnxt_re_object_create(struct bnxt_re_dev *dev, struct bnxt_re_object *object,
 			  enum bnxt_re_op op, void *req, size_t size,
 			  enum hca_cmd_mode mode);
-int bnxt_re_object_destroy(struct bnxt_re_dev *dev, struct bnxt_re_object *object,
-			   enum hca_cmd_mode mode);
-void bnxt_re_objects_destroy(struct bnxt_re_dev *dev);
+int bnxt_re_object_try_destroy(struct bnxt_re_dev *dev, struct bnxt_re_object *object,
+			       enum hca_cmd_mode mode);
+void bnxt_re_object_destroy(struct bnxt_re_dev *dev, struct bnxt_re_object *object,
+			    enum hca_cmd_mode mode);
 
 /* The usual case of each. @op is without its prefix. */
 #define bnxt_re_create(dev, object, op, req) \
 	bnxt_re_object_create(dev, object, BNXT_RE_OP_##op, req, sizeof(*(req)), HCA_CMD_SLEEP)
 #define bnxt_re_destroy(dev, object) bnxt_re_object_destroy(dev, object, HCA_CMD_SLEEP)
+
+/* orphan.c */
+void bnxt_re_object_disown(struct bnxt_re_dev *dev, struct bnxt_re_object *object, int err);
+void bnxt_re_orphans_init(struct bnxt_re_dev *dev);
+void bnxt_re_orphans_exit(struct bnxt_re_dev *dev);
+bool bnxt_re_objects_destroy(struct bnxt_re_dev *dev);
 
 /* fw.c */
 int bnxt_re_query_firmware(struct ib_device *ibdev);
@@ -322,6 +364,8 @@ void bnxt_re_p4_context_describe(struct bnxt_re_dev *dev,
 				 struct bnxt_re_cmd_start *req);
 
 /* gid.c */
+void bnxt_re_gid_rescan_init(struct bnxt_re_dev *dev);
+void bnxt_re_gid_rescan(struct bnxt_re_dev *dev);
 int bnxt_re_gids_alloc(struct ib_device *ibdev);
 void bnxt_re_gids_free(struct ib_device *ibdev);
 int bnxt_re_add_gid(const struct ib_gid_attr *attr, void **context);
@@ -341,7 +385,8 @@ extern const struct ib_device_ops bnxt_re_stats_ops;
 
 /* sniffer.c */
 struct bnxt_re_gid *bnxt_re_sniffer_gid_get(struct bnxt_re_dev *dev);
-void bnxt_re_sniffer_stop(struct bnxt_re_dev *dev);
+void bnxt_re_sniffer_stop(struct bnxt_re_dev *dev, enum hca_cmd_mode mode);
+void bnxt_re_sniffer_vnic_free(struct bnxt_re_dev *dev);
 extern const struct ib_device_ops bnxt_re_flow_ops;
 
 /* sysfs.c */

@@ -83,7 +83,9 @@ int bnxt_re_cc_get(struct bnxt_re_dev *dev, enum bnxt_re_cc_setting setting, u64
 int bnxt_re_cc_set(struct bnxt_re_dev *dev, enum bnxt_re_cc_setting setting, u64 value)
 {
 	const struct bnxt_re_cc_field *field = &bnxt_re_cc_fields[setting];
+	struct bnxt_re_settings *settings = &dev->en->settings;
 	struct bnxt_re_cc_settings cc = { .mask = cpu_to_le32(BIT(setting)) };
+	int err;
 
 	if (dev->en->is_vf || setting == BNXT_RE_CC_QUEUE)
 		return -EOPNOTSUPP;
@@ -91,7 +93,13 @@ int bnxt_re_cc_set(struct bnxt_re_dev *dev, enum bnxt_re_cc_setting setting, u64
 		return -EINVAL;
 
 	put_unaligned_le16(value << __ffs(field->bits), (void *)&cc + field->set_at);
-	return bnxt_re_cc_send(dev, &cc);
+	err = bnxt_re_cc_send(dev, &cc);
+	if (err)
+		return err;
+
+	WRITE_ONCE(settings->cc[setting], value);
+	set_bit(setting, &settings->cc_written);
+	return 0;
 }
 
 static bool bnxt_re_cc_is_default(struct bnxt_re_dev *dev)
@@ -110,20 +118,20 @@ static int bnxt_re_cc_switch(struct bnxt_re_dev *dev, bool on)
 	return bnxt_re_cc_send(dev, &cc);
 }
 
-/* The device works without it, if its firmware refuses. */
+/* The device has users by now, and works without this if its firmware refuses. */
 int bnxt_re_cc_enable(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
-	int err;
+	struct bnxt_re_settings *settings = &dev->en->settings;
+	unsigned int setting;
 
-	if (!bnxt_re_cc_is_default(dev))
-		return 0;
-
-	err = bnxt_re_cc_switch(dev, true);
-	if (hca_cmd_in_doubt(err))
-		return err;
-
-	bnxt_re_en_subscribe(dev->en, BIT(BNXT_RE_HWRM_EVENT_DCB));
+	if (bnxt_re_cc_is_default(dev)) {
+		bnxt_re_cc_switch(dev, true);
+		bnxt_re_en_listen(dev->en, dev);
+		bnxt_re_en_subscribe(dev->en, BIT(BNXT_RE_HWRM_EVENT_DCB));
+	}
+	for_each_set_bit(setting, &settings->cc_written, BNXT_RE_CC_SETTINGS)
+		bnxt_re_cc_set(dev, setting, READ_ONCE(settings->cc[setting]));
 	return 0;
 }
 
@@ -131,6 +139,7 @@ void bnxt_re_cc_disable(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 
+	bnxt_re_en_listen(dev->en, NULL);
 	if (!bnxt_re_cc_is_default(dev))
 		return;
 
@@ -143,7 +152,6 @@ void bnxt_re_event(struct bnxt_re_dev *dev, unsigned int id)
 {
 	u64 dscp;
 
-	if (id == BNXT_RE_HWRM_EVENT_DCB && test_bit(BNXT_RE_STARTED, &dev->flags) &&
-	    !bnxt_re_cc_get(dev, BNXT_RE_CC_DSCP, &dscp))
+	if (id == BNXT_RE_HWRM_EVENT_DCB && !bnxt_re_cc_get(dev, BNXT_RE_CC_DSCP, &dscp))
 		bnxt_re_gsi_set_dscp(dev, dscp);
 }

@@ -5,11 +5,12 @@
 
 #include "qp.h"
 
-/* The ring is many times larger than the commands that can be in flight. */
+/* Half of the ring is for pings, and the rest is more than the commands need. */
 #define BNXT_RE_CMDQ_DEPTH	8192
 #define BNXT_RE_CMDS_IN_FLIGHT	64
-/* An error for each QP, too. */
-#define BNXT_RE_REPLY_ENTRIES	SZ_64K
+#define BNXT_RE_CMD_COOKIES	4096
+
+static_assert(2 * BNXT_RE_CMD_COOKIES == BNXT_RE_COOKIE + 1);
 
 static const char *bnxt_re_op_name(enum bnxt_re_op op)
 {
@@ -83,6 +84,14 @@ static bool bnxt_re_cmdq_submit(struct hca_cmdslots *slots, struct hca_cmd *cmd,
 	return true;
 }
 
+static void bnxt_re_cmdq_ping(struct hca_cmdslots *slots, u32 cookie)
+{
+	struct bnxt_re_cmd_hdr req = { .op = BNXT_RE_OP_QUERY_VERSION, .slots = 1 };
+	struct hca_cmd cmd = { .request = &req, .request_size = sizeof(req) };
+
+	bnxt_re_cmdq_submit(slots, &cmd, cookie);
+}
+
 static void bnxt_re_cmdq_poll(struct hca_cmdslots *slots)
 {
 	bnxt_re_evq_poll(&container_of(slots, struct bnxt_re_cmdq, slots)->replies,
@@ -97,7 +106,10 @@ static u32 bnxt_re_cmdq_status(const void *reply)
 }
 
 static const struct hca_cmd_ops bnxt_re_cmd_ops = {
+	.slots = BNXT_RE_CMDS_IN_FLIGHT,
+	.cookies = BNXT_RE_CMD_COOKIES,
 	.submit = bnxt_re_cmdq_submit,
+	.ping = bnxt_re_cmdq_ping,
 	.poll = bnxt_re_cmdq_poll,
 	.status = bnxt_re_cmdq_status,
 };
@@ -107,12 +119,12 @@ static void bnxt_re_cmdq_event(struct bnxt_re_dev *dev,
 			       const struct bnxt_re_event *event)
 {
 	u8 type = FIELD_GET(BNXT_RE_EVENT_TYPE, event->type);
-	struct hca_journal *journal = dev->health.journal;
+	struct hca_journal *journal = dev->journal;
 	u32 id = le32_to_cpu(event->value);
 
 	if (type == BNXT_RE_EVENT_FUNCTION) {
 		hca_journal_event(journal, "FUNCTION", 0, event->code);
-		dev_warn_ratelimited(dev->health.dev,
+		dev_warn_ratelimited(&dev->en->pdev->dev,
 				     BNXT_RE_LOG "adapter reports event %#x\n", event->code);
 	}
 	if (type != BNXT_RE_EVENT_OBJECT)
@@ -133,60 +145,67 @@ static void bnxt_re_cmdq_event(struct bnxt_re_dev *dev,
 }
 
 /**
- * bnxt_re_cmd_run() - send a command and wait for its reply
+ * bnxt_re_cmd_exec() - send a command and wait for its reply
  * @dev: the device
  * @op: the command
- * @req: its header gets @op and @size
- * @size: of @req
- * @result: optional; receives the reply to a command that has succeeded
- * @mode: how to wait
+ * @cmd: complete but for its name; the reply is a struct bnxt_re_event, and the
+ *	 request's header gets @op and the size
  *
- * Return: 0 or an errno, for hca_cmd_in_doubt() to judge.
+ * Return: 0, the errno for the firmware's refusal, or an error of hca_cmd_run().
  */
+int bnxt_re_cmd_exec(struct bnxt_re_dev *dev, enum bnxt_re_op op, struct hca_cmd *cmd)
+{
+	struct bnxt_re_cmd_hdr *hdr = bnxt_re_cmd_header(cmd->request);
+	const struct bnxt_re_event *reply = cmd->reply;
+	int err;
+
+	hdr->op = op;
+	if (hdr == cmd->request)
+		hdr->slots = DIV_ROUND_UP(cmd->request_size, BNXT_RE_SLOT);
+	cmd->name = bnxt_re_op_name(op);
+	cmd->reply_size = sizeof(*reply);
+
+	err = hca_cmd_run(&dev->cmdq.slots, cmd);
+	if (err || !reply->status)
+		return err;
+	if (reply->status == BNXT_RE_STATUS_NO_RESOURCES)
+		return -ENOMEM;
+
+	dev_err_ratelimited(&dev->en->pdev->dev, BNXT_RE_LOG "command %s failed with status %u\n",
+			    cmd->name, reply->status);
+	return reply->status == BNXT_RE_STATUS_BAD_PARAMETER ? -EINVAL : -EIO;
+}
+
+/* Sends the @size bytes at @req. @result is optional, and receives the reply. */
 int bnxt_re_cmd_run(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 		    size_t size, struct bnxt_re_event *result, enum hca_cmd_mode mode)
 {
-	struct bnxt_re_cmd_hdr *hdr = bnxt_re_cmd_header(req);
-	struct task_struct *vacating = READ_ONCE(dev->vacating);
 	struct bnxt_re_event reply;
 	struct hca_cmd cmd = {
-		.name = bnxt_re_op_name(op),
 		.request = req,
 		.request_size = size,
-		.reply = &reply,
-		.reply_size = sizeof(reply),
+		.reply = result ?: &reply,
 		.mode = mode,
 	};
+
+	return bnxt_re_cmd_exec(dev, op, &cmd);
+}
+
+/* Waits for the commands in flight, and returns false if the firmware is silent. */
+bool bnxt_re_cmdq_drain(struct bnxt_re_dev *dev)
+{
+	struct bnxt_re_cmd_hdr req = {};
 	int err;
 
-	/* The device is about to fail, and only then may the caller act on that. */
-	if (vacating && vacating != current && mode != HCA_CMD_PING) {
-		if (mode != HCA_CMD_ATOMIC)
-			wait_event(dev->health.wait, hca_failed(&dev->health));
-		return -ENETDOWN;
-	}
+	if (!hca_cmdslots_drain(&dev->cmdq.slots))
+		return false;
+	if (!hca_cmdslots_overdue(&dev->cmdq.slots))
+		return true;
 
-	hdr->op = op;
-	if (hdr == req)
-		hdr->slots = DIV_ROUND_UP(size, BNXT_RE_SLOT);
-
-	err = hca_cmd_run(&dev->cmdq.slots, &cmd);
-	if (hca_cmd_in_doubt(err))
-		WRITE_ONCE(dev->cmdq.timed_out, true);
-	if (err)
-		return err;
-
-	if (!reply.status) {
-		if (result)
-			*result = reply;
-		return 0;
-	}
-	if (reply.status == BNXT_RE_STATUS_NO_RESOURCES)
-		return -ENOMEM;
-
-	dev_err_ratelimited(dev->health.dev, BNXT_RE_LOG "command %s failed with status %u\n",
-			    cmd.name, reply.status);
-	return reply.status == BNXT_RE_STATUS_BAD_PARAMETER ? -EINVAL : -EIO;
+	/* Those whose callers have left are answered before one more is, or are lost. */
+	err = bnxt_re_cmd_run(dev, BNXT_RE_OP_QUERY_VERSION, &req, sizeof(req), NULL,
+			      HCA_CMD_TEARDOWN);
+	return !err || hca_cmd_refused(err);
 }
 
 /* Sends a command whose answer comes by DMA. */
@@ -197,7 +216,7 @@ int bnxt_re_cmd_query(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 	struct hca_buf buf;
 	int err;
 
-	err = hca_buf_alloc(&dev->health, &buf, ALIGN(answer_size, BNXT_RE_SLOT));
+	err = hca_buf_alloc(dev->function, &buf, ALIGN(answer_size, BNXT_RE_SLOT));
 	if (err)
 		return err;
 
@@ -206,13 +225,13 @@ int bnxt_re_cmd_query(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 	err = bnxt_re_cmd_run(dev, op, req, size, NULL, HCA_CMD_SLEEP);
 	if (!err)
 		memcpy(answer, buf.cpu, answer_size);
-	hca_buf_free(&dev->health, &buf, hca_cmd_in_doubt(err));
+	hca_buf_free(dev->function, &buf, hca_hold_after_run(err));
 	return err;
 }
 
-int bnxt_re_cmdq_alloc(struct ib_device *ibdev)
+/* On failure as on success, the caller ends with bnxt_re_cmdq_free(). */
+int bnxt_re_cmdq_alloc(struct bnxt_re_dev *dev)
 {
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 	struct bnxt_re_cmdq *cmdq = &dev->cmdq;
 	int err;
 
@@ -222,24 +241,22 @@ int bnxt_re_cmdq_alloc(struct ib_device *ibdev)
 	lockdep_set_subclass(&cmdq->replies.lock, SINGLE_DEPTH_NESTING);
 
 	/* The firmware names its timeout later. */
-	err = hca_cmdslots_init(&cmdq->slots, &dev->health, &bnxt_re_cmd_ops,
-				BNXT_RE_CMDS_IN_FLIGHT, 0);
+	err = hca_cmdslots_init(&cmdq->slots, dev->function, &bnxt_re_cmd_ops, 0);
 	if (err)
 		return err;
-
-	err = hca_buf_alloc(&dev->health, &cmdq->buf,
-			    BNXT_RE_CMDQ_DEPTH * BNXT_RE_SLOT);
-	if (err)
-		hca_cmdslots_exit(&cmdq->slots);
-	return err;
+	return hca_buf_alloc(dev->function, &cmdq->buf, BNXT_RE_CMDQ_DEPTH * BNXT_RE_SLOT);
 }
 
-void bnxt_re_cmdq_free(struct ib_device *ibdev)
+/* Firmware that has left a command unanswered may yet read it from the ring. */
+void bnxt_re_cmdq_free(struct bnxt_re_dev *dev)
 {
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	struct bnxt_re_cmdq *cmdq = &dev->cmdq;
+	hca_hold_t hold = dev->fw_hold;
 
-	hca_cmdslots_exit(&dev->cmdq.slots);
-	hca_buf_free(&dev->health, &dev->cmdq.buf, dev->cmdq.slots.overdue);
+	if (hca_cmdslots_overdue(&cmdq->slots))
+		hold |= HCA_HELD;
+	hca_cmdslots_exit(&cmdq->slots);
+	hca_buf_free(dev->function, &cmdq->buf, hold);
 }
 
 int bnxt_re_cmdq_open(struct ib_device *ibdev)
@@ -266,10 +283,5 @@ int bnxt_re_cmdq_open(struct ib_device *ibdev)
 
 void bnxt_re_cmdq_close(struct ib_device *ibdev)
 {
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
-
-	if (READ_ONCE(dev->cmdq.slots.overdue) &&
-	    !test_bit(BNXT_RE_STOPPED, &dev->flags))
-		set_bit(BNXT_RE_LINGERS, &dev->flags);
-	bnxt_re_evq_close(&dev->cmdq.replies);
+	bnxt_re_evq_close(&to_bnxt_re_dev(ibdev)->cmdq.replies);
 }

@@ -40,7 +40,7 @@ unsigned long bnxt_re_cq_coalescing(struct bnxt_re_dev *dev)
 static int bnxt_re_cq_announce(struct bnxt_re_cq *cq, u32 vector, u32 db_page)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(cq->ibcq.device);
-	unsigned long coalescing = READ_ONCE(dev->coalescing);
+	unsigned long coalescing = READ_ONCE(dev->en->settings.coalescing);
 	struct bnxt_re_cmd_create_cq req = {
 		.handle = cpu_to_le64(cq->source.obj->id),
 		.levels = cpu_to_le32(cq->mem.table.levels),
@@ -57,14 +57,15 @@ static int bnxt_re_cq_announce(struct bnxt_re_cq *cq, u32 vector, u32 db_page)
 	return bnxt_re_create(dev, &cq->source.hw, CREATE_CQ, &req);
 }
 
-static void bnxt_re_cq_free(struct bnxt_re_cq *cq, bool in_use)
+static void bnxt_re_cq_free(struct bnxt_re_cq *cq)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(cq->ibcq.device);
+	hca_hold_t hold = cq->source.hw.hold;
 
 	cancel_work_sync(&cq->error_work);
 	bnxt_re_source_free(dev, &cq->source);
-	bnxt_re_mem_free(dev, &cq->old_mem, in_use);
-	bnxt_re_mem_free(dev, &cq->mem, in_use);
+	bnxt_re_mem_free(dev, &cq->old_mem, hold);
+	bnxt_re_mem_free(dev, &cq->mem, hold);
 }
 
 /* Takes over the ring, also if it fails. */
@@ -73,25 +74,23 @@ static int bnxt_re_cq_start(struct bnxt_re_cq *cq, u32 vector,
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(cq->ibcq.device);
 	int db_page = bnxt_re_user_db_page(uctx);
-	bool in_use;
 	int err;
 
-	hca_cq_init(&cq->sw, &cq->ibcq, dev->health.journal);
+	hca_cq_init(&cq->sw, &cq->ibcq, dev->journal);
 	xa_init(&cq->qps);
 	mutex_init(&cq->resize_lock);
 	INIT_WORK(&cq->error_work, bnxt_re_cq_error_work);
 
 	err = min(db_page, 0) ?: bnxt_re_source_alloc(dev, &cq->source, uctx) ?:
 	      bnxt_re_cq_announce(cq, vector, db_page);
-	in_use = hca_cmd_in_doubt(err);
 	if (!err) {
 		cq->db = bnxt_re_db(0, cq->source.hw.id);
 		err = bnxt_re_source_publish(dev, &cq->source);
 		if (err)
-			in_use = bnxt_re_destroy(dev, &cq->source.hw);
+			bnxt_re_destroy(dev, &cq->source.hw);
 	}
 	if (err)
-		bnxt_re_cq_free(cq, in_use);
+		bnxt_re_cq_free(cq);
 	return err;
 }
 
@@ -108,7 +107,8 @@ static void bnxt_re_post_destroy_cq(struct ib_cq *ibcq)
 {
 	struct bnxt_re_cq *cq = to_bnxt_re_cq(ibcq);
 
-	bnxt_re_cq_free(cq, bnxt_re_destroy(to_bnxt_re_dev(ibcq->device), &cq->source.hw));
+	bnxt_re_destroy(to_bnxt_re_dev(ibcq->device), &cq->source.hw);
+	bnxt_re_cq_free(cq);
 }
 
 static int bnxt_re_destroy_cq(struct ib_cq *ibcq, struct ib_udata *udata)
@@ -227,7 +227,8 @@ static int bnxt_re_resize_cq(struct ib_cq *ibcq, unsigned int cqe, struct ib_uda
 
 	err = cq->old_mem.umem ? -EBUSY : bnxt_re_cmd(dev, BNXT_RE_OP_RESIZE_CQ, &cmd, NULL);
 	if (err) {
-		bnxt_re_mem_free(dev, &mem, hca_cmd_in_doubt(err));
+		/* A late reply would not end the doubt: the CQ then uses the new ring. */
+		bnxt_re_mem_free(dev, &mem, hca_cmd_in_doubt(err) ? HCA_HELD : HCA_RELEASED);
 		return err;
 	}
 	cq->old_mem = cq->mem;
@@ -242,7 +243,7 @@ void bnxt_re_cq_finish_resize(struct bnxt_re_cq *cq)
 {
 	guard(mutex)(&cq->resize_lock);
 
-	bnxt_re_mem_free(to_bnxt_re_dev(cq->ibcq.device), &cq->old_mem, false);
+	bnxt_re_mem_free(to_bnxt_re_dev(cq->ibcq.device), &cq->old_mem, HCA_RELEASED);
 }
 
 const struct ib_device_ops bnxt_re_cq_ops = {

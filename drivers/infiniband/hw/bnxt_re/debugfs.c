@@ -25,7 +25,7 @@ static const char *const bnxt_re_cc_names[BNXT_RE_CC_SETTINGS] = {
 	[BNXT_RE_CC_IDLE_TIME] = "inactivity_cp",
 };
 
-/* The fields of bnxt_re_dev.coalescing. */
+/* The fields of bnxt_re_settings.coalescing. */
 static const struct bnxt_re_coalescing_field {
 	const char *name;
 	unsigned long bits;
@@ -87,7 +87,7 @@ static int bnxt_re_coalescing_read(void *data, u64 *value)
 	struct bnxt_re_knob *knob = data;
 	unsigned long bits = bnxt_re_coalescing_fields[knob->index].bits;
 
-	*value = (READ_ONCE(knob->dev->coalescing) & bits) >> __ffs(bits);
+	*value = (READ_ONCE(knob->dev->en->settings.coalescing) & bits) >> __ffs(bits);
 	return 0;
 }
 
@@ -99,7 +99,8 @@ static int bnxt_re_coalescing_write(void *data, u64 value)
 	if (value < field->least || value > field->most)
 		return -EINVAL;
 
-	set_mask_bits(&knob->dev->coalescing, field->bits, value << __ffs(field->bits));
+	set_mask_bits(&knob->dev->en->settings.coalescing, field->bits,
+		      value << __ffs(field->bits));
 	return 0;
 }
 
@@ -112,7 +113,7 @@ static void bnxt_re_show_pacing(struct seq_file *file, struct bnxt_re_dev *dev)
 
 	guard(spinlock_irqsave)(&pacing->lock);
 
-	if (!pacing->page || pacing->failed)
+	if (!pacing->page || bnxt_re_gate_is_closed(dev))
 		return;
 
 	seq_printf(file, "DB Pacing Reschedule\t: %u\n", pacing->rounds);

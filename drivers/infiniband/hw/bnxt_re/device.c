@@ -13,7 +13,7 @@
 static void bnxt_re_query_limits(const struct bnxt_re_limits *limits,
 				 struct ib_device_attr *attr)
 {
-	attr->max_qp = limits->qps;
+	attr->max_qp = min_t(u32, limits->qps, BNXT_RE_MAX_QPS_AND_CQS);
 	attr->max_raw_ethy_qp = limits->raw_qps;
 	attr->max_qp_wr = limits->qp_depth;
 	attr->max_send_sge = limits->qp_sges;
@@ -22,7 +22,7 @@ static void bnxt_re_query_limits(const struct bnxt_re_limits *limits,
 	attr->max_qp_rd_atom = limits->reads_in;
 	attr->max_qp_init_rd_atom = limits->reads_out;
 	attr->max_res_rd_atom = limits->reads_in * limits->qps;
-	attr->max_cq = limits->cqs;
+	attr->max_cq = min_t(u32, limits->cqs, BNXT_RE_MAX_QPS_AND_CQS);
 	attr->max_cqe = limits->cq_depth;
 	attr->max_srq = limits->srqs;
 	attr->max_srq_wr = limits->srq_depth;
@@ -82,7 +82,7 @@ static int bnxt_re_query_port(struct ib_device *ibdev, u32 port,
 	attr->ip_gids = true;
 	attr->max_msg_sz = SZ_1G;
 	attr->max_vl_num = 4;
-	return hca_query_link(ibdev, netdev, &dev->health, attr);
+	return hca_query_link(ibdev, netdev, dev->function, attr);
 }
 
 static int bnxt_re_port_immutable(struct ib_device *ibdev, u32 port,
@@ -149,23 +149,14 @@ int bnxt_re_register(struct ib_device *ibdev)
 	bnxt_re_read_board_id(dev);
 	dma_set_max_seg_size(parent, UINT_MAX);
 
-	err = ib_device_set_netdev(ibdev, dev->en->netdev, 1) ?:
-	      ib_register_device(ibdev, "bnxt_re%d", parent);
+	err = ib_device_set_netdev(ibdev, dev->en->netdev, 1);
 	if (err)
 		return err;
-
-	/* ib_core carries on without GIDs or QP 1, but nothing could connect. */
-	if (READ_ONCE(dev->cmdq.timed_out))
-		err = -ETIMEDOUT;
-	else if (!test_bit(BNXT_RE_HAS_GSI, &dev->flags))
-		err = -EIO;
-	if (err)
-		bnxt_re_unregister(ibdev);
-	return err;
+	return hca_register(dev->function, "bnxt_re%d");
 }
 
 void bnxt_re_unregister(struct ib_device *ibdev)
 {
-	ib_unregister_device(ibdev);
+	hca_unregister(to_bnxt_re_dev(ibdev)->function);
 	bnxt_re_stats_settle(to_bnxt_re_dev(ibdev));
 }

@@ -57,5 +57,22 @@ int bnxt_re_db_page_alloc(struct bnxt_re_dev *dev, phys_addr_t *addr)
 
 void bnxt_re_db_page_free(struct bnxt_re_dev *dev, u32 page)
 {
-	hca_id_free(&dev->db_pages, page, false);
+	hca_id_free(&dev->db_pages, page, HCA_RELEASED);
+}
+
+/* Drops every doorbell that the kernel rings for a QP, CQ or SRQ from now on. */
+void bnxt_re_gate_close(struct bnxt_re_dev *dev)
+{
+	set_mask_bits(&dev->gate.toll, 0, BNXT_RE_GATE_CLOSED);
+}
+
+/* The slow path of bnxt_re_ring(). */
+void bnxt_re_ring_slowly(struct bnxt_re_dev *dev, u64 doorbell)
+{
+	this_cpu_write(*dev->gate.debt, 0);
+	if (bnxt_re_gate_is_closed(dev))
+		return;
+
+	bnxt_re_pace(dev);
+	writeq(doorbell, dev->db);
 }

@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/*
- * The life of a function. Bring-up can wait long for firmware and needs RTNL,
- * while bnxt_en calls us under its locks, so a work item does it.
- */
-#include <linux/unaligned.h>
+/* What bnxt_en does to a function, in the terms of the function's state machine. */
 
-#include <libhca/health.h>
+#include <linux/unaligned.h>
 
 #include "en_core.h"
 
@@ -14,68 +10,21 @@
 
 #define EN_HWRM_TIMEOUT_MS	500
 
-/* Bits of bnxt_en's state word: firmware has been reset, or has crashed. */
-#define EN_STATE_WAS_RESET	BIT(3)
-#define EN_STATE_CRASHED	BIT(6)
-
-static void en_remove(struct en_func *func, bool was_reset)
+int bnxt_re_en_join(struct bnxt_re_en *en)
 {
-	if (func->dev)
-		bnxt_re_remove(func->dev, was_reset);
-	func->dev = NULL;
-	if (was_reset)
-		hca_function_was_reset(func->en.journal);
-}
+	int err = en_join(to_en_func(en));
 
-static void en_add(struct en_func *func)
-{
-	struct device *parent = &func->en.pdev->dev;
-	struct bnxt_re_dev *dev;
-	int err;
-
-	err = en_join(func);
 	if (err) {
-		dev_err(parent, "no RDMA: bnxt_en refused: %pe\n", ERR_PTR(err));
-		return;
+		dev_err(&en->pdev->dev, "no RDMA: bnxt_en refused: %pe\n", ERR_PTR(err));
+		return err;
 	}
-	if (func->en.nr_vectors < BNXT_RE_EN_MIN_VECTORS) {
-		dev_err(parent, "no RDMA: bnxt_en lends %u of the %u vectors needed; lower its channel count\n",
-			func->en.nr_vectors, BNXT_RE_EN_MIN_VECTORS);
-		return;
+	if (en->nr_vectors < BNXT_RE_EN_MIN_VECTORS) {
+		dev_err(&en->pdev->dev,
+			"no RDMA: bnxt_en lends %u of the %u vectors needed; lower its channel count\n",
+			en->nr_vectors, BNXT_RE_EN_MIN_VECTORS);
+		return -ENOSPC;
 	}
-
-	dev = bnxt_re_add(&func->en);
-	if (!IS_ERR(dev))
-		func->dev = dev;
-}
-
-static void en_work(struct work_struct *work)
-{
-	struct en_func *func = container_of(work, struct en_func, work);
-	bool stopped, was_reset;
-
-	if (func->dev && !READ_ONCE(func->halted))
-		return;
-	if (func->dev)
-		bnxt_re_await_users(func->dev, &func->leaving);
-
-	/* A halted device keeps its memory until the function has restarted. */
-	scoped_guard(mutex, &func->lock) {
-		if (func->stopped)
-			return;
-		was_reset = func->firmware_lost;
-		func->firmware_lost = false;
-	}
-	en_remove(func, was_reset);
-
-	mutex_lock(&func->lock);
-	stopped = func->stopped || func->leaving;
-	if (!stopped)
-		WRITE_ONCE(func->halted, false);
-	mutex_unlock(&func->lock);
-
-	if (!stopped)
-		en_add(func);
+	return 0;
 }
 
 static void en_event_work(struct work_struct *work)
@@ -84,29 +33,31 @@ static void en_event_work(struct work_struct *work)
 	unsigned long events = xchg(&func->pending, 0);
 	unsigned int id;
 
-	mutex_lock(&func->lock);
-	if (func->attached && !func->halted)
-		for_each_set_bit(id, &events, BITS_PER_LONG) {
-			hca_journal_event(func->en.journal, "HWRM_EVENT", 0, id);
-			bnxt_re_event(func->attached, id);
-		}
-	mutex_unlock(&func->lock);
+	guard(mutex)(&func->listener_lock);
+
+	if (!func->listener)
+		return;
+
+	for_each_set_bit(id, &events, BITS_PER_LONG) {
+		hca_journal_event(hca_function_journal(func->en.function), "HWRM_EVENT", 0, id);
+		bnxt_re_event(func->listener, id);
+	}
 }
 
 /* If this succeeds, the caller ends with en_func_finish(). */
 int en_func_init(struct en_func *func, struct bnxt_en_dev *edev)
 {
-	func->en.journal = hca_journal_create(&edev->pdev->dev, KBUILD_MODNAME);
-	if (!func->en.journal)
+	func->en.function = hca_function_create(&edev->pdev->dev, &bnxt_re_function_ops,
+						&func->en, HCA_OFFLINE);
+	if (!func->en.function)
 		return -ENOMEM;
 
 	func->edev = edev;
 	func->en.pdev = edev->pdev;
 	func->en.netdev = edev->net;
 	func->en.l2_db_size = edev->l2_db_size;
-	mutex_init(&func->lock);
 	mutex_init(&func->irq_lock);
-	INIT_WORK(&func->work, en_work);
+	mutex_init(&func->listener_lock);
 	INIT_WORK(&func->event_work, en_event_work);
 	return 0;
 }
@@ -114,32 +65,25 @@ int en_func_init(struct en_func *func, struct bnxt_en_dev *edev)
 /* The function is up, for the first time or again. */
 void en_func_start(struct en_func *func)
 {
-	mutex_lock(&func->lock);
-	func->stopped = false;
-	if (!func->leaving)
-		queue_work(system_long_wq, &func->work);
-	mutex_unlock(&func->lock);
+	/* A bring-up that found the function stopped has not been told of the stop. */
+	hca_function_block(func->en.function, HCA_OFFLINE);
+	if (xchg(&func->firmware_lost, false))
+		hca_function_was_reset(func->en.function);
+	hca_function_unblock(func->en.function, HCA_OFFLINE);
 }
 
-/* Take the adapter away from the device. The caller may hold RTNL. */
+/* Takes the adapter away from the device. The caller may hold RTNL. */
 void en_func_halt(struct en_func *func, enum en_halt cause)
 {
 	static const char *const reasons[] = {
 		[EN_HALT_PLANNED] = "bnxt_en is stopping the function",
 		[EN_HALT_FIRMWARE] = "bnxt_en has lost the firmware",
 		[EN_HALT_PCI_ERROR] = "a PCI error was reported",
-		[EN_HALT_NO_IRQS] = "bnxt_en has taken the interrupts away",
-		[EN_HALT_UNPLUGGED] = "the adapter has been unplugged",
 	};
 
-	mutex_lock(&func->lock);
-	if (func->attached && !func->halted)
-		bnxt_re_halt(func->attached, cause == EN_HALT_PLANNED, reasons[cause]);
-	WRITE_ONCE(func->halted, true);
-	func->stopped = true;
-	func->firmware_lost |= cause == EN_HALT_FIRMWARE || cause == EN_HALT_PCI_ERROR;
-	mutex_unlock(&func->lock);
-
+	hca_function_suspend(func->en.function, cause == EN_HALT_PLANNED, reasons[cause]);
+	if (cause != EN_HALT_PLANNED)
+		WRITE_ONCE(func->firmware_lost, true);
 	en_irqs_stop(func);
 }
 
@@ -148,35 +92,28 @@ enum en_halt en_func_diagnose(struct en_func *func, unsigned long en_state)
 {
 	if (en_state & (EN_STATE_CRASHED | EN_STATE_WAS_RESET))
 		return EN_HALT_FIRMWARE;
-	if (pci_channel_offline(func->en.pdev))
-		return EN_HALT_PCI_ERROR;
-	return READ_ONCE(func->irqs_gone) ? EN_HALT_NO_IRQS : EN_HALT_PLANNED;
+	return pci_channel_offline(func->en.pdev) ? EN_HALT_PCI_ERROR : EN_HALT_PLANNED;
 }
 
-/* Let go of the function for good. The caller does not hold RTNL. */
+/* Lets go of the function for good. The caller does not hold RTNL. */
 void en_func_finish(struct en_func *func)
 {
-	bool gone = !pci_device_is_present(func->en.pdev);
+	struct hca_function *function = func->en.function;
 
-	if (gone)
-		en_func_halt(func, EN_HALT_UNPLUGGED);
+	/* A removal can follow a shutdown. */
+	if (!function)
+		return;
 
-	mutex_lock(&func->lock);
-	WRITE_ONCE(func->leaving, true);
-	mutex_unlock(&func->lock);
-	cancel_work_sync(&func->work);
-	if (gone && func->dev)
-		bnxt_re_await_users(func->dev, NULL);
-	en_remove(func, false);
+	if (pci_device_is_present(func->en.pdev))
+		hca_function_unbind(function);
+	else
+		hca_function_unplug(function, "the adapter has been unplugged");
 
 	if (func->joined)
 		en_leave(func);
-	func->joined = false;
 	cancel_work_sync(&func->event_work);
-
-	/* A removal can follow a shutdown. */
-	hca_journal_destroy(func->en.journal);
-	func->en.journal = NULL;
+	hca_function_destroy(function);
+	func->en.function = NULL;
 }
 
 /* bnxt_en calls this from its NAPI poll, for subscribed ids only. */
@@ -188,27 +125,13 @@ void en_func_event(void *handle, struct hwrm_async_event_cmpl *event)
 	queue_work(system_long_wq, &func->event_work);
 }
 
-int bnxt_re_en_attach(struct bnxt_re_en *en, struct bnxt_re_dev *dev)
-{
-	struct en_func *func = to_en_func(en);
-	int err = -ENODEV;
-
-	mutex_lock(&func->lock);
-	if (!func->halted) {
-		func->attached = dev;
-		err = 0;
-	}
-	mutex_unlock(&func->lock);
-	return err;
-}
-
-void bnxt_re_en_detach(struct bnxt_re_en *en)
+void bnxt_re_en_listen(struct bnxt_re_en *en, struct bnxt_re_dev *dev)
 {
 	struct en_func *func = to_en_func(en);
 
-	mutex_lock(&func->lock);
-	func->attached = NULL;
-	mutex_unlock(&func->lock);
+	guard(mutex)(&func->listener_lock);
+
+	func->listener = dev;
 }
 
 int bnxt_re_en_hwrm(struct bnxt_re_en *en, void *req, size_t req_len,
@@ -223,7 +146,7 @@ int bnxt_re_en_hwrm(struct bnxt_re_en *en, void *req, size_t req_len,
 		.timeout = timeout_ms ?: EN_HWRM_TIMEOUT_MS,
 	};
 
-	if (READ_ONCE(func->halted))
+	if (hca_detached(en->function))
 		return -ENODEV;
 	return en_send(func, &msg);
 }
@@ -234,6 +157,6 @@ void bnxt_re_en_subscribe(struct bnxt_re_en *en, unsigned long events)
 	unsigned long touched = func->subscribed | events;
 
 	WRITE_ONCE(func->subscribed, events);
-	if (touched && !READ_ONCE(func->halted))
+	if (touched && !hca_detached(en->function))
 		en_subscribe(func, __fls(touched));
 }

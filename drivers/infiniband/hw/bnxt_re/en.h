@@ -11,7 +11,9 @@
 #include <linux/netdevice.h>
 #include <linux/pci.h>
 
-#include <libhca/journal.h>
+#include <libhca/function.h>
+
+#include "settings.h"
 
 #define BNXT_RE_EN_MIN_VECTORS	2
 #define BNXT_RE_EN_MAX_VECTORS	64
@@ -29,10 +31,11 @@ struct bnxt_re_en_vector {
 };
 
 /**
- * struct bnxt_re_en - one function; constant from add to remove
+ * struct bnxt_re_en - one function; constant while it has a device
  * @pdev: the function, enabled and mastering the bus; map its BARs as needed
  * @netdev: its Ethernet port
- * @journal: what outlasts each device of the function
+ * @function: makes and removes its RDMA devices
+ * @settings: what each of them starts with; the one part that changes
  * @chip: chip number, as HWRM_VER_GET reports it
  * @stats_size: bytes that the adapter writes for a statistics context
  * @l2_db_size: bytes at the start of BAR 2 that bnxt_en maps uncached
@@ -44,7 +47,8 @@ struct bnxt_re_en_vector {
 struct bnxt_re_en {
 	struct pci_dev *pdev;
 	struct net_device *netdev;
-	struct hca_journal *journal;
+	struct hca_function *function;
+	struct bnxt_re_settings settings;
 	u16 chip;
 	u16 stats_size;
 	u32 l2_db_size;
@@ -72,24 +76,22 @@ struct bnxt_re_en_irq {
 	const struct cpumask *affinity;
 };
 
-/* Services. All may sleep, and none takes RTNL. */
+/* Services. All may sleep, and only bnxt_re_en_join() takes RTNL. */
 
 /* For module_init() and module_exit(). Functions are added in the background. */
 int bnxt_re_en_init(void);
 void bnxt_re_en_exit(void);
 
-/*
- * Start and end the calls to bnxt_re_halt() and bnxt_re_event(). Attach as soon
- * as @dev can take them, before the first command: it fails with -ENODEV if the
- * function was halted already. Detach waits for a call in progress.
- */
-int bnxt_re_en_attach(struct bnxt_re_en *en, struct bnxt_re_dev *dev);
-void bnxt_re_en_detach(struct bnxt_re_en *en);
+/* Fills in what bnxt_en lends. It begins each bring-up, and logs why it fails. */
+int bnxt_re_en_join(struct bnxt_re_en *en);
+
+/* Passes events to @dev from now on, or to nobody. It waits for one that is under way. */
+void bnxt_re_en_listen(struct bnxt_re_en *en, struct bnxt_re_dev *dev);
 
 /*
  * Send one HWRM request, header filled in, and wait for the reply. A
  * @timeout_ms of 0 is the usual 500. Returns 0 or an errno; -ENODEV, at once,
- * when the function is halted.
+ * when the device is detached.
  */
 int bnxt_re_en_hwrm(struct bnxt_re_en *en, void *req, size_t req_len,
 		    void *resp, size_t resp_len, unsigned int timeout_ms);
@@ -105,32 +107,10 @@ void bnxt_re_en_free_irq(struct bnxt_re_en *en, unsigned int vector);
  */
 void bnxt_re_en_subscribe(struct bnxt_re_en *en, unsigned long events);
 
-/* What the driver provides. All are called in process context and may sleep. */
+/* What the driver provides. */
 
-/*
- * Bring the RDMA device up and down: on load and unload, hot plug, shutdown,
- * and around a suspend or firmware reset. The two never overlap, and RTNL is
- * not held. Add returns the device or an ERR_PTR, and logs why it failed.
- *
- * @was_reset says that the device was halted and its firmware has been
- * reset since: the adapter holds on to nothing, so quarantine can be freed.
- */
-struct bnxt_re_dev *bnxt_re_add(struct bnxt_re_en *en);
-void bnxt_re_remove(struct bnxt_re_dev *dev, bool was_reset);
-
-/*
- * The function is going down and there is no time for bnxt_re_remove(), which
- * follows later. Fence the device: fail its commands, flush its queues and tell
- * its users. If @responsive, firmware and interrupts work until this returns,
- * so stop the QPs and close the firmware channel first.
- *
- * Called at most once for a device, possibly beside add or remove. RTNL may be
- * held: do not take it or wait for one who does.
- */
-void bnxt_re_halt(struct bnxt_re_dev *dev, bool responsive, const char *why);
-
-/* Between a halt and the removal, as hca_users_await(). */
-void bnxt_re_await_users(struct bnxt_re_dev *dev, const bool *hurry);
+/* The context of these ops is a struct bnxt_re_en. */
+extern const struct hca_function_ops bnxt_re_function_ops;
 
 /* A subscribed event arrived, once or more. It may send commands; no RTNL. */
 void bnxt_re_event(struct bnxt_re_dev *dev, unsigned int id);

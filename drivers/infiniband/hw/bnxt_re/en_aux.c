@@ -20,7 +20,7 @@ static void en_aux_irqs_restart(void *handle, struct bnxt_msix_entry *table)
 	en_irqs_restart(func, table);
 }
 
-#ifdef BNXT_EN_PASSES_EVENTS
+/* A reset that came while the netdev was down is found when that is opened again. */
 static void en_aux_irqs_stop(void *handle, bool firmware_was_reset)
 {
 	if (firmware_was_reset)
@@ -29,6 +29,7 @@ static void en_aux_irqs_stop(void *handle, bool firmware_was_reset)
 		en_irqs_stop(handle);
 }
 
+#ifdef BNXT_EN_PASSES_EVENTS
 static struct bnxt_ulp_ops en_aux_ops = {
 	.ulp_irq_stop = en_aux_irqs_stop,
 	.ulp_irq_restart = en_aux_irqs_restart,
@@ -40,8 +41,16 @@ void en_subscribe(struct en_func *func, unsigned int highest)
 	bnxt_register_async_events(func->edev, &func->subscribed, highest);
 }
 #else
+/* This bnxt_en does not say why, and has cleared the bit by the time that it suspends us. */
+static void en_aux_irqs_stop_unexplained(void *handle)
+{
+	struct en_func *func = handle;
+
+	en_aux_irqs_stop(func, BNXT_EN_PRIV(func->en.netdev, state) & EN_STATE_WAS_RESET);
+}
+
 static struct bnxt_ulp_ops en_aux_ops = {
-	.ulp_irq_stop = en_irqs_stop,
+	.ulp_irq_stop = en_aux_irqs_stop_unexplained,
 	.ulp_irq_restart = en_aux_irqs_restart,
 };
 
@@ -51,8 +60,8 @@ void en_subscribe(struct en_func *func, unsigned int highest)
 #endif
 
 /*
- * The work item can wait here for bnxt_en's mutex although suspend waits for
- * the work item: suspend is only called once we have registered.
+ * A bring-up can wait here for bnxt_en's mutex although suspend waits for
+ * the bring-up: suspend is only called once we have registered.
  */
 int en_join(struct en_func *func)
 {
@@ -115,8 +124,10 @@ static int en_aux_suspend(struct auxiliary_device *adev, pm_message_t state)
 	enum en_halt cause = en_func_diagnose(func, func->edev->en_state);
 
 	/* Only a device that is up can leave the firmware in good order. */
-	if (cause == EN_HALT_PLANNED && !READ_ONCE(func->halted))
-		flush_work(&func->work);
+	if (cause == EN_HALT_PLANNED) {
+		hca_function_block(func->en.function, HCA_OFFLINE);
+		hca_function_sync(func->en.function);
+	}
 	en_func_halt(func, cause);
 	return 0;
 }

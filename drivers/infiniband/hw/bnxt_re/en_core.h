@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /*
- * Between en.c, which keeps the state of a function, and the one file that
+ * Between en.c, which tells libhca what bnxt_en does, and the one file that
  * speaks this kernel's bnxt_en: en_aux.c or en_netdev.c.
  */
 #ifndef BNXT_RE_EN_CORE_H
@@ -23,29 +23,24 @@
 #define BNXT_EN_PASSES_EVENTS
 #endif
 
+/* Bits of bnxt_en's state word: firmware has been reset, or has crashed. */
+#define EN_STATE_WAS_RESET	BIT(3)
+#define EN_STATE_CRASHED	BIT(6)
+
 /* Only in the first case does firmware still answer. */
 enum en_halt {
 	EN_HALT_PLANNED,
 	EN_HALT_FIRMWARE,
 	EN_HALT_PCI_ERROR,
-	EN_HALT_NO_IRQS,
-	EN_HALT_UNPLUGGED,
 };
 
 /**
  * struct en_func - a function that bnxt_en offers
  * @en: the driver's view
  * @edev: bnxt_en's view
- * @work: brings @dev into line with what bnxt_en last said
- * @joined: registered with bnxt_en; for @work, or while it is cancelled
- * @dev: the device between add and remove; likewise
- * @lock: guards the next five, and is held across halt and event calls
- * @attached: the device that takes those calls
- * @leaving: @work must not be queued again
- * @stopped: bnxt_en has taken the function down
- * @halted: @dev has lost the adapter; hwrm reads it without the lock
- * @firmware_lost: so the next start follows a reset, which not every start does
- * @irq_lock: guards the next four; nests inside @lock
+ * @joined: registered with bnxt_en; for a bring-up, or when none can come
+ * @firmware_lost: the next start follows a reset, which not every start does
+ * @irq_lock: guards the next four
  * @irqs_gone: bnxt_en has no MSI-X table at the moment
  * @irq: Linux's number for each vector
  * @handler: what the driver has asked for on each
@@ -53,20 +48,14 @@ enum en_halt {
  * @subscribed: event ids; bnxt_en reads this word in place
  * @pending: the events that @event_work has yet to deliver
  * @event_work: delivers them
+ * @listener_lock: guards @listener, and is held while it takes an event
+ * @listener: the device that takes them
  */
 struct en_func {
 	struct bnxt_re_en en;
 	struct bnxt_en_dev *edev;
 
-	struct work_struct work;
 	bool joined;
-	struct bnxt_re_dev *dev;
-
-	struct mutex lock; /* see above */
-	struct bnxt_re_dev *attached;
-	bool leaving;
-	bool stopped;
-	bool halted;
 	bool firmware_lost;
 
 	struct mutex irq_lock; /* see above */
@@ -78,6 +67,8 @@ struct en_func {
 	unsigned long subscribed;
 	unsigned long pending;
 	struct work_struct event_work;
+	struct mutex listener_lock; /* Commands are sent under it. */
+	struct bnxt_re_dev *listener;
 };
 
 static inline struct en_func *to_en_func(struct bnxt_re_en *en)
@@ -98,7 +89,7 @@ int en_irqs_adopt(struct en_func *func, const struct bnxt_msix_entry *table);
 void en_irqs_stop(void *handle);
 void en_irqs_restart(void *handle, struct bnxt_msix_entry *table);
 
-/* en_aux.c or en_netdev.c. en_join() goes before every add, en_leave() comes once. */
+/* en_aux.c or en_netdev.c. en_join() begins every bring-up, en_leave() comes once. */
 int en_join(struct en_func *func);
 void en_leave(struct en_func *func);
 int en_send(struct en_func *func, struct bnxt_fw_msg *msg);

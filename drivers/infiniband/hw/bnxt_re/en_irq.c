@@ -64,7 +64,7 @@ void en_irqs_stop(void *handle)
 	mutex_unlock(&func->irq_lock);
 }
 
-/* The caller holds irq_lock. A halted device gets no interrupts back. */
+/* The caller holds irq_lock. A detached device gets no interrupts back. */
 int en_irqs_adopt(struct en_func *func, const struct bnxt_msix_entry *table)
 {
 	unsigned int vector;
@@ -77,7 +77,7 @@ int en_irqs_adopt(struct en_func *func, const struct bnxt_msix_entry *table)
 		func->irq[vector] = table[vector].vector;
 		func->en.vectors[vector].ring = table[vector].ring_idx;
 		func->en.vectors[vector].db_offset = table[vector].db_offset;
-		if (!irq || READ_ONCE(func->halted))
+		if (!irq || hca_detached(func->en.function))
 			continue;
 		err = en_irq_hook(func, vector);
 		if (err)
@@ -98,8 +98,12 @@ void en_irqs_restart(void *handle, struct bnxt_msix_entry *table)
 	err = table ? en_irqs_adopt(func, table) : -ENOSPC;
 	mutex_unlock(&func->irq_lock);
 
-	if (err) {
-		dev_err(&func->en.pdev->dev, "RDMA has lost its interrupts: %pe\n", ERR_PTR(err));
-		en_func_halt(func, EN_HALT_NO_IRQS);
+	if (!err) {
+		hca_function_unblock(func->en.function, HCA_DEPRIVED);
+		return;
 	}
+
+	dev_err(&func->en.pdev->dev, "RDMA has lost its interrupts: %pe\n", ERR_PTR(err));
+	hca_function_block(func->en.function, HCA_DEPRIVED);
+	hca_function_fail(func->en.function, "bnxt_en has taken the interrupts away");
 }

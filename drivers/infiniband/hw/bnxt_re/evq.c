@@ -4,9 +4,6 @@
 #include "doorbell.h"
 #include "hw/hwrm.h"
 
-/* Arming a ring that still holds events raises the next interrupt. */
-#define BNXT_RE_EVQ_BUDGET 64
-
 /* These doorbells do not pass through the FIFO that pacing guards. */
 static void bnxt_re_evq_ring(struct bnxt_re_evq *evq, bool arm)
 {
@@ -31,7 +28,7 @@ void bnxt_re_evq_poll(struct bnxt_re_evq *evq, bool rearm)
 
 	guard(spinlock_irqsave)(&evq->lock);
 
-	if (!evq->open || hca_failed(&evq->dev->health))
+	if (!evq->open || hca_detached(evq->dev->function))
 		return;
 
 	for (int budget = BNXT_RE_EVQ_BUDGET; budget; budget--) {
@@ -101,7 +98,8 @@ static int bnxt_re_evq_announce(struct bnxt_re_evq *evq)
 
 	err = bnxt_re_hwrm(evq->dev, BNXT_RE_HWRM_RING_ALLOC, &req, sizeof(req),
 			   &answer, sizeof(answer));
-	evq->in_use = hca_cmd_in_doubt(err);
+	if (hca_cmd_in_doubt(err))
+		evq->hold = HCA_HELD_UNTIL_RESET;
 	if (err)
 		return err;
 
@@ -147,12 +145,11 @@ void bnxt_re_evq_shut(struct bnxt_re_evq *evq)
 		if (!evq->open)
 			return;
 		evq->open = false;
-		if (!hca_failed(&evq->dev->health))
+		if (!hca_detached(evq->dev->function))
 			bnxt_re_evq_ring(evq, false);
 	}
 	req.id = cpu_to_le16(evq->id);
-	evq->in_use = bnxt_re_hwrm_release(evq->dev, BNXT_RE_HWRM_RING_FREE, &req,
-					   sizeof(req));
+	evq->hold = bnxt_re_hwrm_release(evq->dev, BNXT_RE_HWRM_RING_FREE, &req, sizeof(req));
 }
 
 void bnxt_re_evq_close(struct bnxt_re_evq *evq)
@@ -161,6 +158,6 @@ void bnxt_re_evq_close(struct bnxt_re_evq *evq)
 
 	bnxt_re_evq_shut(evq);
 	bnxt_re_en_free_irq(dev->en, evq->vector);
-	bnxt_re_mem_free(dev, &evq->mem, evq->in_use);
+	bnxt_re_mem_free(dev, &evq->mem, evq->hold);
 	pci_iounmap(dev->en->pdev, evq->db);
 }

@@ -67,6 +67,7 @@ static int bnxt_re_query_limits(struct bnxt_re_dev *dev)
 	limits->srqs = le16_to_cpu(fw.srqs);
 	if (limits->caps2 & BNXT_RE_CAP2_MORE_SRQS)
 		limits->srqs += le16_to_cpu(fw.more_srqs);
+	limits->srqs = min_t(u32, limits->srqs, BNXT_RE_MAX_SRQS);
 	limits->gids = 2 * bnxt_re_count(fw.gids, BNXT_RE_MAX_GIDS / 2);
 	limits->reads_out = min_t(u8, fw.reads_out, BNXT_RE_MAX_READS);
 	limits->reads_in = min_t(u8, fw.reads_in, BNXT_RE_MAX_READS);
@@ -148,10 +149,13 @@ int bnxt_re_fw_start(struct ib_device *ibdev)
 
 	err = bnxt_re_cmd(dev, BNXT_RE_OP_START, &req, NULL);
 	if (hca_cmd_in_doubt(err))
-		set_bit(BNXT_RE_LINGERS, &dev->flags);
+		WRITE_ONCE(dev->fw_hold, HCA_HELD);
 	if (err)
 		return err;
-	set_bit(BNXT_RE_STARTED, &dev->flags);
+	WRITE_ONCE(dev->fw_hold, HCA_HELD);
+
+	/* The firmware runs RoCE once at a time, so what earlier devices left is gone. */
+	hca_quarantine_lift(dev->function, HCA_IN_DOUBT | HCA_HELD);
 
 	/* The limits follow from what the firmware was started with. */
 	err = bnxt_re_query_limits(dev);
@@ -160,18 +164,34 @@ int bnxt_re_fw_start(struct ib_device *ibdev)
 	return err;
 }
 
-/* Ends whatever objects are left, too. Only the first call has an effect. */
+static void bnxt_re_fw_stopped_late(struct hca_cmdslots *slots, u64 tag, const void *reply)
+{
+	struct bnxt_re_dev *dev = container_of(slots, struct bnxt_re_dev, cmdq.slots);
+	const struct bnxt_re_event *event = reply;
+
+	if (!event->status)
+		WRITE_ONCE(dev->fw_hold, HCA_RELEASED);
+}
+
+/* Stops RoCE, which ends whatever objects are left, unless that has been done. */
 void bnxt_re_fw_stop(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 	struct bnxt_re_cmd_hdr req = {};
-	int err;
+	struct bnxt_re_event reply;
+	struct hca_cmd cmd = {
+		.request = &req,
+		.request_size = sizeof(req),
+		.reply = &reply,
+		.mode = HCA_CMD_TEARDOWN,
+		.late = bnxt_re_fw_stopped_late,
+	};
 
-	if (!test_and_clear_bit(BNXT_RE_STARTED, &dev->flags))
+	if (READ_ONCE(dev->fw_hold) && bnxt_re_cmd_exec(dev, BNXT_RE_OP_STOP, &cmd))
 		return;
 
-	err = bnxt_re_cmd(dev, BNXT_RE_OP_STOP, &req, NULL);
-	set_bit(err ? BNXT_RE_LINGERS : BNXT_RE_STOPPED, &dev->flags);
+	WRITE_ONCE(dev->fw_hold, HCA_RELEASED);
+	hca_function_fenced(dev->function);
 }
 
 /* The device works without it, if its firmware refuses. */

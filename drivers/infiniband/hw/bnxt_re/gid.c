@@ -27,40 +27,62 @@ static int bnxt_re_gid_announce(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid
 	return bnxt_re_create(dev, &gid->hw, ADD_GID, &req);
 }
 
-/* If the firmware refuses, @keep lets the entry stay, to be used again. */
-static void bnxt_re_gid_retract(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid, bool keep)
+/*
+ * Deletes the entries that have no user. One that the firmware refuses to delete
+ * stays, and is either used again or tried again at the next change.
+ */
+static void bnxt_re_gids_prune(struct bnxt_re_dev *dev)
 {
-	int err = bnxt_re_destroy(dev, &gid->hw);
+	lockdep_assert_held(&dev->gid_lock);
 
-	if (keep && (err == -EIO || err == -EINVAL))
-		bnxt_re_object_list(dev, &gid->hw);
-	else
+	for (struct bnxt_re_gid *gid = dev->gids; gid < dev->gids + dev->limits.gids; gid++) {
+		int err;
+
+		if (gid->users || gid->hw.id == BNXT_RE_NO_GID)
+			continue;
+
+		err = bnxt_re_object_try_destroy(dev, &gid->hw, HCA_CMD_SLEEP);
+		if (hca_cmd_refused(err))
+			continue;
+		if (err)
+			bnxt_re_object_disown(dev, &gid->hw, err);
 		gid->hw.id = BNXT_RE_NO_GID;
+	}
+}
+
+static struct bnxt_re_gid *bnxt_re_gid_find_unused(struct bnxt_re_dev *dev)
+{
+	for (struct bnxt_re_gid *gid = dev->gids; gid < dev->gids + dev->limits.gids; gid++)
+		if (gid->hw.id == BNXT_RE_NO_GID)
+			return gid;
+	return NULL;
 }
 
 /* Finds or adds an entry, or returns an error pointer. @stats_id is 0 but for the sniffer. */
 struct bnxt_re_gid *bnxt_re_gid_get(struct bnxt_re_dev *dev, const union ib_gid *address,
 				    u16 vlan, u32 stats_id)
 {
-	struct bnxt_re_gid new = { .gid = *address, .vlan = vlan }, *gid, *unused = NULL;
+	struct bnxt_re_gid new = { .gid = *address, .vlan = vlan }, *gid;
 	int err;
 
 	ether_addr_copy(new.mac, dev->en->netdev->dev_addr);
 
 	guard(mutex)(&dev->gid_lock);
 
-	for (gid = dev->gids; gid < dev->gids + dev->limits.gids; gid++) {
-		if (gid->hw.id == BNXT_RE_NO_GID)
-			unused = unused ?: gid;
-		else if (!memcmp(gid, &new, offsetof(struct bnxt_re_gid, users)))
+	for (gid = dev->gids; gid < dev->gids + dev->limits.gids; gid++)
+		if (gid->hw.id != BNXT_RE_NO_GID &&
+		    !memcmp(gid, &new, offsetof(struct bnxt_re_gid, users)))
 			goto found;
-	}
-	if (!unused)
+
+	bnxt_re_gids_prune(dev);
+	gid = bnxt_re_gid_find_unused(dev);
+	if (!gid)
 		return ERR_PTR(-ENOSPC);
 
-	gid = unused;
 	memcpy(gid, &new, offsetof(struct bnxt_re_gid, users));
 	err = bnxt_re_gid_announce(dev, gid, stats_id);
+	if (hca_cmd_in_doubt(err))
+		bnxt_re_gid_rescan(dev);
 	if (err)
 		return ERR_PTR(err);
 found:
@@ -90,7 +112,7 @@ void bnxt_re_gid_put(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid)
 	guard(mutex)(&dev->gid_lock);
 
 	if (!--gid->users)
-		bnxt_re_gid_retract(dev, gid, true);
+		bnxt_re_gids_prune(dev);
 }
 
 int bnxt_re_del_gid(const struct ib_gid_attr *attr, void **context)
@@ -123,6 +145,33 @@ enum bnxt_re_network bnxt_re_gid_network(const struct ib_gid_attr *attr)
 	}
 }
 
+static void bnxt_re_gid_rescan_work(struct work_struct *work)
+{
+	struct bnxt_re_dev *dev = container_of(work, struct bnxt_re_dev, gid_rescan.work);
+
+	if (hca_failed(dev->function))
+		return;
+
+	/* The device's registration may still be going on. */
+	if (!ib_device_try_get(&dev->ibdev)) {
+		queue_delayed_work(system_long_wq, &dev->gid_rescan, HZ);
+		return;
+	}
+	rdma_roce_rescan_device(&dev->ibdev);
+	ib_device_put(&dev->ibdev);
+}
+
+void bnxt_re_gid_rescan_init(struct bnxt_re_dev *dev)
+{
+	INIT_DELAYED_WORK(&dev->gid_rescan, bnxt_re_gid_rescan_work);
+}
+
+/* Has ib_core add the GIDs that are missing, which it never tries twice. Any context. */
+void bnxt_re_gid_rescan(struct bnxt_re_dev *dev)
+{
+	queue_delayed_work(system_long_wq, &dev->gid_rescan, 0);
+}
+
 int bnxt_re_gids_alloc(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
@@ -140,12 +189,13 @@ int bnxt_re_gids_alloc(struct ib_device *ibdev)
 	return 0;
 }
 
+/* An entry that is left has been refused, and is destroyed with the other orphans. */
 void bnxt_re_gids_free(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 
 	for (u32 i = 0; i < dev->limits.gids; i++)
 		if (dev->gids[i].hw.id != BNXT_RE_NO_GID)
-			bnxt_re_gid_retract(dev, &dev->gids[i], false);
+			bnxt_re_object_disown(dev, &dev->gids[i].hw, -EIO);
 	kfree(dev->gids);
 }

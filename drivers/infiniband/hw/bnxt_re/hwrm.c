@@ -6,7 +6,7 @@
 #include "bnxt_re.h"
 #include "hw/hwrm.h"
 
-/* For the first message, and for an adapter that has been given up. */
+/* For the first message, and for firmware that was given up and has not stopped RoCE. */
 #define BNXT_RE_HWRM_BRIEF_MS		500
 #define BNXT_RE_DEFAULT_TIMEOUT_S	40
 
@@ -49,39 +49,36 @@ int bnxt_re_hwrm(struct bnxt_re_dev *dev, u16 op, void *req, size_t size,
 	unsigned long began = jiffies;
 	int err;
 
-	if (test_bit(BNXT_RE_HWRM_DEAD, &dev->flags))
+	if (READ_ONCE(dev->hwrm_silent))
 		return -ENODEV;
-	if (!timeout_ms || hca_failed(&dev->health))
+	if (!timeout_ms || (hca_failed(dev->function) && READ_ONCE(dev->fw_hold)))
 		timeout_ms = BNXT_RE_HWRM_BRIEF_MS;
 
 	hdr->op = cpu_to_le16(op);
 	hdr->ring = cpu_to_le16(BNXT_RE_HWRM_NO_ID);
 	hdr->target = cpu_to_le16(BNXT_RE_HWRM_NO_ID);
-	trace_hca_command(dev->health.dev, bnxt_re_hwrm_name(op), req, size);
+	trace_hca_command(&dev->en->pdev->dev, bnxt_re_hwrm_name(op), req, size);
 	err = bnxt_re_en_hwrm(dev->en, req, size, answer, answer_size, timeout_ms);
 
 	/* This is how bnxt_en reports silence, and a reset in progress. */
 	if (err == -EBUSY)
 		err = -ETIMEDOUT;
-	hca_journal_command(dev->health.journal, bnxt_re_hwrm_name(op), err, 0, began);
+	hca_journal_command(dev->journal, bnxt_re_hwrm_name(op), err, 0, began);
 	if (err != -ETIMEDOUT)
 		return err;
 
-	hca_count(dev->health.journal, HCA_COMMAND_TIMEOUTS, 1);
-	set_bit(BNXT_RE_HWRM_DEAD, &dev->flags);
-	set_bit(BNXT_RE_LINGERS, &dev->flags);
-	hca_health_fail_timeout(&dev->health, bnxt_re_hwrm_name(op), timeout_ms);
+	hca_count(dev->journal, HCA_COMMAND_TIMEOUTS, 1);
+	WRITE_ONCE(dev->hwrm_silent, true);
+	hca_function_fail_timeout(dev->function, bnxt_re_hwrm_name(op), timeout_ms);
 	return -ETIMEDOUT;
 }
 
-/* Sends a message that frees something which the adapter writes to. */
-int bnxt_re_hwrm_release(struct bnxt_re_dev *dev, u16 op, void *req, size_t size)
+/* Frees something that the adapter writes to, and returns the hold on its memory. */
+hca_hold_t bnxt_re_hwrm_release(struct bnxt_re_dev *dev, u16 op, void *req, size_t size)
 {
-	int err = bnxt_re_hwrm(dev, op, req, size, NULL, 0);
-
-	if (err)
-		set_bit(BNXT_RE_LINGERS, &dev->flags);
-	return err;
+	if (bnxt_re_hwrm(dev, op, req, size, NULL, 0))
+		return HCA_HELD_UNTIL_RESET;
+	return HCA_RELEASED;
 }
 
 static int bnxt_re_hwrm_version(struct bnxt_re_dev *dev)

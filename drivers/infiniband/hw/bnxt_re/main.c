@@ -4,98 +4,20 @@
 #include <linux/module.h>
 
 #include <libhca/stage.h>
-#include <libhca/users.h>
 
 #include "cc.h"
 #include "qp.h"
 
-static bool bnxt_re_responds(struct hca_health *health)
-{
-	struct bnxt_re_dev *dev = container_of(health, struct bnxt_re_dev, health);
-	struct bnxt_re_cmd_hdr req = {};
-	int err;
-
-	do {
-		err = bnxt_re_cmd_run(dev, BNXT_RE_OP_QUERY_VERSION, &req, sizeof(req),
-				      NULL, HCA_CMD_PING);
-	} while (hca_cmd_in_doubt(err) && hca_cmdslots_early(&dev->cmdq.slots));
-	if (err)
-		return false;
-
-	/* The overtaken command may yet run, on objects that its sender will destroy. */
-	hca_cmdslots_settle(&dev->cmdq.slots);
-	return true;
-}
-
-/* The function is Ethernet's too, so its DMA is not ours to stop. */
-static void bnxt_re_fail(struct hca_health *health)
-{
-	struct bnxt_re_dev *dev = container_of(health, struct bnxt_re_dev, health);
-
-	bnxt_re_pacing_fail(dev);
-	hca_cmdslots_abort(&dev->cmdq.slots);
-	hca_objtable_for_each(&dev->qps, bnxt_re_qp_abandon);
-	hca_users_tell_fatal(&dev->ibdev);
-}
-
-static const struct hca_health_ops bnxt_re_health_ops = {
-	.responds = bnxt_re_responds,
-	.fail = bnxt_re_fail,
-	.remedy = "waiting for bnxt_en to reset the firmware",
-};
-
-static int bnxt_re_host_init(struct ib_device *ibdev)
+/* The firmware still runs, and the device has no users left. */
+static void bnxt_re_objects_down(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 
-	dev->pacing.debt = alloc_percpu(u32);
-	if (!dev->pacing.debt)
-		return -ENOMEM;
-
-	dev->regs = pci_iomap(dev->en->pdev, BNXT_RE_BAR_REGS, BNXT_RE_REGS_SIZE);
-	if (!dev->regs) {
-		free_percpu(dev->pacing.debt);
-		return -ENOMEM;
-	}
-
-	bnxt_re_pacing_init(dev);
-	spin_lock_init(&dev->objects_lock);
-	INIT_LIST_HEAD(&dev->objects);
-	hca_ids_init(&dev->pds, 0, BNXT_RE_PDS - 1);
-	hca_objtable_init(&dev->qps, 0, INT_MAX);
-	hca_objtable_init(&dev->sources, 1, INT_MAX);
-	xa_init(&dev->source_handles);
-	dev->coalescing = bnxt_re_cq_coalescing(dev);
-	return 0;
-}
-
-static void bnxt_re_host_exit(struct ib_device *ibdev)
-{
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
-
-	hca_objtable_exit(&dev->sources);
-	hca_objtable_exit(&dev->qps);
-	hca_ids_exit(&dev->pds);
-	pci_iounmap(dev->en->pdev, dev->regs);
-	free_percpu(dev->pacing.debt);
-}
-
-static int bnxt_re_attach(struct ib_device *ibdev)
-{
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
-
-	return bnxt_re_en_attach(dev->en, dev);
-}
-
-static void bnxt_re_detach(struct ib_device *ibdev)
-{
-	bnxt_re_en_detach(to_bnxt_re_dev(ibdev)->en);
+	flush_work(&dev->orphans_work);
+	bnxt_re_objects_destroy(dev);
 }
 
 static const struct hca_stage bnxt_re_stages[] = {
-	{ "the registers", bnxt_re_host_init, bnxt_re_host_exit },
-	{ "the command queue", bnxt_re_cmdq_alloc, bnxt_re_cmdq_free },
-	{ "the link to bnxt_en", bnxt_re_attach, bnxt_re_detach },
 	{ "the function", bnxt_re_identify },
 	{ "the firmware channel", bnxt_re_cmdq_open, bnxt_re_cmdq_close },
 	{ "doorbell pacing", bnxt_re_pacing_start, bnxt_re_pacing_stop },
@@ -105,6 +27,7 @@ static const struct hca_stage bnxt_re_stages[] = {
 	{ "the firmware", bnxt_re_fw_start, bnxt_re_fw_stop },
 	{ "the doorbells", bnxt_re_doorbells_map, bnxt_re_doorbells_unmap },
 	{ "the notification queues", bnxt_re_nqs_open, bnxt_re_nqs_close },
+	{ "the objects", NULL, bnxt_re_objects_down },
 	{ "the GID table", bnxt_re_gids_alloc, bnxt_re_gids_free },
 	{ "the VFs' shares", bnxt_re_share_with_vfs },
 	{ "debugfs", bnxt_re_debugfs_add, bnxt_re_debugfs_remove },
@@ -127,81 +50,138 @@ static enum bnxt_re_gen bnxt_re_generation(u16 chip)
 	}
 }
 
-static void bnxt_re_free(struct bnxt_re_dev *dev)
+static int bnxt_re_up(struct ib_device *ibdev)
 {
-	if (!test_bit(BNXT_RE_LINGERS, &dev->flags))
-		hca_health_fenced(&dev->health);
-	hca_health_exit(&dev->health);
-	ib_dealloc_device(&dev->ibdev);
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	struct bnxt_re_en *en = dev->en;
+	int err;
+
+	err = bnxt_re_en_join(en);
+	if (err)
+		return err;
+
+	dev->gen = bnxt_re_generation(en->chip);
+	if (!en->settings.coalescing)
+		en->settings.coalescing = bnxt_re_cq_coalescing(dev);
+	return hca_stages_up(ibdev, bnxt_re_stages, ARRAY_SIZE(bnxt_re_stages));
 }
 
-struct bnxt_re_dev *bnxt_re_add(struct bnxt_re_en *en)
+static void bnxt_re_down(struct ib_device *ibdev)
 {
-	struct bnxt_re_dev *dev = ib_alloc_device(bnxt_re_dev, ibdev);
+	hca_stages_down(ibdev, bnxt_re_stages, ARRAY_SIZE(bnxt_re_stages));
+}
+
+static void bnxt_re_free(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+
+	bnxt_re_orphans_exit(dev);
+	cancel_delayed_work_sync(&dev->gid_rescan);
+	bnxt_re_cmdq_free(dev);
+	hca_objtable_exit(&dev->sources);
+	hca_objtable_exit(&dev->qps);
+	hca_ids_exit(&dev->pds);
+	if (dev->regs)
+		pci_iounmap(dev->en->pdev, dev->regs);
+	free_percpu(dev->gate.debt);
+	ib_dealloc_device(ibdev);
+}
+
+static struct ib_device *bnxt_re_alloc(void *context, struct net *net)
+{
+	struct bnxt_re_dev *dev = ib_alloc_device_with_net(bnxt_re_dev, ibdev, net);
+	struct bnxt_re_en *en = context;
 	int err;
 
 	if (!dev)
 		return ERR_PTR(-ENOMEM);
 
-	dev->en = en;
-	dev->gen = bnxt_re_generation(en->chip);
 	dev->ibdev.dev.parent = &en->pdev->dev;
-	hca_health_init(&dev->health, en->journal, &bnxt_re_health_ops);
-	dev->health.prefix = BNXT_RE_LOG;
-	mutex_init(&dev->halt_lock);
+	dev->en = en;
+	dev->function = en->function;
+	dev->journal = hca_function_journal(en->function);
+	spin_lock_init(&dev->objects_lock);
+	INIT_LIST_HEAD(&dev->objects);
+	hca_ids_init(&dev->pds, 0, BNXT_RE_PDS - 1);
+	hca_objtable_init(&dev->qps, 0, INT_MAX);
+	hca_objtable_init(&dev->sources, 1, INT_MAX);
+	xa_init(&dev->source_handles);
+	bnxt_re_orphans_init(dev);
+	bnxt_re_gid_rescan_init(dev);
+	bnxt_re_pacing_init(dev);
 
-	err = hca_stages_up(&dev->ibdev, bnxt_re_stages, ARRAY_SIZE(bnxt_re_stages));
-	if (err) {
-		bnxt_re_free(dev);
-		return ERR_PTR(err);
+	dev->gate.debt = alloc_percpu(u32);
+	dev->regs = pci_iomap(en->pdev, BNXT_RE_BAR_REGS, BNXT_RE_REGS_SIZE);
+	err = bnxt_re_cmdq_alloc(dev);
+	if (err || !dev->gate.debt || !dev->regs) {
+		bnxt_re_free(&dev->ibdev);
+		return ERR_PTR(-ENOMEM);
 	}
-	set_bit(BNXT_RE_UP, &dev->flags);
-	hca_health_started(&dev->health);
-	return dev;
+	return &dev->ibdev;
 }
 
-void bnxt_re_await_users(struct bnxt_re_dev *dev, const bool *hurry)
+static void bnxt_re_mute(struct bnxt_re_dev *dev)
 {
-	hca_users_await(&dev->qps, hurry);
+	bnxt_re_gate_close(dev);
+	bnxt_re_pacing_release_users(dev);
 }
 
-void bnxt_re_remove(struct bnxt_re_dev *dev, bool was_reset)
+/* The function is Ethernet's too, so bus mastering is not ours to take away. */
+static void bnxt_re_stop(struct ib_device *ibdev)
 {
-	if (was_reset)
-		hca_health_fenced(&dev->health);
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 
-	/* Waits for a halt that is taking things from the adapter. */
-	scoped_guard(mutex, &dev->halt_lock)
-		clear_bit(BNXT_RE_UP, &dev->flags);
+	bnxt_re_mute(dev);
+	if (!hca_detached(dev->function))
+		bnxt_re_qps_force_error(dev);
+}
 
-	hca_stages_down(&dev->ibdev, bnxt_re_stages, ARRAY_SIZE(bnxt_re_stages));
-	bnxt_re_free(dev);
+static void bnxt_re_flush(struct ib_device *ibdev)
+{
+	hca_objtable_for_each(&to_bnxt_re_dev(ibdev)->qps, bnxt_re_qp_abandon);
 }
 
 /* Leaves the firmware as a removal would, while the verbs objects live on. */
-static void bnxt_re_vacate(struct bnxt_re_dev *dev, const char *why)
+static bool bnxt_re_reclaim(struct ib_device *ibdev)
 {
-	WRITE_ONCE(dev->vacating, current);
-	bnxt_re_pacing_fail(dev);
-	bnxt_re_sniffer_stop(dev);
-	bnxt_re_objects_destroy(dev);
-	bnxt_re_fw_stop(&dev->ibdev);
-	hca_health_fail(&dev->health, why);
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 
-	for (int i = 0; i < dev->ibdev.num_comp_vectors; i++)
+	/* A doorbell that has passed the gate is rung before its object goes. */
+	bnxt_re_mute(dev);
+	synchronize_rcu();
+
+	WRITE_ONCE(dev->hwrm_silent, false);
+	if (!bnxt_re_objects_destroy(dev))
+		return false;
+
+	bnxt_re_fw_stop(ibdev);
+	return !READ_ONCE(dev->fw_hold);
+}
+
+static void bnxt_re_release(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+
+	bnxt_re_sniffer_vnic_free(dev);
+	for (int i = 0; i < ibdev->num_comp_vectors; i++)
 		bnxt_re_evq_shut(&dev->nqs[i]);
 	bnxt_re_stats_shut(dev);
 	bnxt_re_evq_shut(&dev->cmdq.replies);
 }
 
-void bnxt_re_halt(struct bnxt_re_dev *dev, bool responsive, const char *why)
-{
-	guard(mutex)(&dev->halt_lock);
-
-	if (responsive && test_bit(BNXT_RE_UP, &dev->flags))
-		bnxt_re_vacate(dev, why);
-	hca_health_fail(&dev->health, why);
-}
+const struct hca_function_ops bnxt_re_function_ops = {
+	.name = KBUILD_MODNAME,
+	.prefix = BNXT_RE_LOG,
+	.remedy = "waiting for the firmware to answer or to be reset",
+	.alloc = bnxt_re_alloc,
+	.up = bnxt_re_up,
+	.down = bnxt_re_down,
+	.free = bnxt_re_free,
+	.stop = bnxt_re_stop,
+	.flush = bnxt_re_flush,
+	.reclaim = bnxt_re_reclaim,
+	.release = bnxt_re_release,
+};
 
 static int __init bnxt_re_init(void)
 {

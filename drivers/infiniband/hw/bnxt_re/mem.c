@@ -29,10 +29,10 @@ int bnxt_re_mem_list(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem,
 		return 0;
 	}
 
-	err = hca_table_build(&dev->health, &mem->table, pages,
+	err = hca_table_build(dev->function, &mem->table, pages,
 			      &bnxt_re_layouts[layout]);
 	if (err)
-		bnxt_re_mem_free(dev, mem, false);
+		bnxt_re_mem_free(dev, mem, HCA_RELEASED);
 	mem->root = mem->table.root.dma;
 	return err;
 }
@@ -43,7 +43,7 @@ int bnxt_re_mem_alloc(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem,
 	struct hca_pages pages;
 	int err;
 
-	err = hca_pagedbuf_alloc(&dev->health, &mem->buf, size, PAGE_SHIFT);
+	err = hca_pagedbuf_alloc(dev->function, &mem->buf, size, PAGE_SHIFT);
 	if (err)
 		return err;
 
@@ -83,9 +83,9 @@ int bnxt_re_mem_pin(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem, u64 addr,
 }
 
 void bnxt_re_mem_free(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem,
-		      bool in_use)
+		      hca_hold_t hold)
 {
-	hca_table_free(&dev->health, &mem->table, in_use);
-	hca_pagedbuf_free(&dev->health, &mem->buf, in_use);
-	hca_umem_free(&dev->health, &mem->umem, in_use);
+	hca_table_free(dev->function, &mem->table, hold);
+	hca_pagedbuf_free(dev->function, &mem->buf, hold);
+	hca_umem_free(dev->function, &mem->umem, hold);
 }

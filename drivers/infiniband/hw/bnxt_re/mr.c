@@ -3,7 +3,7 @@
 
 #include "verbs.h"
 
-/* The caller has set the key's kind. */
+/* The caller has set the key's kind. If this fails, the PD has been told of any hold. */
 int bnxt_re_key_alloc(struct ib_pd *ibpd, struct bnxt_re_object *key, u8 flags)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibpd->device);
@@ -14,17 +14,19 @@ int bnxt_re_key_alloc(struct ib_pd *ibpd, struct bnxt_re_object *key, u8 flags)
 		.flags = flags,
 		.pd = cpu_to_le32(to_bnxt_re_pd(ibpd)->id),
 	};
+	int err;
 
-	return bnxt_re_create(dev, key, ALLOC_KEY, &req);
+	err = bnxt_re_create(dev, key, ALLOC_KEY, &req);
+	if (err)
+		bnxt_re_pd_hold(ibpd, key->hold);
+	return err;
 }
 
-/* After any error, the key may still be valid. */
-int bnxt_re_key_free(struct ib_pd *ibpd, struct bnxt_re_object *key)
+/* The key's hold then says whether it may still be valid. */
+void bnxt_re_key_free(struct ib_pd *ibpd, struct bnxt_re_object *key)
 {
-	int err = bnxt_re_destroy(to_bnxt_re_dev(ibpd->device), key);
-
-	bnxt_re_pd_released(ibpd, err);
-	return err;
+	bnxt_re_destroy(to_bnxt_re_dev(ibpd->device), key);
+	bnxt_re_pd_hold(ibpd, key->hold);
 }
 
 static u16 bnxt_re_mr_flags(struct bnxt_re_dev *dev, struct bnxt_re_mr *mr, int access)
@@ -41,13 +43,33 @@ static u16 bnxt_re_mr_flags(struct bnxt_re_dev *dev, struct bnxt_re_mr *mr, int 
 }
 
 /* Frees all that @mr holds, but for its key. */
-static void bnxt_re_mr_release(struct ib_pd *ibpd, struct bnxt_re_mr *mr, bool in_use)
+static void bnxt_re_mr_release(struct ib_pd *ibpd, struct bnxt_re_mr *mr)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibpd->device);
+	hca_hold_t hold = mr->hw.hold;
 
-	bnxt_re_pd_released(ibpd, in_use);
-	bnxt_re_mem_free(dev, &mr->mem, in_use);
-	hca_region_free(&dev->health, &mr->region, in_use);
+	bnxt_re_pd_hold(ibpd, hold);
+	bnxt_re_mem_free(dev, &mr->mem, hold);
+	hca_region_free(dev->function, &mr->region, hold);
+}
+
+static int bnxt_re_mr_register_in_steps(struct ib_pd *ibpd, struct bnxt_re_mr *mr,
+					struct bnxt_re_cmd_register_mr *req)
+{
+	int err = bnxt_re_key_alloc(ibpd, &mr->hw, 0);
+
+	if (err)
+		return err;
+
+	req->key_or_pd = cpu_to_le32(mr->hw.id);
+	err = bnxt_re_cmd(to_bnxt_re_dev(ibpd->device), BNXT_RE_OP_REGISTER_MR, req, NULL);
+	if (!err)
+		return 0;
+
+	/* A registration that is still to run would read the page table. */
+	bnxt_re_key_free(ibpd, &mr->hw);
+	mr->hw.hold |= hca_hold_after_run(err);
+	return err;
 }
 
 /* Gives keys to what @mr describes. If that fails, its memory is freed. */
@@ -66,25 +88,16 @@ int bnxt_re_mr_register(struct ib_pd *ibpd, struct bnxt_re_mr *mr, int access)
 		.iova = cpu_to_le64(mr->ibmr.iova),
 		.length = cpu_to_le64(mr->ibmr.length),
 	};
-	bool in_use = false;
 	int err;
 
 	if (flags & BNXT_RE_MR_NEW_KEY) {
 		req.key_or_pd = cpu_to_le32(to_bnxt_re_pd(ibpd)->id);
 		err = bnxt_re_create(dev, &mr->hw, REGISTER_MR, &req);
-		in_use = hca_cmd_in_doubt(err);
 	} else {
-		err = bnxt_re_key_alloc(ibpd, &mr->hw, 0);
-		if (!err) {
-			req.key_or_pd = cpu_to_le32(mr->hw.id);
-			err = bnxt_re_cmd(dev, BNXT_RE_OP_REGISTER_MR, &req, NULL);
-			if (err)
-				bnxt_re_key_free(ibpd, &mr->hw);
-			in_use = hca_cmd_in_doubt(err);
-		}
+		err = bnxt_re_mr_register_in_steps(ibpd, mr, &req);
 	}
 	if (err)
-		bnxt_re_mr_release(ibpd, mr, in_use);
+		bnxt_re_mr_release(ibpd, mr);
 	return err;
 }
 
@@ -127,7 +140,7 @@ static struct ib_mr *bnxt_re_reg_region(struct ib_pd *ibpd, struct hca_region *r
 		err = hca_pages_of_umem(&pages, umem, BNXT_RE_MR_PAGE_SIZES, umem->iova) ?:
 		      bnxt_re_mem_list(dev, &mr->mem, &pages, BNXT_RE_LAYOUT_PLAIN);
 	if (err) {
-		hca_region_free(&dev->health, region, false);
+		hca_region_free(dev->function, region, HCA_RELEASED);
 		return bnxt_re_mr_result(mr, err);
 	}
 
@@ -162,12 +175,6 @@ static struct ib_mr *bnxt_re_reg_dmabuf_mr(struct ib_pd *ibpd, u64 offset, u64 l
 	return err ? ERR_PTR(err) : bnxt_re_reg_region(ibpd, &region);
 }
 
-/* Whether the firmware has answered with @err, and so has kept the key. */
-static bool bnxt_re_refused(int err)
-{
-	return err && err != -ENETDOWN && !hca_cmd_in_doubt(err);
-}
-
 static struct ib_mr *bnxt_re_rereg_user_mr(struct ib_mr *ibmr, int flags, u64 start,
 					   u64 length, u64 iova, int access,
 					   struct ib_pd *ibpd, struct ib_udata *udata)
@@ -192,15 +199,18 @@ static struct ib_mr *bnxt_re_rereg_user_mr(struct ib_mr *ibmr, int flags, u64 st
 		return result;
 	new = to_bnxt_re_mr(result);
 
-	err = bnxt_re_destroy(dev, &old->hw);
-	if (bnxt_re_refused(err)) {
-		bnxt_re_object_list(dev, &old->hw);
-		bnxt_re_mr_release(ibpd, new, bnxt_re_destroy(dev, &new->hw));
+	/* While the old key is known to work, its rights have not been taken away. */
+	err = bnxt_re_object_try_destroy(dev, &old->hw, HCA_CMD_SLEEP);
+	if (hca_cmd_refused(err)) {
+		bnxt_re_destroy(dev, &new->hw);
+		bnxt_re_mr_release(ibpd, new);
 		return bnxt_re_mr_result(new, err);
 	}
+	if (err)
+		bnxt_re_object_disown(dev, &old->hw, err);
 
 	hca_region_replace(&new->region, &old->region);
-	bnxt_re_mr_release(ibmr->pd, old, err);
+	bnxt_re_mr_release(ibmr->pd, old);
 	return result;
 }
 
@@ -223,10 +233,10 @@ static struct ib_mr *bnxt_re_alloc_mr(struct ib_pd *ibpd, enum ib_mr_type type,
 	mr->hw.key_kind = BNXT_RE_KEY_KERNEL_MR;
 	mr->max_pages = max_pages;
 	/* A table starts on a page of the adapter's, however short it is. */
-	err = hca_table_alloc_flat(&dev->health, &mr->mem.table, BNXT_RE_PAGE_ENTRIES) ?:
+	err = hca_table_alloc_flat(dev->function, &mr->mem.table, BNXT_RE_PAGE_ENTRIES) ?:
 	      bnxt_re_key_alloc(ibpd, &mr->hw, BNXT_RE_KEY_RENEWABLE);
 	if (err)
-		bnxt_re_mem_free(dev, &mr->mem, false);
+		bnxt_re_mem_free(dev, &mr->mem, HCA_RELEASED);
 	return bnxt_re_mr_result(mr, err);
 }
 
@@ -254,12 +264,11 @@ static int bnxt_re_mr_destroy_bindable(struct bnxt_re_dev *dev, struct bnxt_re_m
 
 	guard(mutex)(&pd->windows_lock);
 
-	err = bnxt_re_destroy(dev, &mr->hw);
-	if (bnxt_re_refused(err) && pd->windows) {
-		bnxt_re_object_list(dev, &mr->hw);
+	err = bnxt_re_object_try_destroy(dev, &mr->hw, HCA_CMD_SLEEP);
+	if (hca_cmd_refused(err) && pd->windows)
 		return -EBUSY;
-	}
-	bnxt_re_mr_release(&pd->ibpd, mr, err);
+	if (err)
+		bnxt_re_object_disown(dev, &mr->hw, err);
 	return 0;
 }
 
@@ -282,10 +291,13 @@ static int bnxt_re_dereg_mr(struct ib_mr *ibmr, struct ib_udata *udata)
 	if (mr->region.access & IB_ACCESS_MW_BIND)
 		err = bnxt_re_mr_destroy_bindable(dev, mr);
 	else
-		bnxt_re_mr_release(ibmr->pd, mr, bnxt_re_destroy(dev, &mr->hw));
-	if (!err)
-		kfree(mr);
-	return err;
+		bnxt_re_destroy(dev, &mr->hw);
+	if (err)
+		return err;
+
+	bnxt_re_mr_release(ibmr->pd, mr);
+	kfree(mr);
+	return 0;
 }
 
 const struct ib_device_ops bnxt_re_mr_ops = {

@@ -27,7 +27,6 @@ static int bnxt_re_alloc_mw(struct ib_mw *ibmw, struct ib_udata *udata)
 
 	mw->hw.key_kind = type_2 ? BNXT_RE_KEY_WINDOW_2B : BNXT_RE_KEY_WINDOW;
 	err = bnxt_re_key_alloc(ibmw->pd, &mw->hw, type_2 ? BNXT_RE_KEY_RENEWABLE : 0);
-	bnxt_re_pd_released(ibmw->pd, hca_cmd_in_doubt(err));
 	if (err)
 		return err;
 

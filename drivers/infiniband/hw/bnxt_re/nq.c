@@ -15,6 +15,7 @@ static void bnxt_re_source_enable(struct bnxt_re_dev *dev,
 {
 	u8 type = source->is_srq ? BNXT_RE_DB_SRQ_ENABLE : BNXT_RE_DB_CQ_ENABLE;
 
+	guard(rcu)();
 	bnxt_re_ring(dev, bnxt_re_db(type, source->hw.id) |
 			  FIELD_PREP(BNXT_RE_DB_TOGGLE, source->toggle));
 }
@@ -67,7 +68,7 @@ int bnxt_re_source_alloc(struct bnxt_re_dev *dev, struct bnxt_re_source *source,
 void bnxt_re_source_free(struct bnxt_re_dev *dev, struct bnxt_re_source *source)
 {
 	bnxt_re_map_remove(source->map);
-	hca_obj_free(&dev->sources, source->obj, false);
+	hca_obj_free(&dev->sources, source->obj, HCA_RELEASED);
 }
 
 static unsigned long bnxt_re_source_key(bool is_srq, u32 id)
@@ -110,7 +111,10 @@ static int bnxt_re_nq_open(struct bnxt_re_dev *dev, unsigned int index)
 {
 	struct bnxt_re_evq *nq = &dev->nqs[index];
 	struct pci_dev *pdev = dev->en->pdev;
-	/* An entry for each source; the SRQs all report to the first queue. */
+	/*
+	 * An entry for each source; the SRQs all report to the first queue. One that has
+	 * been handled may report again before the doorbell has given its entry back.
+	 */
 	u32 sources = dev->limits.cqs + (index ? 0 : dev->limits.srqs);
 
 	bnxt_re_evq_init(dev, nq, bnxt_re_nq_event);
@@ -118,7 +122,8 @@ static int bnxt_re_nq_open(struct bnxt_re_dev *dev, unsigned int index)
 		 pci_name(pdev));
 	nq->irq.affinity = cpumask_of(cpumask_local_spread(index,
 							   dev_to_node(&pdev->dev)));
-	sources = clamp_t(u32, sources + 1, BNXT_RE_PAGE_ENTRIES, BNXT_RE_NQ_MAX_ENTRIES);
+	sources = clamp_t(u32, sources + BNXT_RE_EVQ_BUDGET + 1, BNXT_RE_PAGE_ENTRIES,
+			  BNXT_RE_NQ_MAX_ENTRIES);
 	return bnxt_re_evq_open(dev, nq, index + 1, roundup_pow_of_two(sources));
 }
 

@@ -88,15 +88,14 @@ void bnxt_re_p4_context_free(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 	struct bnxt_re_p4_context *context = dev->p4_context;
-	bool in_use = test_bit(BNXT_RE_LINGERS, &dev->flags);
 
 	if (!context)
 		return;
 
 	for (int i = 0; i < BNXT_RE_SCHEDULER_RINGS; i++)
-		bnxt_re_mem_free(dev, &context->rings[i], in_use);
+		bnxt_re_mem_free(dev, &context->rings[i], dev->fw_hold);
 	for (int i = 0; i < BNXT_RE_TABLES; i++)
-		bnxt_re_mem_free(dev, &context->tables[i], in_use);
+		bnxt_re_mem_free(dev, &context->tables[i], dev->fw_hold);
 	kfree(context);
 }
 

@@ -49,7 +49,8 @@ int bnxt_re_p4_fence_alloc(struct bnxt_re_pd *pd)
 		pd->fence = fence;
 		return 0;
 	}
-	bnxt_re_mem_free(dev, &mr->mem, bnxt_re_key_free(&pd->ibpd, &mr->hw));
+	bnxt_re_key_free(&pd->ibpd, &mr->hw);
+	bnxt_re_mem_free(dev, &mr->mem, mr->hw.hold);
 free:
 	kfree(fence);
 	return err;
@@ -63,8 +64,8 @@ void bnxt_re_p4_fence_free(struct bnxt_re_pd *pd)
 		return;
 
 	bnxt_re_key_free(&pd->ibpd, &fence->window);
-	bnxt_re_mem_free(to_bnxt_re_dev(pd->ibpd.device), &fence->mr.mem,
-			 bnxt_re_key_free(&pd->ibpd, &fence->mr.hw));
+	bnxt_re_key_free(&pd->ibpd, &fence->mr.hw);
+	bnxt_re_mem_free(to_bnxt_re_dev(pd->ibpd.device), &fence->mr.mem, fence->mr.hw.hold);
 	kfree(fence);
 }
 

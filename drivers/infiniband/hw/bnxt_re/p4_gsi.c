@@ -24,6 +24,12 @@
 #define BNXT_RE_GSI_UDP_PORT	0x8cd1
 #define BNXT_RE_RELAY_QKEY	0x81818181
 
+/*
+ * The MAD layer's CQ has an entry for each of its requests, but the relay makes two
+ * out of each frame's one. So only a few frames are relayed at a time.
+ */
+#define BNXT_RE_RELAY_WINDOW	16
+
 /* A receive of QP 1: the consumer's buffer, and what the adapter said. */
 struct bnxt_re_gsi_recv {
 	struct ib_sge sge;
@@ -38,7 +44,12 @@ struct bnxt_re_gsi_recv {
  * @headers: for each position of the send queue
  * @frames: for each position of the receive queue
  * @psn: of the last send
+ * @waiting: frames that have arrived and have not been relayed
+ * @next: the position of the oldest of them
+ * @relaying: completions of the relay that have yet to be polled
  * @recvs: for each position of the receive queue
+ *
+ * The lock of QP 1's receive CQ guards @waiting, @next and @relaying.
  */
 struct bnxt_re_p4_gsi {
 	struct bnxt_re_qp relay;
@@ -47,6 +58,9 @@ struct bnxt_re_p4_gsi {
 	struct hca_pagedbuf headers;
 	struct hca_pagedbuf frames;
 	u32 psn;
+	u32 waiting;
+	u32 next;
+	u32 relaying;
 	struct bnxt_re_gsi_recv recvs[];
 };
 
@@ -80,7 +94,7 @@ static void bnxt_re_gsi_addresses(struct ib_ud_header *header, const struct ib_g
 int bnxt_re_p4_gsi_header(struct bnxt_re_qp *qp, const struct ib_send_wr *wr,
 			  struct ib_sge *sge)
 {
-	const struct rdma_ah_attr *path = &to_bnxt_re_ah(ud_wr(wr)->ah)->attr;
+	const struct rdma_ah_attr *path = &to_bnxt_re_ah(ud_wr(wr)->ah)->base.attr;
 	const struct ib_gid_attr *sgid = ud_wr(wr)->ah->sgid_attr;
 	enum bnxt_re_network network = bnxt_re_gid_network(sgid);
 	u32 offset = qp->sq.head * BNXT_RE_HEADER_ROOM;
@@ -188,7 +202,7 @@ static int bnxt_re_gsi_relay(struct bnxt_re_qp *qp, u32 position)
 	struct ib_recv_wr receive = { .wr_id = position, .sg_list = to, .num_sge = 2 };
 	struct ib_ud_wr send = {
 		.wr = { .sg_list = from, .num_sge = 2, .opcode = IB_WR_SEND },
-		.ah = &gsi->ah.ibah,
+		.ah = &gsi->ah.base.ibah,
 		.remote_qpn = gsi->relay.hw.id,
 		.remote_qkey = BNXT_RE_RELAY_QKEY,
 	};
@@ -226,6 +240,59 @@ static bool bnxt_re_gsi_complete(struct bnxt_re_qp *qp, u32 position, struct ib_
 	return true;
 }
 
+/* Relays the frames that wait, as far as the CQ of QP 1 has room for the outcome. */
+static void bnxt_re_gsi_relay_more(struct bnxt_re_qp *qp)
+{
+	struct bnxt_re_cq *cq = to_bnxt_re_cq(qp->ibqp.recv_cq);
+	struct bnxt_re_p4_gsi *gsi = qp->p4.gsi;
+
+	while (gsi->waiting && gsi->relaying + 2 <= 2 * BNXT_RE_RELAY_WINDOW) {
+		/* Frames use none of a poll's budget, so its own doorbell would come too late. */
+		bnxt_re_cq_report(cq);
+		if (bnxt_re_gsi_relay(qp, gsi->next)) {
+			bnxt_re_qp_flush_on(qp, cq);
+			return;
+		}
+		gsi->relaying += 2;
+		gsi->waiting--;
+		if (++gsi->next == qp->rq.positions)
+			gsi->next = 0;
+	}
+}
+
+/* A send or a receive of the relay has completed. */
+void bnxt_re_p4_relay_completed(struct bnxt_re_qp *relay)
+{
+	struct bnxt_re_p4_gsi *gsi = relay->p4.gsi;
+
+	if (gsi->relaying)
+		gsi->relaying--;
+	bnxt_re_gsi_relay_more(relay->p4.relays_for);
+}
+
+/* QP 1 or its relay has been reset. */
+void bnxt_re_p4_gsi_rewind(struct bnxt_re_p4_gsi *gsi)
+{
+	gsi->waiting = 0;
+	gsi->relaying = 0;
+}
+
+/* The frame at @position has arrived. The adapter fills the positions in order. */
+static void bnxt_re_gsi_frame_arrived(struct bnxt_re_qp *qp, const struct bnxt_re_cqe *cqe,
+				      u32 position)
+{
+	struct bnxt_re_p4_gsi *gsi = qp->p4.gsi;
+
+	if (!gsi->waiting)
+		gsi->next = position;
+	else if (bnxt_re_wq_distance(&qp->rq, gsi->next, position) != gsi->waiting)
+		return;
+
+	gsi->recvs[position].cqe = *cqe;
+	gsi->waiting++;
+	bnxt_re_gsi_relay_more(qp);
+}
+
 /*
  * Takes a receive completion of QP 1 or of the relay, and returns whether it
  * wrote @wc. Every frame goes through the relay, which keeps them in order.
@@ -236,17 +303,19 @@ bool bnxt_re_p4_gsi_receive(struct bnxt_re_qp *qp, const struct bnxt_re_cqe *cqe
 	u32 tag = le32_get_bits(cqe->tag, BNXT_RE_CQE_TAG);
 	u64 position;
 
-	if (!cqe->status && qp->p4.relays_for)
-		return bnxt_re_rq_complete(&qp->rq, tag, &position) &&
-		       bnxt_re_gsi_complete(qp->p4.relays_for, position, wc);
-
-	if (!cqe->status && tag < qp->rq.positions) {
-		qp->p4.gsi->recvs[tag].cqe = *cqe;
-		if (!bnxt_re_gsi_relay(qp, tag))
-			return false;
+	if (cqe->status || tag >= qp->rq.positions) {
+		bnxt_re_qp_flush_on(qp, to_bnxt_re_cq(qp->ibqp.recv_cq));
+		return false;
 	}
-	bnxt_re_qp_flush_on(qp, to_bnxt_re_cq(qp->ibqp.recv_cq));
-	return false;
+	if (!qp->p4.relays_for) {
+		bnxt_re_gsi_frame_arrived(qp, cqe, tag);
+		return false;
+	}
+	if (!bnxt_re_rq_complete(&qp->rq, tag, &position))
+		return false;
+
+	bnxt_re_p4_relay_completed(qp);
+	return bnxt_re_gsi_complete(qp->p4.relays_for, position, wc);
 }
 
 /* The relay follows QP 1 from state to state, and is told its keys each time. */
@@ -309,8 +378,16 @@ static int bnxt_re_relay_ah_create(struct bnxt_re_qp *qp, struct bnxt_re_p4_gsi 
 	memcpy(req.dmac, gsi->gid->mac, sizeof(req.dmac));
 	err = bnxt_re_create(to_bnxt_re_dev(qp->ibqp.device), &gsi->ah.hw, CREATE_AH, &req);
 	if (!err)
-		gsi->ah.ibah.pd = qp->ibqp.pd;
+		gsi->ah.base.ibah.pd = qp->ibqp.pd;
 	return err;
+}
+
+/* Takes the relay's entries, and the one that is being polled, from the spare ones. */
+static void bnxt_re_relay_reserve(struct bnxt_re_cq *cq)
+{
+	guard(spinlock_irqsave)(&cq->sw.lock);
+
+	cq->spare -= min(cq->spare, BNXT_RE_RELAY_WINDOW + 1U);
 }
 
 /* If this fails, bnxt_re_p4_gsi_destroy() undoes as much as was done. */
@@ -327,37 +404,39 @@ int bnxt_re_p4_gsi_create(struct bnxt_re_qp *qp)
 		return -ENOMEM;
 
 	qp->p4.gsi = gsi;
+	bnxt_re_relay_reserve(to_bnxt_re_cq(qp->ibqp.recv_cq));
 	gsi->gid = bnxt_re_first_gid_get(dev);
 	if (!gsi->gid)
 		return -EADDRNOTAVAIL;
 
-	return hca_pagedbuf_alloc(&dev->health, &gsi->headers,
+	return hca_pagedbuf_alloc(dev->function, &gsi->headers,
 				  qp->sq.positions * BNXT_RE_HEADER_ROOM, PAGE_SHIFT) ?:
-	       hca_pagedbuf_alloc(&dev->health, &gsi->frames,
+	       hca_pagedbuf_alloc(dev->function, &gsi->frames,
 				  qp->rq.positions * BNXT_RE_FRAME_ROOM, PAGE_SHIFT) ?:
 	       bnxt_re_relay_create(qp, &gsi->relay) ?:
 	       bnxt_re_relay_ah_create(qp, gsi);
 }
 
-/* QP 1 has left its CQs. @in_use says whether the adapter may still have it. */
-void bnxt_re_p4_gsi_destroy(struct bnxt_re_qp *qp, bool in_use)
+/* QP 1 has been destroyed, and has left its CQs. */
+void bnxt_re_p4_gsi_destroy(struct bnxt_re_qp *qp)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(qp->ibqp.device);
 	struct bnxt_re_p4_gsi *gsi = qp->p4.gsi;
+	hca_hold_t hold;
 
 	if (!gsi)
 		return;
 
-	if (gsi->ah.ibah.pd)
-		bnxt_re_pd_released(qp->ibqp.pd, bnxt_re_destroy(dev, &gsi->ah.hw));
+	if (gsi->ah.base.ibah.pd)
+		bnxt_re_destroy(dev, &gsi->ah.hw);
+	bnxt_re_pd_hold(qp->ibqp.pd, gsi->ah.hw.hold);
 	if (gsi->relay.p4.relays_for)
 		bnxt_re_destroy_qp(&gsi->relay.ibqp, NULL);
 	if (gsi->gid)
 		bnxt_re_gid_put(dev, gsi->gid);
 
-	/* The PD knows whether the relay lingers. */
-	in_use |= READ_ONCE(to_bnxt_re_pd(qp->ibqp.pd)->in_use);
-	hca_pagedbuf_free(&dev->health, &gsi->frames, in_use);
-	hca_pagedbuf_free(&dev->health, &gsi->headers, in_use);
+	hold = qp->hw.hold | gsi->relay.hw.hold;
+	hca_pagedbuf_free(dev->function, &gsi->frames, hold);
+	hca_pagedbuf_free(dev->function, &gsi->headers, hold);
 	kvfree(gsi);
 }

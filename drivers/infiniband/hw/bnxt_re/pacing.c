@@ -48,7 +48,7 @@ static void bnxt_re_pacing_publish(struct bnxt_re_pacing *pacing)
 	u32 level = pacing->alerted ? BNXT_RE_LEVEL_ALWAYS : pacing->level;
 	u32 threshold = bnxt_re_pacing_threshold(pacing);
 
-	WRITE_ONCE(pacing->cost, level + 1);
+	bnxt_re_gate_set_toll(bnxt_re_pacing_dev(pacing), level + 1);
 	WRITE_ONCE(pacing->page->do_pacing, level);
 	WRITE_ONCE(pacing->page->pacing_th, threshold);
 	/* One alert at a time is enough. */
@@ -58,7 +58,7 @@ static void bnxt_re_pacing_publish(struct bnxt_re_pacing *pacing)
 
 static bool bnxt_re_pacing_runs(struct bnxt_re_pacing *pacing)
 {
-	return pacing->page && !pacing->failed;
+	return pacing->page && !bnxt_re_gate_is_closed(bnxt_re_pacing_dev(pacing));
 }
 
 static void bnxt_re_pacing_queue(struct bnxt_re_pacing *pacing, unsigned int ms)
@@ -144,7 +144,7 @@ static void bnxt_re_pacing_wait(struct bnxt_re_dev *dev)
 		if (used <= threshold)
 			break;
 		if (!waited)
-			hca_count(dev->health.journal, HCA_PACING_WAITS, 1);
+			hca_count(dev->journal, HCA_PACING_WAITS, 1);
 		if (used > 2 * threshold && !READ_ONCE(pacing->alerted))
 			bnxt_re_pacing_alert(dev);
 
@@ -153,25 +153,16 @@ static void bnxt_re_pacing_wait(struct bnxt_re_dev *dev)
 	}
 }
 
-/* The slow path of bnxt_re_ring(). */
-void bnxt_re_ring_paced(struct bnxt_re_dev *dev, u64 doorbell)
+/* Comes before each doorbell that takes the slow path. */
+void bnxt_re_pace(struct bnxt_re_dev *dev)
 {
-	struct bnxt_re_pacing *pacing = &dev->pacing;
-
-	this_cpu_write(*pacing->debt, 0);
-	smp_rmb(); /* pairs with bnxt_re_pacing_fail() */
-	if (READ_ONCE(pacing->failed))
-		return;
-
-	if (bnxt_re_pacing_calm(pacing))
-		bnxt_re_pacing_delegate(pacing);
+	if (bnxt_re_pacing_calm(&dev->pacing))
+		bnxt_re_pacing_delegate(&dev->pacing);
 	else
 		bnxt_re_pacing_wait(dev);
-	writeq(doorbell, dev->db);
 }
 
-/* The provider waits for the FIFO without a bound, so let it go. */
-static void bnxt_re_pacing_release_users(struct bnxt_re_pacing *pacing)
+static void bnxt_re_pacing_page_end(struct bnxt_re_pacing *pacing)
 {
 	if (!pacing->page)
 		return;
@@ -181,15 +172,12 @@ static void bnxt_re_pacing_release_users(struct bnxt_re_pacing *pacing)
 	WRITE_ONCE(pacing->page->dev_err_state, 1);
 }
 
-/* Sends every kernel doorbell down the slow path, which drops it. */
-void bnxt_re_pacing_fail(struct bnxt_re_dev *dev)
+/* The provider waits for the FIFO without a bound, so let it go. The gate is closed. */
+void bnxt_re_pacing_release_users(struct bnxt_re_dev *dev)
 {
 	guard(spinlock_irqsave)(&dev->pacing.lock);
 
-	WRITE_ONCE(dev->pacing.failed, true);
-	smp_wmb(); /* a slow path without pacing must find it */
-	WRITE_ONCE(dev->pacing.cost, BNXT_RE_LEVEL_ALWAYS + 1);
-	bnxt_re_pacing_release_users(&dev->pacing);
+	bnxt_re_pacing_page_end(&dev->pacing);
 }
 
 void bnxt_re_pacing_init(struct bnxt_re_dev *dev)
@@ -264,7 +252,7 @@ void bnxt_re_pacing_stop(struct ib_device *ibdev)
 	struct bnxt_re_pacing *pacing = &to_bnxt_re_dev(ibdev)->pacing;
 
 	scoped_guard(spinlock_irqsave, &pacing->lock) {
-		bnxt_re_pacing_release_users(pacing);
+		bnxt_re_pacing_page_end(pacing);
 		free_page((unsigned long)pacing->page);
 		pacing->page = NULL;
 	}

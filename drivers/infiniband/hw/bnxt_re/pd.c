@@ -17,15 +17,10 @@ static int bnxt_re_pd_respond(struct bnxt_re_pd *pd, struct ib_udata *udata)
 	return ib_is_udata_in_empty(udata) ?: ib_respond_udata(udata, resp);
 }
 
-static int bnxt_re_alloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
+static int bnxt_re_pd_init(struct bnxt_re_pd *pd, struct ib_udata *udata)
 {
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibpd->device);
-	struct bnxt_re_pd *pd = to_bnxt_re_pd(ibpd);
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(pd->ibpd.device);
 	int id, err = 0;
-
-	/* No user should settle on a device that is about to be replaced. */
-	if (hca_failed(&dev->health))
-		return -ENETDOWN;
 
 	id = hca_id_alloc(&dev->pds, GFP_KERNEL);
 	if (id < 0)
@@ -38,7 +33,22 @@ static int bnxt_re_alloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
 	else if (dev->gen == BNXT_RE_P4)
 		err = bnxt_re_p4_fence_alloc(pd);
 	if (err)
-		hca_id_free(&dev->pds, id, pd->in_use);
+		hca_id_free(&dev->pds, id, pd->hold);
+	return err;
+}
+
+static int bnxt_re_alloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibpd->device);
+	int err;
+
+	err = hca_pd_get(dev->function, ibpd);
+	if (err)
+		return err;
+
+	err = bnxt_re_pd_init(to_bnxt_re_pd(ibpd), udata);
+	if (err)
+		hca_pd_put(dev->function, ibpd);
 	else
 		bnxt_re_count_pd(dev, 1);
 	return err;
@@ -54,16 +64,17 @@ static int bnxt_re_dealloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
 		return err;
 
 	bnxt_re_p4_fence_free(pd);
-	hca_id_free(&dev->pds, pd->id, pd->in_use);
+	hca_id_free(&dev->pds, pd->id, pd->hold);
 	bnxt_re_count_pd(dev, -1);
+	hca_pd_put(dev->function, ibpd);
 	return 0;
 }
 
-/* An object that lingers in the adapter must not pass to the PD's next owner. */
-void bnxt_re_pd_released(struct ib_pd *ibpd, bool in_use)
+/* An object that the adapter may still have must not pass to the PD's next owner. */
+void bnxt_re_pd_hold(struct ib_pd *ibpd, hca_hold_t hold)
 {
-	if (in_use)
-		WRITE_ONCE(to_bnxt_re_pd(ibpd)->in_use, true);
+	if (hold)
+		WRITE_ONCE(to_bnxt_re_pd(ibpd)->hold, HCA_HELD);
 }
 
 const struct ib_device_ops bnxt_re_pd_ops = {

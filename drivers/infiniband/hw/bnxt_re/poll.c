@@ -223,8 +223,10 @@ static __always_inline bool bnxt_re_take_sends(struct bnxt_re_qp *qp, u32 index,
 		u8 result = left == 1 ? status : 0;
 
 		if (unlikely(qp->is_p4)) {
-			if (qp->p4.relays_for)
+			if (qp->p4.relays_for) {
+				bnxt_re_p4_relay_completed(qp);
 				continue;
+			}
 			if (!result && bnxt_re_p4_must_wait(qp, wr))
 				break;
 		}
@@ -405,8 +407,7 @@ static noinline int bnxt_re_poll_ring(struct bnxt_re_cq *cq, int room, struct ib
 	cq->unreported = unreported;
 	if (unlikely(unreported > cq->spare)) {
 		cq->unreported = 0;
-		bnxt_re_ring(to_bnxt_re_dev(cq->ibcq.device),
-			     cq->db | FIELD_PREP(BNXT_RE_DB_TYPE, BNXT_RE_DB_CQ) | cq->head);
+		bnxt_re_cq_report(cq);
 	}
 	return wcs.next - wc;
 }

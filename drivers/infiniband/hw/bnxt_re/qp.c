@@ -155,7 +155,6 @@ static int bnxt_re_wq_alloc(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq, size_t
 		return err;
 
 	bnxt_re_wq_seek(wq);
-	wq->log.sends_mads = wq == &qp->sq && qp->ibqp.qp_type == IB_QPT_GSI;
 	return hca_wrlog_init(&wq->log, &qp->ibqp, max_wr);
 }
 
@@ -182,10 +181,10 @@ static int bnxt_re_qp_alloc_rings(struct bnxt_re_qp *qp, struct ib_qp_cap *cap,
 	if (err || qp->type != BNXT_RE_QPT_RC)
 		return err;
 
-	return hca_buf_alloc(&dev->health, &qp->reads_out,
+	return hca_buf_alloc(dev->function, &qp->reads_out,
 			     PAGE_ALIGN(BNXT_RE_READS_OUT_ENTRIES(dev->limits.reads_out) *
 					BNXT_RE_READ_ENTRY)) ?:
-	       hca_buf_alloc(&dev->health, &qp->reads_in,
+	       hca_buf_alloc(dev->function, &qp->reads_in,
 			     PAGE_ALIGN(BNXT_RE_READS_IN_ENTRIES(dev->limits.reads_in) *
 					BNXT_RE_READ_ENTRY));
 }
@@ -258,9 +257,10 @@ static int bnxt_re_qp_join_cqs(struct bnxt_re_qp *qp)
 			       GFP_KERNEL));
 }
 
-static void bnxt_re_qp_free(struct bnxt_re_qp *qp, bool in_use)
+static void bnxt_re_qp_free(struct bnxt_re_qp *qp)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(qp->ibqp.device);
+	hca_hold_t hold = qp->hw.hold;
 
 	if (qp->handle) {
 		xa_erase(&to_bnxt_re_cq(qp->ibqp.send_cq)->qps, qp->handle);
@@ -268,15 +268,15 @@ static void bnxt_re_qp_free(struct bnxt_re_qp *qp, bool in_use)
 	}
 	bnxt_re_qp_enter(qp, IB_QPS_RESET);
 	if (qp->type == BNXT_RE_QPT_RAW_GSI)
-		bnxt_re_p4_gsi_destroy(qp, in_use);
+		bnxt_re_p4_gsi_destroy(qp);
 	cancel_work_sync(&qp->work);
 
-	bnxt_re_pd_released(qp->ibqp.pd, in_use);
+	bnxt_re_pd_hold(qp->ibqp.pd, hold);
 	bnxt_re_qp_end_order(qp);
-	hca_buf_free(&dev->health, &qp->reads_in, in_use);
-	hca_buf_free(&dev->health, &qp->reads_out, in_use);
-	bnxt_re_mem_free(dev, &qp->rq.mem, in_use);
-	bnxt_re_mem_free(dev, &qp->sq.mem, in_use);
+	hca_buf_free(dev->function, &qp->reads_in, hold);
+	hca_buf_free(dev->function, &qp->reads_out, hold);
+	bnxt_re_mem_free(dev, &qp->rq.mem, hold);
+	bnxt_re_mem_free(dev, &qp->sq.mem, hold);
 	hca_wrlog_exit(&qp->rq.log);
 	hca_wrlog_exit(&qp->sq.log);
 }
@@ -290,14 +290,18 @@ int bnxt_re_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 	if (err)
 		return err;
 
+	if (ibqp->qp_type == IB_QPT_GSI)
+		hca_gsi_detach(dev->function);
+
 	/* Once the command is out, the id may be another QP's. */
 	debugfs_remove(qp->file);
 	if (qp->obj) {
 		hca_obj_withdraw(qp->obj);
-		hca_obj_free(&dev->qps, qp->obj, false);
+		hca_obj_free(&dev->qps, qp->obj, HCA_RELEASED);
 	}
 	bnxt_re_p4_qp_exit(qp);
-	bnxt_re_qp_free(qp, bnxt_re_destroy(dev, &qp->hw));
+	bnxt_re_destroy(dev, &qp->hw);
+	bnxt_re_qp_free(qp);
 	return 0;
 }
 
@@ -344,11 +348,13 @@ int bnxt_re_create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *init,
 	      bnxt_re_qp_announce(qp, qp->handle ?: order.req.qp_handle,
 				  qp->dbr ? qp->dbr->db_page : bnxt_re_user_db_page(uctx));
 	if (err) {
-		bnxt_re_qp_free(qp, hca_cmd_in_doubt(err));
+		bnxt_re_qp_free(qp);
 		return err;
 	}
 
 	err = bnxt_re_qp_publish(qp, udata);
+	if (!err && init->qp_type == IB_QPT_GSI)
+		err = hca_gsi_attach(to_bnxt_re_dev(ibqp->device)->function, ibqp, &init->cap);
 	if (err)
 		bnxt_re_destroy_qp(ibqp, NULL);
 	else

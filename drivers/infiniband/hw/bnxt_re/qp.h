@@ -188,6 +188,9 @@ void bnxt_re_qp_flush_on(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq);
 void bnxt_re_qp_abandon(void *item);
 void bnxt_re_qp_error(struct bnxt_re_dev *dev, const struct bnxt_re_event *event);
 
+/* qp_stop.c */
+void bnxt_re_qps_force_error(struct bnxt_re_dev *dev);
+
 /* wr.c */
 int bnxt_re_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 		      const struct ib_send_wr **bad_wr);
@@ -213,7 +216,9 @@ void bnxt_re_p4_count_datagram(struct bnxt_re_qp *qp);
 
 /* p4_gsi.c */
 int bnxt_re_p4_gsi_create(struct bnxt_re_qp *qp);
-void bnxt_re_p4_gsi_destroy(struct bnxt_re_qp *qp, bool in_use);
+void bnxt_re_p4_gsi_destroy(struct bnxt_re_qp *qp);
+void bnxt_re_p4_gsi_rewind(struct bnxt_re_p4_gsi *gsi);
+void bnxt_re_p4_relay_completed(struct bnxt_re_qp *relay);
 int bnxt_re_p4_gsi_modify(struct bnxt_re_qp *qp, const struct ib_qp_attr *attr,
 			  int mask);
 int bnxt_re_p4_gsi_header(struct bnxt_re_qp *qp, const struct ib_send_wr *wr,

@@ -231,8 +231,6 @@ static int bnxt_re_plan(struct bnxt_re_qp *qp, struct bnxt_re_change *change,
 
 static void bnxt_re_commit(struct bnxt_re_qp *qp, const struct bnxt_re_change *change)
 {
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(qp->ibqp.device);
-
 	qp->attr = change->attr;
 	qp->network = change->network;
 	scoped_guard(spinlock_irqsave, &qp->sq.lock) {
@@ -242,9 +240,25 @@ static void bnxt_re_commit(struct bnxt_re_qp *qp, const struct bnxt_re_change *c
 			qp->psn = qp->attr.sq_psn & BNXT_RE_PSN_MASK;
 	}
 	bnxt_re_qp_enter(qp, qp->attr.qp_state);
+}
 
-	if (qp->ibqp.qp_type == IB_QPT_GSI && qp->attr.qp_state == IB_QPS_RTS)
-		set_bit(BNXT_RE_HAS_GSI, &dev->flags);
+static int bnxt_re_gsi_send_dscp(struct bnxt_re_qp *qp, u8 dscp)
+{
+	struct bnxt_re_cmd_modify_qp req = {
+		.mask = cpu_to_le32(BNXT_RE_SET_DSCP),
+		.tos = FIELD_PREP(BNXT_RE_TOS_DSCP, dscp),
+	};
+
+	return bnxt_re_send_modify(qp, &req, qp->network);
+}
+
+/* DCB says only once which DSCP it wants, and QP 1 forgets it in a reset. */
+static void bnxt_re_gsi_restore_dscp(struct bnxt_re_qp *qp)
+{
+	u8 dscp = READ_ONCE(to_bnxt_re_dev(qp->ibqp.device)->en->settings.gsi_dscp);
+
+	if (dscp)
+		bnxt_re_gsi_send_dscp(qp, dscp);
 }
 
 static int bnxt_re_modify(struct bnxt_re_qp *qp, const struct ib_qp_attr *attr, int mask)
@@ -271,12 +285,16 @@ static int bnxt_re_modify(struct bnxt_re_qp *qp, const struct ib_qp_attr *attr, 
 		err = bnxt_re_send_modify(qp, &req, change.network);
 
 	/* A QP can be stopped and drained without the adapter. */
-	if (hca_failed(&dev->health) && (change.attr.qp_state == IB_QPS_ERR ||
+	if (hca_failed(dev->function) && (change.attr.qp_state == IB_QPS_ERR ||
 					 change.attr.qp_state == IB_QPS_RESET))
 		err = 0;
-	if (!err)
-		bnxt_re_commit(qp, &change);
-	return err;
+	if (err)
+		return err;
+
+	bnxt_re_commit(qp, &change);
+	if (qp->ibqp.qp_type == IB_QPT_GSI && bnxt_re_goes(&change, IB_QPS_RTR, IB_QPS_RTS))
+		bnxt_re_gsi_restore_dscp(qp);
+	return 0;
 }
 
 int bnxt_re_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
@@ -285,7 +303,7 @@ int bnxt_re_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 	struct bnxt_re_qp *qp = to_bnxt_re_qp(ibqp);
 	int err = ib_no_udata_io(udata);
 
-	if (err)
+	if (err || hca_gsi_resumes(ibqp, attr, mask))
 		return err;
 	if (mask & ~(IB_QP_ATTR_STANDARD_BITS | IB_QP_RATE_LIMIT))
 		return -EOPNOTSUPP;
@@ -311,7 +329,7 @@ int bnxt_re_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 
 	err = bnxt_re_cmd_query(dev, BNXT_RE_OP_QUERY_QP, &req, sizeof(req), &answer,
 				sizeof(answer));
-	if (err && !hca_failed(&dev->health))
+	if (err && !hca_failed(dev->function))
 		return err;
 
 	*attr = qp->attr;
@@ -331,16 +349,19 @@ int bnxt_re_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 
 void bnxt_re_gsi_set_dscp(struct bnxt_re_dev *dev, u8 dscp)
 {
-	struct bnxt_re_cmd_modify_qp req = {
-		.mask = cpu_to_le32(BNXT_RE_SET_DSCP),
-		.tos = FIELD_PREP(BNXT_RE_TOS_DSCP, dscp),
-	};
-	struct bnxt_re_qp *qp = dscp == dev->gsi_dscp ? NULL : hca_obj_get(&dev->qps, 1);
+	struct bnxt_re_settings *settings = &dev->en->settings;
+	struct bnxt_re_qp *qp;
 
+	if (dscp == settings->gsi_dscp)
+		return;
+
+	qp = hca_obj_get(&dev->qps, 1);
 	if (!qp)
 		return;
 
-	if (!bnxt_re_send_modify(qp, &req, qp->network))
-		dev->gsi_dscp = dscp;
+	/* A QP that is being restarted gets the value when it is ready. */
+	scoped_guard(mutex, &qp->modify_lock)
+		if (READ_ONCE(qp->state) != IB_QPS_RTS || !bnxt_re_gsi_send_dscp(qp, dscp))
+			WRITE_ONCE(settings->gsi_dscp, dscp);
 	hca_obj_put(qp->obj);
 }

@@ -42,8 +42,11 @@ static void bnxt_re_wq_rewind(struct bnxt_re_wq *wq)
 static void bnxt_re_qp_rewind_queues(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq)
 {
 	bnxt_re_cq_forget(cq, qp);
-	if (qp->ibqp.recv_cq == &cq->ibcq)
+	if (qp->ibqp.recv_cq == &cq->ibcq) {
 		bnxt_re_wq_rewind(&qp->rq);
+		if (qp->p4.gsi)
+			bnxt_re_p4_gsi_rewind(qp->p4.gsi);
+	}
 	if (qp->ibqp.send_cq != &cq->ibcq)
 		return;
 
@@ -130,7 +133,7 @@ void bnxt_re_qp_enter(struct bnxt_re_qp *qp, enum ib_qp_state state)
 	} else if (qp->state != IB_QPS_ERR) {
 		bnxt_re_qp_set_state(qp, state);
 		/* A failure during the command has passed over a QP in RESET. */
-		if (hca_failed(&to_bnxt_re_dev(qp->ibqp.device)->health))
+		if (hca_failed(to_bnxt_re_dev(qp->ibqp.device)->function))
 			bnxt_re_qp_abandon(qp);
 	}
 }

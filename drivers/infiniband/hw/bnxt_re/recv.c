@@ -44,6 +44,9 @@ int bnxt_re_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
 	u32 prod, end;
 	int err = 0;
 
+	if (hca_gsi_takes(ibqp, wr))
+		return hca_gsi_post_recv(to_bnxt_re_dev(ibqp->device)->function, wr, bad_wr);
+
 	hca_trace_recvs(ibqp, wr);
 	spin_lock_irqsave(&rq->lock, flags);
 	prod = rq->log.ring.prod;

@@ -36,7 +36,7 @@ static int bnxt_re_res_put_context(struct sk_buff *msg, struct ib_device *ibdev,
 
 	if (dev->gen == BNXT_RE_P4 || dev->hwrm_version < BNXT_RE_HWRM_HAS_READ_CONTEXT)
 		return -EOPNOTSUPP;
-	if (hca_health_state(&dev->health) != HCA_LIVE)
+	if (!hca_is_live(dev->function))
 		return -EIO;
 
 	raw = nla_reserve(msg, RDMA_NLDEV_ATTR_RES_RAW, size);

@@ -21,11 +21,11 @@ struct bnxt_re_gid *bnxt_re_sniffer_gid_get(struct bnxt_re_dev *dev)
 	return bnxt_re_gid_get(dev, &gid, U16_MAX, dev->sniffer_stats_id);
 }
 
-static int bnxt_re_mirror(struct bnxt_re_dev *dev, bool on)
+static int bnxt_re_mirror(struct bnxt_re_dev *dev, bool on, enum hca_cmd_mode mode)
 {
 	struct bnxt_re_cmd_mirror req = { .enable = on };
 
-	return bnxt_re_cmd(dev, BNXT_RE_OP_MIRROR, &req, NULL);
+	return bnxt_re_cmd_run(dev, BNXT_RE_OP_MIRROR, &req, sizeof(req), NULL, mode);
 }
 
 static int bnxt_re_sniffer_start(struct bnxt_re_dev *dev, struct bnxt_re_qp *qp)
@@ -46,33 +46,43 @@ static int bnxt_re_sniffer_start(struct bnxt_re_dev *dev, struct bnxt_re_qp *qp)
 	err = bnxt_re_hwrm(dev, BNXT_RE_HWRM_VNIC_ALLOC, &alloc, sizeof(alloc), NULL, 0);
 	if (err)
 		return err;
-	set_bit(BNXT_RE_VNIC_OPEN, &dev->flags);
+	set_bit(BNXT_RE_VNIC_OPEN, &dev->sniffer);
 
 	err = bnxt_re_hwrm(dev, BNXT_RE_HWRM_VNIC_CONFIG, &config, sizeof(config), NULL, 0);
 	if (err)
 		return err;
 
-	err = bnxt_re_mirror(dev, true);
+	err = bnxt_re_mirror(dev, true, HCA_CMD_SLEEP);
 	if (!err || hca_cmd_in_doubt(err))
-		set_bit(BNXT_RE_MIRRORING, &dev->flags);
+		set_bit(BNXT_RE_MIRRORING, &dev->sniffer);
 	return err;
 }
 
-/* Undoes as much of the start as has been done. It takes no lock, for a halt. */
-void bnxt_re_sniffer_stop(struct bnxt_re_dev *dev)
+void bnxt_re_sniffer_vnic_free(struct bnxt_re_dev *dev)
 {
 	struct bnxt_re_hwrm_free req = { .id = cpu_to_le32(dev->limits.mirror_vnic) };
 
-	if (test_and_clear_bit(BNXT_RE_MIRRORING, &dev->flags))
-		bnxt_re_mirror(dev, false);
-	if (test_and_clear_bit(BNXT_RE_VNIC_OPEN, &dev->flags))
+	if (test_and_clear_bit(BNXT_RE_VNIC_OPEN, &dev->sniffer))
 		bnxt_re_hwrm(dev, BNXT_RE_HWRM_VNIC_FREE, &req, sizeof(req), NULL, 0);
+}
+
+/*
+ * Undoes as much of the start as has been done. It takes no lock, because the flow's
+ * owner may be waiting here for a reclaim, which then has to do the work itself.
+ */
+void bnxt_re_sniffer_stop(struct bnxt_re_dev *dev, enum hca_cmd_mode mode)
+{
+	if (test_bit(BNXT_RE_MIRRORING, &dev->sniffer)) {
+		bnxt_re_mirror(dev, false, mode);
+		clear_bit(BNXT_RE_MIRRORING, &dev->sniffer);
+	}
+	bnxt_re_sniffer_vnic_free(dev);
 }
 
 static void bnxt_re_flow_free(struct bnxt_re_dev *dev, struct ib_flow *flow)
 {
-	bnxt_re_sniffer_stop(dev);
-	clear_bit_unlock(BNXT_RE_HAS_FLOW, &dev->flags);
+	bnxt_re_sniffer_stop(dev, HCA_CMD_SLEEP);
+	clear_bit_unlock(BNXT_RE_HAS_FLOW, &dev->sniffer);
 	kfree(flow);
 }
 
@@ -88,7 +98,7 @@ static struct ib_flow *bnxt_re_create_flow(struct ib_qp *ibqp, struct ib_flow_at
 	if (!dev->limits.mirror || attr->type != IB_FLOW_ATTR_SNIFFER || attr->num_of_specs ||
 	    ibqp->qp_type != IB_QPT_RAW_PACKET)
 		return ERR_PTR(-EOPNOTSUPP);
-	if (test_and_set_bit_lock(BNXT_RE_HAS_FLOW, &dev->flags))
+	if (test_and_set_bit_lock(BNXT_RE_HAS_FLOW, &dev->sniffer))
 		return ERR_PTR(-EBUSY);
 
 	flow = kzalloc_obj(*flow);

@@ -47,20 +47,21 @@ static int bnxt_re_srq_announce(struct bnxt_re_srq *srq, struct bnxt_re_ucontext
 	return bnxt_re_create(dev, &srq->source.hw, CREATE_SRQ, &req);
 }
 
-static void bnxt_re_srq_free(struct bnxt_re_srq *srq, bool in_use)
+static void bnxt_re_srq_free(struct bnxt_re_srq *srq)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(srq->ibsrq.device);
+	hca_hold_t hold = srq->source.hw.hold;
 
-	bnxt_re_pd_released(srq->ibsrq.pd, in_use);
+	bnxt_re_pd_hold(srq->ibsrq.pd, hold);
 	bnxt_re_source_free(dev, &srq->source);
-	bnxt_re_mem_free(dev, &srq->mem, in_use);
+	bnxt_re_mem_free(dev, &srq->mem, hold);
 	kvfree(srq->tags);
 }
 
 static void bnxt_re_srq_retract(struct bnxt_re_srq *srq)
 {
-	bnxt_re_srq_free(srq, bnxt_re_destroy(to_bnxt_re_dev(srq->ibsrq.device),
-					      &srq->source.hw));
+	bnxt_re_destroy(to_bnxt_re_dev(srq->ibsrq.device), &srq->source.hw);
+	bnxt_re_srq_free(srq);
 }
 
 static int bnxt_re_create_srq(struct ib_srq *ibsrq, struct ib_srq_init_attr *init,
@@ -88,7 +89,7 @@ static int bnxt_re_create_srq(struct ib_srq *ibsrq, struct ib_srq_init_attr *ini
 	      bnxt_re_source_alloc(dev, &srq->source, uctx) ?:
 	      bnxt_re_srq_announce(srq, uctx);
 	if (err) {
-		bnxt_re_srq_free(srq, hca_cmd_in_doubt(err));
+		bnxt_re_srq_free(srq);
 		return err;
 	}
 
@@ -128,6 +129,8 @@ static int bnxt_re_modify_srq(struct ib_srq *ibsrq, struct ib_srq_attr *attr,
 		return -EINVAL;
 
 	WRITE_ONCE(srq->limit, attr->srq_limit);
+
+	guard(rcu)();
 	bnxt_re_ring(to_bnxt_re_dev(ibsrq->device),
 		     bnxt_re_db(BNXT_RE_DB_SRQ_ARM, srq->source.hw.id) | attr->srq_limit |
 		     FIELD_PREP(BNXT_RE_DB_TOGGLE, READ_ONCE(srq->source.toggle)));

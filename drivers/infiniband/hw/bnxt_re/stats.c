@@ -16,12 +16,12 @@
  * struct bnxt_re_stats_block - counters that the adapter writes by itself
  * @buf: where
  * @open: firmware knows the block
- * @in_use: or may still write it, although it was told to stop
+ * @hold: the adapter's on @buf, once the block is no longer open
  */
 struct bnxt_re_stats_block {
 	struct hca_buf buf;
 	bool open;
-	bool in_use;
+	hca_hold_t hold;
 };
 
 /**
@@ -146,7 +146,7 @@ static int bnxt_re_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *o
 {
 	struct bnxt_re_stats *stats = bnxt_re_stats_get(ibdev);
 	const __le64 *errors = stats->errors.counter, *traffic = stats->traffic.counter;
-	u64 *value = hca_counters_read(stats->dev->health.journal, out->value);
+	u64 *value = hca_counters_read(stats->dev->journal, out->value);
 	unsigned int i, bit;
 
 	for (i = 0; i < ARRAY_SIZE(bnxt_re_port_counters); i++)
@@ -262,7 +262,7 @@ static int bnxt_re_block_open(struct bnxt_re_dev *dev, struct bnxt_re_stats_bloc
 	struct bnxt_re_hwrm_stats answer = {};
 	int err;
 
-	err = hca_buf_alloc(&dev->health, &block->buf,
+	err = hca_buf_alloc(dev->function, &block->buf,
 			    max_t(size_t, dev->en->stats_size,
 				  BNXT_RE_PORT_COUNTERS * sizeof(u64)));
 	if (err)
@@ -272,7 +272,8 @@ static int bnxt_re_block_open(struct bnxt_re_dev *dev, struct bnxt_re_stats_bloc
 	err = bnxt_re_hwrm(dev, BNXT_RE_HWRM_STATS_ALLOC, &req, sizeof(req), &answer,
 			   sizeof(answer));
 	block->open = !err;
-	block->in_use = hca_cmd_in_doubt(err);
+	if (hca_cmd_in_doubt(err))
+		block->hold = HCA_HELD_UNTIL_RESET;
 	*id = le32_to_cpu(answer.id);
 	return err;
 }
@@ -283,8 +284,8 @@ static void bnxt_re_block_shut(struct bnxt_re_dev *dev, struct bnxt_re_stats_blo
 	struct bnxt_re_hwrm_free req = { .id = cpu_to_le32(id) };
 
 	if (block->open)
-		block->in_use = bnxt_re_hwrm_release(dev, BNXT_RE_HWRM_STATS_FREE, &req,
-						     sizeof(req));
+		block->hold = bnxt_re_hwrm_release(dev, BNXT_RE_HWRM_STATS_FREE, &req,
+						   sizeof(req));
 	block->open = false;
 }
 
@@ -312,7 +313,7 @@ int bnxt_re_stats_open(struct ib_device *ibdev)
 
 	dev->stats = stats;
 	stats->dev = dev;
-	hca_sampler_init(&stats->sampler, &dev->health, bnxt_re_refresh);
+	hca_sampler_init(&stats->sampler, dev->function, bnxt_re_refresh);
 
 	err = bnxt_re_block_open(dev, &stats->port, &dev->stats_id) ?:
 	      bnxt_re_sniffer_block_open(dev);
@@ -340,7 +341,7 @@ void bnxt_re_stats_close(struct ib_device *ibdev)
 
 	bnxt_re_stats_settle(dev);
 	bnxt_re_stats_shut(dev);
-	hca_buf_free(&dev->health, &dev->stats->sniffer.buf, dev->stats->sniffer.in_use);
-	hca_buf_free(&dev->health, &dev->stats->port.buf, dev->stats->port.in_use);
+	hca_buf_free(dev->function, &dev->stats->sniffer.buf, dev->stats->sniffer.hold);
+	hca_buf_free(dev->function, &dev->stats->port.buf, dev->stats->port.hold);
 	kfree(dev->stats);
 }

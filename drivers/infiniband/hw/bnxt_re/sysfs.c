@@ -57,18 +57,7 @@ static const struct attribute_group bnxt_re_attr_group = {
 	},
 };
 
-/* For writes to node_desc, which the adapter has no use for. */
-static int bnxt_re_modify_device(struct ib_device *ibdev, int mask,
-				 struct ib_device_modify *change)
-{
-	if (mask == IB_DEVICE_MODIFY_NODE_DESC)
-		memcpy(ibdev->node_desc, change->node_desc, sizeof(ibdev->node_desc));
-	else if (mask)
-		return -EOPNOTSUPP;
-	return 0;
-}
-
 const struct ib_device_ops bnxt_re_sysfs_ops = {
 	.device_group = &bnxt_re_attr_group,
-	.modify_device = bnxt_re_modify_device,
+	.modify_device = hca_modify_device,
 };

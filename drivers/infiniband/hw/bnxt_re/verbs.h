@@ -6,6 +6,7 @@
 #include <linux/llist.h>
 #include <rdma/uverbs_ioctl.h>
 
+#include <libhca/gsi.h>
 #include <libhca/region.h>
 #include <libhca/wrlog.h>
 
@@ -46,17 +47,15 @@ struct bnxt_re_ucontext {
 struct bnxt_re_pd {
 	struct ib_pd ibpd;
 	u32 id;
-	bool in_use; /* by an object that the adapter did not give up */
+	hca_hold_t hold; /* on the objects of this PD that have been freed */
 	struct bnxt_re_p4_fence *fence;
 	struct mutex windows_lock; /* windows, and the commands that depend on it */
 	u32 windows;
 };
 
 struct bnxt_re_ah {
-	struct ib_ah ibah;
+	struct hca_ah base;
 	struct bnxt_re_object hw;
-	struct rdma_ah_attr attr;
-	bool spent; /* see hca_mad_is_repeated() */
 };
 
 struct bnxt_re_mr {
@@ -153,7 +152,7 @@ static inline struct bnxt_re_##type *to_bnxt_re_##type(struct ib_##type *obj) \
 
 BNXT_RE_CONTAINER(ucontext, ibuctx)
 BNXT_RE_CONTAINER(pd, ibpd)
-BNXT_RE_CONTAINER(ah, ibah)
+BNXT_RE_CONTAINER(ah, base.ibah)
 BNXT_RE_CONTAINER(mr, ibmr)
 BNXT_RE_CONTAINER(cq, ibcq)
 BNXT_RE_CONTAINER(srq, ibsrq)
@@ -193,7 +192,7 @@ struct bnxt_re_source *bnxt_re_source_get(struct bnxt_re_dev *dev, bool is_srq,
 
 /* pd.c */
 extern const struct ib_device_ops bnxt_re_pd_ops;
-void bnxt_re_pd_released(struct ib_pd *ibpd, bool in_use);
+void bnxt_re_pd_hold(struct ib_pd *ibpd, hca_hold_t hold);
 
 /* ah.c */
 extern const struct ib_device_ops bnxt_re_ah_ops;
@@ -201,7 +200,7 @@ extern const struct ib_device_ops bnxt_re_ah_ops;
 /* mr.c */
 extern const struct ib_device_ops bnxt_re_mr_ops;
 int bnxt_re_key_alloc(struct ib_pd *ibpd, struct bnxt_re_object *key, u8 flags);
-int bnxt_re_key_free(struct ib_pd *ibpd, struct bnxt_re_object *key);
+void bnxt_re_key_free(struct ib_pd *ibpd, struct bnxt_re_object *key);
 int bnxt_re_mr_register(struct ib_pd *ibpd, struct bnxt_re_mr *mr, int access);
 
 /* The part that an MR, a fast registration and a P4 QP have in common. */
@@ -232,6 +231,13 @@ static inline void bnxt_re_cq_arm(struct bnxt_re_cq *cq, enum bnxt_re_db_type ty
 	bnxt_re_ring(to_bnxt_re_dev(cq->ibcq.device),
 		     cq->db | cq->head | FIELD_PREP(BNXT_RE_DB_TYPE, type) |
 		     FIELD_PREP(BNXT_RE_DB_TOGGLE, READ_ONCE(cq->source.toggle)));
+}
+
+/* Gives the consumed entries back to the adapter. The caller holds the CQ's lock. */
+static inline void bnxt_re_cq_report(struct bnxt_re_cq *cq)
+{
+	bnxt_re_ring(to_bnxt_re_dev(cq->ibcq.device),
+		     cq->db | FIELD_PREP(BNXT_RE_DB_TYPE, BNXT_RE_DB_CQ) | cq->head);
 }
 
 static inline bool bnxt_re_cqe_is_recv(const struct bnxt_re_cqe *cqe)

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Posting sends: each goes straight into the ring, and a chain rings once. */
 
-#include <libhca/users.h>
-
 #include "wq.h"
 
 #define BNXT_RE_MESSAGE_FLAGS	(IB_SEND_FENCE | IB_SEND_SIGNALED | IB_SEND_SOLICITED)
@@ -140,9 +138,6 @@ static __always_inline int bnxt_re_put_datagram(struct bnxt_re_qp *qp,
 						const struct ib_ud_wr *wr)
 {
 	if (unlikely(!wr->ah))
-		return -EINVAL;
-	if (unlikely(hca_failed(&to_bnxt_re_dev(qp->ibqp.device)->health)) &&
-	    hca_mad_is_repeated(&qp->ibqp, &to_bnxt_re_ah(wr->ah)->spent))
 		return -EINVAL;
 
 	if (unlikely(qp->is_p4)) {
@@ -354,6 +349,9 @@ int bnxt_re_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 	unsigned long flags;
 	u32 prod, end;
 	int err = 0;
+
+	if (hca_gsi_takes(ibqp, wr))
+		return hca_gsi_post_send(to_bnxt_re_dev(ibqp->device)->function, wr, bad_wr);
 
 	hca_trace_sends(ibqp, wr);
 	spin_lock_irqsave(&qp->sq.lock, flags);

@@ -103,7 +103,19 @@ static u32 erdma_cmd_status(const void *reply)
 	return be32_get_bits(cqe->hdr, ERDMA_CQE_STATUS);
 }
 
+/* Whether a reply that has come after its caller had left reports success. */
+bool erdma_reply_succeeded(const void *reply)
+{
+	return !erdma_cmd_status(reply);
+}
+
+/*
+ * A command's place in the ring cannot be reused before its reply, so there is no
+ * ping: only the missing replies make the adapter usable again.
+ */
 static const struct hca_cmd_ops erdma_cmd_ops = {
+	.slots = ERDMA_CMD_COUNT,
+	.cookies = ERDMA_CMD_COUNT,
 	.submit = erdma_cmd_submit,
 	.poll = erdma_cmd_poll,
 	.status = erdma_cmd_status,
@@ -138,46 +150,37 @@ void erdma_cmdq_event(struct erdma_dev *dev)
 }
 
 /**
- * erdma_cmd_exec() - run a command
+ * erdma_cmd_run() - run a command
  * @dev: the device
  * @opcode: the command
- * @req: its parameters, after a header that is filled in here
- * @size: of @req
+ * @cmd: has the mode and the request, whose header is filled in here
  * @reply: optional; receives the result
- * @atomic: the caller cannot sleep
+ *
+ * A caller that sleeps gets either the reply, however late, or a fenced adapter.
  *
  * Return: 0, -EIO if the firmware refuses, or an error of hca_cmd_run().
  */
-int erdma_cmd_exec(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, void *req,
-		   size_t size, struct erdma_reply *reply, bool atomic)
+int erdma_cmd_run(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, struct hca_cmd *cmd,
+		  struct erdma_reply *reply)
 {
 	struct erdma_cqe cqe;
-	struct hca_cmd cmd = {
-		.name = erdma_cmd_name(opcode),
-		.request = req,
-		.request_size = size,
-		.reply = &cqe,
-		.reply_size = sizeof(cqe),
-		.mode = atomic ? HCA_CMD_ATOMIC : dev->cmdq.mode,
-	};
 	u32 status;
 	int err;
 
-	*(__le64 *)req = le64_encode_bits(opcode, ERDMA_HDR_OPCODE);
-	err = hca_cmd_run(&dev->cmdq.slots, &cmd);
-	if (err) {
-		/* Whoever is told of a failure goes on to free its buffers. */
-		if (!atomic)
-			wait_event(dev->health.wait,
-				   hca_health_state(&dev->health) != HCA_FAILED);
+	*(__le64 *)cmd->request = le64_encode_bits(opcode, ERDMA_HDR_OPCODE);
+	cmd->name = erdma_cmd_name(opcode);
+	cmd->reply = &cqe;
+	cmd->reply_size = sizeof(cqe);
+	err = hca_cmd_run(&dev->cmdq.slots, cmd);
+	cmd->reply = NULL;
+	if (err)
 		return err;
-	}
 
 	status = erdma_cmd_status(&cqe);
 	if (status) {
 		dev_warn_ratelimited(&dev->pdev->dev,
 				     "command %s failed with status %#x\n",
-				     cmd.name, status);
+				     cmd->name, status);
 		return -EIO;
 	}
 
@@ -185,6 +188,15 @@ int erdma_cmd_exec(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, void *re
 		reply->word[i] = be32_to_cpu(cqe.reply[2 * i]) |
 				 (u64)be32_to_cpu(cqe.reply[2 * i + 1]) << 32;
 	return 0;
+}
+
+/* Runs the command in @req, which has @size bytes, and sleeps. */
+int erdma_cmd_exec(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, void *req,
+		   size_t size, struct erdma_reply *reply)
+{
+	struct hca_cmd cmd = { .request = req, .request_size = size, .mode = dev->cmdq.mode };
+
+	return erdma_cmd_run(dev, opcode, &cmd, reply);
 }
 
 /* Runs a command that has one parameter, or none. */
@@ -196,6 +208,12 @@ int erdma_cmd_word(struct erdma_dev *dev, enum erdma_cmd_opcode opcode,
 	return erdma_cmd(dev, opcode, &req, reply);
 }
 
+/* Destroys the QP, CQ or MR called @id, and returns the adapter's hold on it. */
+hca_hold_t erdma_destroy(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, u32 id)
+{
+	return hca_hold_after_destroy(erdma_cmd_word(dev, opcode, id, NULL));
+}
+
 /* On failure as on success, the caller ends with erdma_cmdq_exit(). */
 int erdma_cmdq_init(struct erdma_dev *dev)
 {
@@ -204,8 +222,8 @@ int erdma_cmdq_init(struct erdma_dev *dev)
 	spin_lock_init(&cmdq->cq_lock);
 	cmdq->mode = HCA_CMD_POLL;
 
-	return hca_cmdslots_init(&cmdq->slots, &dev->health, &erdma_cmd_ops,
-				 ERDMA_CMD_COUNT, command_timeout_ms) ?:
+	return hca_cmdslots_init(&cmdq->slots, dev->function, &erdma_cmd_ops,
+				 command_timeout_ms) ?:
 	       erdma_queue_alloc(dev, &cmdq->sq, ERDMA_CMD_DEPTH,
 				 ERDMA_SLOT_SIZE, ERDMA_DB_CMD_SQ) ?:
 	       erdma_queue_alloc(dev, &cmdq->cq, ERDMA_CMD_DEPTH,
@@ -218,9 +236,8 @@ void erdma_cmdq_exit(struct erdma_dev *dev)
 {
 	struct erdma_cmdq *cmdq = &dev->cmdq;
 
-	if (cmdq->slots.cmds)
-		hca_cmdslots_exit(&cmdq->slots);
-	erdma_queue_free(dev, &cmdq->eq, false);
-	erdma_queue_free(dev, &cmdq->cq, false);
-	erdma_queue_free(dev, &cmdq->sq, false);
+	hca_cmdslots_exit(&cmdq->slots);
+	erdma_queue_free(dev, &cmdq->eq, HCA_RELEASED);
+	erdma_queue_free(dev, &cmdq->cq, HCA_RELEASED);
+	erdma_queue_free(dev, &cmdq->sq, HCA_RELEASED);
 }

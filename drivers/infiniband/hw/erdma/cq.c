@@ -6,13 +6,15 @@
 
 #include "verbs.h"
 
-static void erdma_cq_free(struct erdma_cq *cq, bool in_use)
+static void erdma_cq_free(struct erdma_cq *cq)
 {
 	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
 
-	erdma_user_queue_free(dev, &cq->user, in_use);
-	erdma_queue_free(dev, &cq->q, in_use);
-	hca_obj_free(&dev->cqs, cq->obj, in_use);
+	erdma_user_queue_free(dev, &cq->user, cq->hold);
+	erdma_queue_free(dev, &cq->q, cq->hold);
+	hca_obj_free(&dev->cqs, cq->obj, cq->hold);
+	erdma_eq_leave(cq->ceq, cq->hold);
+	erdma_eq_leave(&dev->aeq, cq->hold);
 }
 
 static int erdma_cq_init(struct erdma_cq *cq, const struct ib_cq_init_attr *attr)
@@ -26,20 +28,26 @@ static int erdma_cq_init(struct erdma_cq *cq, const struct ib_cq_init_attr *attr
 		return -EINVAL;
 
 	cq->ibcq.cqe = roundup_pow_of_two(attr->cqe);
-	hca_cq_init(&cq->soft, &cq->ibcq, dev->health.journal);
-	cq->obj = hca_obj_alloc(&dev->cqs, cq);
-	if (!cq->obj)
+	hca_cq_init(&cq->soft, &cq->ibcq, dev->journal);
+	if (!erdma_eq_join(&dev->aeq))
 		return -ENOMEM;
+
+	cq->ceq = erdma_ceq_join(dev, attr->comp_vector);
+	cq->obj = hca_obj_alloc(&dev->cqs, cq);
+	if (!cq->ceq || !cq->obj) {
+		erdma_cq_free(cq);
+		return -ENOMEM;
+	}
 
 	cq->doorbell = ERDMA_CQ_DB_ARM | FIELD_PREP(ERDMA_CQ_DB_CQN, cq->obj->id);
 	return 0;
 }
 
-static int erdma_cq_start(struct erdma_cq *cq, u32 comp_vector,
-			  const struct erdma_ring_map *map,
+static int erdma_cq_start(struct erdma_cq *cq, const struct erdma_ring_map *map,
 			  const struct erdma_ucontext *ctx)
 {
 	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
+	u32 eqn = cq->ceq - dev->ceqs + 1;
 	u64 ring = le64_to_cpu(map->addrs[0]);
 	struct erdma_req_create_cq req = {
 		.id = cpu_to_le32(FIELD_PREP(ERDMA_CQ_CQN, cq->obj->id) |
@@ -47,21 +55,25 @@ static int erdma_cq_start(struct erdma_cq *cq, u32 comp_vector,
 				  FIELD_PREP(ERDMA_CQ_LOG_DEPTH, ilog2(cq->ibcq.cqe))),
 		.ring_low = cpu_to_le32(lower_32_bits(ring)),
 		.ring_high = cpu_to_le32(upper_32_bits(ring)),
-		.layout = cpu_to_le32(FIELD_PREP(ERDMA_CQ_EQN, comp_vector + 1) |
+		.layout = cpu_to_le32(FIELD_PREP(ERDMA_CQ_EQN, eqn) |
 				      FIELD_PREP(ERDMA_CQ_INDIRECT, map->indirect) |
 				      FIELD_PREP(ERDMA_CQ_PAGES, map->pages)),
 		.dbrec = cpu_to_le64(cq->q.rec.dbrec_dma),
 		.page_offset = cpu_to_le32(map->offset),
 	};
+	int err;
 
 	if (ctx && dev->caps.flags & ERDMA_CAP_PRIVATE_DB) {
 		req.layout |= cpu_to_le32(ERDMA_CQ_PRIVATE_DB);
 		req.db_page = cpu_to_le32(ctx->db_pages[ERDMA_MAP_CQ]);
 	}
-	return erdma_cmd(dev, ERDMA_CMD_CREATE_CQ, &req, NULL);
+	err = erdma_cmd(dev, ERDMA_CMD_CREATE_CQ, &req, NULL);
+	if (err)
+		cq->hold = hca_hold_after_create(err);
+	return err;
 }
 
-static int erdma_cq_start_kernel(struct erdma_cq *cq, u32 comp_vector)
+static int erdma_cq_start_kernel(struct erdma_cq *cq)
 {
 	struct erdma_ring_map map;
 	int err;
@@ -76,7 +88,7 @@ static int erdma_cq_start_kernel(struct erdma_cq *cq, u32 comp_vector)
 
 	/* Arms must count every event, even a needless one ahead of the reply. */
 	hca_obj_publish(cq->obj);
-	err = erdma_cq_start(cq, comp_vector, &map, NULL);
+	err = erdma_cq_start(cq, &map, NULL);
 	if (err)
 		hca_obj_withdraw(cq->obj);
 	return err;
@@ -108,15 +120,14 @@ static int erdma_cq_pin_ring(struct erdma_cq *cq, struct erdma_ucontext *ctx,
 	       ib_respond_udata(udata, resp);
 }
 
-static int erdma_cq_start_user(struct erdma_cq *cq, u32 comp_vector,
-			       struct ib_udata *udata)
+static int erdma_cq_start_user(struct erdma_cq *cq, struct ib_udata *udata)
 {
 	struct erdma_ucontext *ctx = erdma_udata_context(udata);
 	struct erdma_ring_map map;
 	int err;
 
 	err = erdma_cq_pin_ring(cq, ctx, udata, &map) ?:
-	      erdma_cq_start(cq, comp_vector, &map, ctx);
+	      erdma_cq_start(cq, &map, ctx);
 
 	/* No sooner: uverbs does not take back the events of a CQ that fails. */
 	if (!err)
@@ -135,10 +146,9 @@ static int erdma_create_cq(struct ib_cq *ibcq, const struct ib_cq_init_attr *att
 	if (err)
 		return err;
 
-	err = udata ? erdma_cq_start_user(cq, attr->comp_vector, udata) :
-		      erdma_cq_start_kernel(cq, attr->comp_vector);
+	err = udata ? erdma_cq_start_user(cq, udata) : erdma_cq_start_kernel(cq);
 	if (err)
-		erdma_cq_free(cq, hca_cmd_in_doubt(err));
+		erdma_cq_free(cq);
 	return err;
 }
 
@@ -154,14 +164,12 @@ static int erdma_pre_destroy_cq(struct ib_cq *ibcq)
 static void erdma_post_destroy_cq(struct ib_cq *ibcq)
 {
 	struct erdma_cq *cq = to_erdma_cq(ibcq);
-	int err;
 
-	if (cq->in_use)
-		err = -EBUSY;
-	else
-		err = erdma_cmd_word(to_erdma_dev(ibcq->device),
-				     ERDMA_CMD_DESTROY_CQ, cq->obj->id, NULL);
-	erdma_cq_free(cq, err);
+	/* A CQ stays for as long as a QP that completes on it may. */
+	if (!cq->hold)
+		cq->hold = erdma_destroy(to_erdma_dev(ibcq->device), ERDMA_CMD_DESTROY_CQ,
+					 cq->obj->id);
+	erdma_cq_free(cq);
 }
 
 static int erdma_destroy_cq(struct ib_cq *ibcq, struct ib_udata *udata)

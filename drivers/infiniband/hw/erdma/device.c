@@ -6,7 +6,6 @@
 #include <linux/netdevice.h>
 
 #include <libhca/stage.h>
-#include <libhca/users.h>
 
 #include "cm.h"
 #include "verbs.h"
@@ -31,46 +30,25 @@ static void erdma_fence(struct erdma_dev *dev)
 	erdma_reset(dev);
 	pci_clear_master(dev->pdev);
 	pci_wait_for_pending_transaction(dev->pdev);
-	hca_health_fenced(&dev->health);
+	hca_function_fenced(dev->function);
 }
 
-/*
- * A command's place in the ring cannot be reused before its reply, so only the
- * missing replies make the adapter usable again.
- */
-static bool erdma_responds(struct hca_health *health)
+void erdma_dev_stop(struct ib_device *ibdev)
 {
-	struct erdma_dev *dev = container_of(health, struct erdma_dev, health);
+	struct erdma_dev *dev = to_erdma_dev(ibdev);
 
-	while (!hca_cmdslots_settle(&dev->cmdq.slots))
-		if (!hca_cmdslots_early(&dev->cmdq.slots))
-			return false;
-	return true;
-}
-
-static void erdma_fail(struct hca_health *health)
-{
-	struct erdma_dev *dev = container_of(health, struct erdma_dev, health);
-
-	hca_cmdslots_abort(&dev->cmdq.slots);
-
-	/* The other doorbells ring in atomic context, after a look at the state. */
+	/* The other doorbells ring in atomic context, after a look at the flag. */
+	smp_store_mb(dev->muted, true);
 	hca_objtable_for_each(&dev->qps, erdma_qp_mute);
 	synchronize_rcu();
 
-	/* A flush returns buffers to their owners, so DMA has to stop first. */
 	erdma_fence(dev);
-	hca_objtable_for_each(&dev->qps, erdma_qp_flush_in_software);
-
-	hca_users_tell_fatal(&dev->ibdev);
-	mod_delayed_work(system_long_wq, dev->on_failure, 0);
 }
 
-static const struct hca_health_ops erdma_health_ops = {
-	.responds = erdma_responds,
-	.fail = erdma_fail,
-	.remedy = "resetting the adapter",
-};
+void erdma_dev_flush(struct ib_device *ibdev)
+{
+	hca_objtable_for_each(&to_erdma_dev(ibdev)->qps, erdma_qp_flush_in_software);
+}
 
 static int erdma_vectors_up(struct ib_device *ibdev)
 {
@@ -120,10 +98,7 @@ static void erdma_write_queues(struct erdma_dev *dev)
 
 static void erdma_firmware_down(struct ib_device *ibdev)
 {
-	struct erdma_dev *dev = to_erdma_dev(ibdev);
-
-	flush_work(&dev->health.verdict);
-	erdma_fence(dev);
+	erdma_fence(to_erdma_dev(ibdev));
 }
 
 static int erdma_firmware_up(struct ib_device *ibdev)
@@ -144,7 +119,7 @@ static int erdma_firmware_up(struct ib_device *ibdev)
 	erdma_write_queues(dev);
 	writel(ERDMA_CONTROL_START, dev->bar + ERDMA_REG_CONTROL);
 	readl_poll_timeout(dev->bar + ERDMA_REG_STATUS, status,
-			   status & ERDMA_CONTROL_START || hca_failed(&dev->health),
+			   status & ERDMA_CONTROL_START || READ_ONCE(dev->muted),
 			   ERDMA_STATUS_POLL_US, ERDMA_START_TIMEOUT_US);
 	if (status & ERDMA_CONTROL_START)
 		return 0;
@@ -160,72 +135,73 @@ static const struct hca_stage erdma_stages[] = {
 	{ "completion events", erdma_ceqs_up, erdma_ceqs_down },
 	{ "command events", erdma_cmdq_arm },
 	{ "the device's limits", erdma_caps_up, erdma_caps_down },
+	{ "address handles", NULL, erdma_orphans_down },
+	{ "the MTU", erdma_mtu_up, erdma_mtu_down },
 	{ "counters", erdma_stats_up, erdma_stats_down },
 	{ "the connection manager", erdma_cm_up, erdma_cm_down },
-	{ "the RDMA device", erdma_register, ib_unregister_device },
+	{ "the RDMA device", erdma_register, erdma_unregister },
 };
 
-int erdma_dev_up(struct erdma_dev *dev)
+int erdma_dev_up(struct ib_device *ibdev)
 {
-	return hca_stages_up(&dev->ibdev, erdma_stages, ARRAY_SIZE(erdma_stages));
+	return hca_stages_up(ibdev, erdma_stages, ARRAY_SIZE(erdma_stages));
 }
 
-void erdma_dev_down(struct erdma_dev *dev)
+void erdma_dev_down(struct ib_device *ibdev)
 {
-	hca_stages_down(&dev->ibdev, erdma_stages, ARRAY_SIZE(erdma_stages));
+	hca_stages_down(ibdev, erdma_stages, ARRAY_SIZE(erdma_stages));
 }
 
 /**
  * erdma_dev_alloc() - allocate a device, without touching the adapter
+ * @function: the function's life
  * @pdev: the function
  * @bar: its registers
  * @netdev: the paired netdev
- * @journal: the function's
- * @on_failure: queued when the adapter has been fenced
+ * @net: the namespace for the device
  *
- * From here to erdma_dev_free(), hca_health_fail() may be called at any time.
- *
- * Return: the device, or NULL.
+ * Return: the device, or an error pointer.
  */
-struct erdma_dev *erdma_dev_alloc(struct pci_dev *pdev, void __iomem *bar,
-				  struct net_device *netdev, struct hca_journal *journal,
-				  struct delayed_work *on_failure)
+struct ib_device *erdma_dev_alloc(struct hca_function *function, struct pci_dev *pdev,
+				  void __iomem *bar, struct net_device *netdev,
+				  struct net *net)
 {
-	struct erdma_dev *dev = ib_alloc_device(erdma_dev, ibdev);
+	struct erdma_dev *dev = ib_alloc_device_with_net(erdma_dev, ibdev, net);
+	int err;
 
 	if (!dev)
-		return NULL;
+		return ERR_PTR(-ENOMEM);
 
 	dev->ibdev.dev.parent = &pdev->dev;
+	dev->function = function;
+	dev->journal = hca_function_journal(function);
 	dev->pdev = pdev;
 	dev->bar = bar;
-	dev->on_failure = on_failure;
 	dev->netdev = netdev;
-	dev_hold(netdev);
-	hca_health_init(&dev->health, journal, &erdma_health_ops);
+	erdma_orphans_init(dev);
 
 	dev->db_pool = dma_pool_create("erdma_dbrec", &pdev->dev, sizeof(__le64),
 				       sizeof(__le64), 0);
-	if (!dev->db_pool || erdma_cmdq_init(dev)) {
-		erdma_dev_free(dev);
-		return NULL;
+	if (!dev->db_pool) {
+		ib_dealloc_device(&dev->ibdev);
+		return ERR_PTR(-ENOMEM);
 	}
-	return dev;
+
+	dev_hold(netdev);
+	err = erdma_cmdq_init(dev);
+	if (err) {
+		erdma_dev_free(&dev->ibdev);
+		return ERR_PTR(err);
+	}
+	return &dev->ibdev;
 }
 
-void erdma_dev_free(struct erdma_dev *dev)
+void erdma_dev_free(struct ib_device *ibdev)
 {
-	hca_health_exit(&dev->health);
+	struct erdma_dev *dev = to_erdma_dev(ibdev);
+
 	erdma_cmdq_exit(dev);
 	dma_pool_destroy(dev->db_pool);
 	dev_put(dev->netdev);
-	ib_dealloc_device(&dev->ibdev);
-}
-
-void erdma_dev_follow_mtu(struct erdma_dev *dev)
-{
-	unsigned int mtu = READ_ONCE(dev->netdev->mtu);
-
-	if (mtu != dev->mtu && !erdma_cmd_word(dev, ERDMA_CMD_SET_MTU, mtu, NULL))
-		dev->mtu = mtu;
+	ib_dealloc_device(ibdev);
 }

@@ -5,7 +5,14 @@
 
 #include "verbs.h"
 
-#define ERDMA_EQ_DEPTH		4096
+/*
+ * A ring has to hold an event of every object that reports to it. CQs are shared
+ * out among the CEQs, but every QP and CQ reports its errors to the one AEQ. That
+ * is set up before the adapter tells its limits, so it is as deep as the 16 bits
+ * of a doorbell's index allow.
+ */
+#define ERDMA_CEQ_DEPTH		4096
+#define ERDMA_AEQ_DEPTH		32768
 
 /* Events per interrupt. The adapter answers an arm at once if more remain. */
 #define ERDMA_EQ_BUDGET		64
@@ -59,8 +66,7 @@ static void erdma_qp_failed(struct erdma_dev *dev, u32 qpn)
 	if (!qp)
 		return;
 
-	erdma_qp_report_error(qp);
-	hca_qp_event(&qp->ibqp, IB_EVENT_QP_FATAL);
+	erdma_qp_report_event(qp);
 	hca_obj_put(qp->obj);
 }
 
@@ -70,10 +76,10 @@ static void erdma_async_event(struct erdma_dev *dev, const struct erdma_eqe *eqe
 	u32 id = le32_to_cpu(eqe->id);
 
 	if (type == ERDMA_AEQE_CQ_ERROR) {
-		hca_journal_event(dev->health.journal, "CQ_ERROR", id, type);
+		hca_journal_event(dev->journal, "CQ_ERROR", id, type);
 		erdma_cq_failed(dev, id);
 	} else {
-		hca_journal_event(dev->health.journal, "QP_ERROR", id, type);
+		hca_journal_event(dev->journal, "QP_ERROR", id, type);
 		erdma_qp_failed(dev, id);
 	}
 }
@@ -84,7 +90,7 @@ static irqreturn_t erdma_ceq_interrupt(int irq, void *data)
 	const struct erdma_eqe *eqe;
 	int budget = ERDMA_EQ_BUDGET;
 
-	if (unlikely(hca_failed(&eq->dev->health)))
+	if (unlikely(READ_ONCE(eq->dev->muted)))
 		return IRQ_HANDLED;
 
 	while (budget-- && (eqe = erdma_eq_next(&eq->q)))
@@ -100,7 +106,7 @@ static irqreturn_t erdma_common_interrupt(int irq, void *data)
 	const struct erdma_eqe *eqe;
 	int budget;
 
-	if (hca_failed(&dev->health))
+	if (READ_ONCE(dev->muted))
 		return IRQ_HANDLED;
 
 	for (budget = ERDMA_EQ_BUDGET; budget; budget--)
@@ -118,6 +124,42 @@ static irqreturn_t erdma_common_interrupt(int irq, void *data)
 }
 
 /*
+ * How many objects can report to a ring. One whose event has been handled may
+ * report again before the doorbell has given that entry back.
+ */
+u32 erdma_eq_capacity(const struct erdma_eq *eq)
+{
+	return hca_ring_depth(&eq->q.ring) - ERDMA_EQ_BUDGET;
+}
+
+/* Reserves an entry for one more object, and returns whether there was one. */
+bool erdma_eq_join(struct erdma_eq *eq)
+{
+	return atomic_add_unless(&eq->room, -1, 0);
+}
+
+/* An object that the adapter may still have keeps its entry. @eq may be NULL. */
+void erdma_eq_leave(struct erdma_eq *eq, hca_hold_t hold)
+{
+	if (eq && !hold)
+		atomic_inc(&eq->room);
+}
+
+/* Joins the CEQ of @comp_vector, or the next that has room. Returns it, or NULL. */
+struct erdma_eq *erdma_ceq_join(struct erdma_dev *dev, u32 comp_vector)
+{
+	u32 count = dev->ibdev.num_comp_vectors;
+
+	for (u32 i = 0; i < count; i++) {
+		struct erdma_eq *eq = &dev->ceqs[(comp_vector + i) % count];
+
+		if (erdma_eq_join(eq))
+			return eq;
+	}
+	return NULL;
+}
+
+/*
  * The affinity is a hint, not a managed one: that would shut the vector down
  * with its CPU, under the CQs that use it.
  */
@@ -125,18 +167,22 @@ static int erdma_eq_init(struct erdma_dev *dev, struct erdma_eq *eq, u32 vector,
 			 size_t doorbell, irq_handler_t handler)
 {
 	unsigned int cpu = cpumask_local_spread(vector, dev_to_node(&dev->pdev->dev));
+	u32 depth = eq == &dev->aeq ? ERDMA_AEQ_DEPTH : ERDMA_CEQ_DEPTH;
 	int irq = pci_irq_vector(dev->pdev, vector);
 	int err;
 
 	eq->dev = dev;
-	err = erdma_queue_alloc(dev, &eq->q, ERDMA_EQ_DEPTH,
-				sizeof(struct erdma_eqe), doorbell) ?:
-	      request_irq(irq, handler, 0, eq->irq_name, eq);
-	if (err)
-		erdma_queue_free(dev, &eq->q, false);
-	else
-		irq_set_affinity_and_hint(irq, cpumask_of(cpu));
-	return err;
+	err = erdma_queue_alloc(dev, &eq->q, depth, sizeof(struct erdma_eqe), doorbell);
+	if (!err)
+		err = request_irq(irq, handler, 0, eq->irq_name, eq);
+	if (err) {
+		erdma_queue_free(dev, &eq->q, HCA_RELEASED);
+		return err;
+	}
+
+	atomic_set(&eq->room, erdma_eq_capacity(eq));
+	irq_set_affinity_and_hint(irq, cpumask_of(cpu));
+	return 0;
 }
 
 static void erdma_eq_free_irq(struct erdma_eq *eq, u32 vector)
@@ -162,7 +208,7 @@ void erdma_aeq_down(struct ib_device *ibdev)
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
 
 	erdma_eq_free_irq(&dev->aeq, 0);
-	erdma_queue_free(dev, &dev->aeq.q, false);
+	erdma_queue_free(dev, &dev->aeq.q, HCA_RELEASED);
 }
 
 /* A CEQ's number is its vector, one more than the completion vector's. */
@@ -171,7 +217,7 @@ static int erdma_ceq_create(struct erdma_dev *dev, u32 eqn)
 	struct erdma_req_eq req = {
 		.vector = eqn,
 		.eqn = eqn,
-		.log_depth = ilog2(ERDMA_EQ_DEPTH),
+		.log_depth = ilog2(ERDMA_CEQ_DEPTH),
 		.kind = ERDMA_EQ_KIND_CEQ,
 	};
 	struct erdma_eq *eq = &dev->ceqs[eqn - 1];
@@ -189,7 +235,7 @@ static int erdma_ceq_create(struct erdma_dev *dev, u32 eqn)
 	err = erdma_cmd(dev, ERDMA_CMD_CREATE_EQ, &req, NULL);
 	if (err) {
 		erdma_eq_free_irq(eq, eqn);
-		erdma_queue_free(dev, &eq->q, hca_cmd_in_doubt(err));
+		erdma_queue_free(dev, &eq->q, hca_hold_after_create(err));
 	}
 	return err;
 }
@@ -203,10 +249,11 @@ static void erdma_ceqs_destroy(struct erdma_dev *dev, u32 count)
 			.kind = ERDMA_EQ_KIND_CEQ,
 		};
 		struct erdma_eq *eq = &dev->ceqs[eqn - 1];
+		int err;
 
 		erdma_eq_free_irq(eq, eqn);
-		erdma_queue_free(dev, &eq->q,
-				 erdma_cmd(dev, ERDMA_CMD_DESTROY_EQ, &req, NULL));
+		err = erdma_cmd(dev, ERDMA_CMD_DESTROY_EQ, &req, NULL);
+		erdma_queue_free(dev, &eq->q, hca_hold_after_destroy(err));
 	}
 	kfree(dev->ceqs);
 }

@@ -5,6 +5,7 @@
 
 #include <linux/bitfield.h>
 #include <linux/io.h>
+#include <linux/llist.h>
 #include <linux/pci.h>
 #include <rdma/ib_verbs.h>
 
@@ -20,6 +21,7 @@
 
 /* Limits that the adapter does not report. */
 #define ERDMA_MAX_PDS		(128 * 1024)
+#define ERDMA_MAX_GIDS		256
 #define ERDMA_MAX_WRS		8192
 #define ERDMA_MAX_READS		128
 #define ERDMA_MAX_SEND_SGES	6
@@ -38,9 +40,11 @@ struct erdma_queue {
 	void __iomem *db;
 };
 
+/* An event ring. @room counts the objects that may still be made to report to it. */
 struct erdma_eq {
 	struct erdma_queue q;
 	struct erdma_dev *dev;
+	atomic_t room;
 	char irq_name[40];
 };
 
@@ -96,6 +100,19 @@ struct erdma_cm {
 	struct work_struct moved; /* the netdev, to another namespace */
 };
 
+/* Address handles whose owners could not wait for the firmware. */
+struct erdma_orphans {
+	struct llist_head list;
+	struct work_struct work;
+};
+
+/* Has the adapter follow the MTU of the netdev. */
+struct erdma_mtu {
+	unsigned int value;
+	struct notifier_block notifier;
+	struct work_struct work;
+};
+
 /*
  * One life of the adapter, from its start to its reset.
  *
@@ -107,12 +124,12 @@ struct erdma_dev {
 	struct pci_dev *pdev;
 	void __iomem *bar;
 	struct net_device *netdev;
-	unsigned int mtu;
+	struct hca_function *function;
+	struct hca_journal *journal;
+	bool muted; /* No doorbell is rung any more. */
 	bool roce;
 	struct erdma_caps caps;
-
-	struct hca_health health;
-	struct delayed_work *on_failure;
+	struct erdma_mtu mtu;
 
 	struct dma_pool *db_pool;
 	struct erdma_cmdq cmdq;
@@ -124,6 +141,9 @@ struct erdma_dev {
 	struct hca_ids pdns;
 	struct hca_ids mrns;
 	struct hca_ids ahns;
+	struct erdma_orphans orphans;
+	/* GIDs that the firmware has refused to delete; ib_core's table lock guards it. */
+	DECLARE_BITMAP(stale_gids, ERDMA_MAX_GIDS);
 
 	struct erdma_stats stats;
 	struct erdma_cm cm;
@@ -169,40 +189,54 @@ static inline struct erdma_cqe *erdma_queue_cqe(const struct erdma_queue *q,
 /* queue.c */
 int erdma_queue_alloc(struct erdma_dev *dev, struct erdma_queue *q, u32 depth,
 		      size_t entry_size, size_t doorbell);
-void erdma_queue_free(struct erdma_dev *dev, struct erdma_queue *q, bool in_use);
+void erdma_queue_free(struct erdma_dev *dev, struct erdma_queue *q, hca_hold_t hold);
 
 /* device.c */
-struct erdma_dev *erdma_dev_alloc(struct pci_dev *pdev, void __iomem *bar,
-				  struct net_device *netdev, struct hca_journal *journal,
-				  struct delayed_work *on_failure);
-int erdma_dev_up(struct erdma_dev *dev);
-void erdma_dev_down(struct erdma_dev *dev);
-void erdma_dev_free(struct erdma_dev *dev);
-void erdma_dev_follow_mtu(struct erdma_dev *dev);
+struct ib_device *erdma_dev_alloc(struct hca_function *function, struct pci_dev *pdev,
+				  void __iomem *bar, struct net_device *netdev,
+				  struct net *net);
+int erdma_dev_up(struct ib_device *ibdev);
+void erdma_dev_down(struct ib_device *ibdev);
+void erdma_dev_free(struct ib_device *ibdev);
+void erdma_dev_stop(struct ib_device *ibdev);
+void erdma_dev_flush(struct ib_device *ibdev);
+
+/* mtu.c */
+int erdma_mtu_up(struct ib_device *ibdev);
+void erdma_mtu_down(struct ib_device *ibdev);
 
 /* cmd.c */
 int erdma_cmdq_init(struct erdma_dev *dev);
 void erdma_cmdq_exit(struct erdma_dev *dev);
 int erdma_cmdq_arm(struct ib_device *ibdev);
 void erdma_cmdq_event(struct erdma_dev *dev);
+int erdma_cmd_run(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, struct hca_cmd *cmd,
+		  struct erdma_reply *reply);
+bool erdma_reply_succeeded(const void *reply);
 int erdma_cmd_exec(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, void *req,
-		   size_t size, struct erdma_reply *reply, bool atomic);
+		   size_t size, struct erdma_reply *reply);
 int erdma_cmd_word(struct erdma_dev *dev, enum erdma_cmd_opcode opcode,
 		   u32 value, struct erdma_reply *reply);
+hca_hold_t erdma_destroy(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, u32 id);
 
 #define erdma_cmd(dev, opcode, req, reply) \
-	erdma_cmd_exec(dev, opcode, req, sizeof(*(req)), reply, false)
+	erdma_cmd_exec(dev, opcode, req, sizeof(*(req)), reply)
 
 /* eq.c */
 int erdma_aeq_up(struct ib_device *ibdev);
 void erdma_aeq_down(struct ib_device *ibdev);
 int erdma_ceqs_up(struct ib_device *ibdev);
 void erdma_ceqs_down(struct ib_device *ibdev);
+u32 erdma_eq_capacity(const struct erdma_eq *eq);
+bool erdma_eq_join(struct erdma_eq *eq);
+void erdma_eq_leave(struct erdma_eq *eq, hca_hold_t hold);
+struct erdma_eq *erdma_ceq_join(struct erdma_dev *dev, u32 comp_vector);
 
 /* verbs.c */
 int erdma_caps_up(struct ib_device *ibdev);
 void erdma_caps_down(struct ib_device *ibdev);
 int erdma_register(struct ib_device *ibdev);
+void erdma_unregister(struct ib_device *ibdev);
 
 /* stats.c */
 extern const struct ib_device_ops erdma_stats_ops;

@@ -61,9 +61,9 @@ void erdma_qp_flush_in_software(void *item)
 /* For an empty QP that a failure of the adapter may just have passed by. */
 void erdma_qp_catch_up(struct erdma_qp *qp)
 {
-	/* Either erdma_fail() finds the QP as it now is, or we see the state. */
+	/* Either erdma_dev_stop() finds the QP as it now is, or we see the flag. */
 	smp_mb();
-	if (!hca_failed(&to_erdma_dev(qp->ibqp.device)->health))
+	if (!READ_ONCE(to_erdma_dev(qp->ibqp.device)->muted))
 		return;
 
 	erdma_qp_mute(qp);
@@ -81,13 +81,37 @@ static void erdma_qp_reflush(struct erdma_qp *qp)
 
 		req.prod[i] = cpu_to_le32(qp->wq[i].q.ring.prod & U16_MAX);
 	}
-	if (erdma_cmd(dev, ERDMA_CMD_REFLUSH, &req, NULL) && !hca_failed(&dev->health))
+	if (erdma_cmd(dev, ERDMA_CMD_REFLUSH, &req, NULL) && !hca_failed(dev->function))
 		erdma_qp_flush_in_software(qp);
+}
+
+static void erdma_qp_report_fatal(struct erdma_qp *qp)
+{
+	erdma_qp_report_error(qp);
+	hca_qp_event(&qp->ibqp, IB_EVENT_QP_FATAL);
+}
+
+/* An event has named the QP. Context: any. */
+void erdma_qp_report_event(struct erdma_qp *qp)
+{
+	if (qp->ibqp.qp_type == IB_QPT_RC) {
+		erdma_qp_report_fatal(qp);
+		return;
+	}
+
+	/* A datagram QP outlives a bad datagram, so the adapter has to be asked. */
+	atomic_set(&qp->named, true);
+	queue_work(hca_wq, &qp->flush);
 }
 
 void erdma_qp_flush_work(struct work_struct *work)
 {
 	struct erdma_qp *qp = container_of(work, struct erdma_qp, flush);
+
+	if (atomic_xchg(&qp->named, false) && erdma_qp_has_stopped(qp))
+		erdma_qp_report_fatal(qp);
+	if (qp->user)
+		return;
 
 	scoped_guard(mutex, &qp->lock) {
 		if (qp->dying)

@@ -5,150 +5,79 @@
 #include <linux/io-64-nonatomic-lo-hi.h>
 #include <linux/module.h>
 
-#include <libhca/users.h>
-
 #include "erdma.h"
 
 MODULE_DESCRIPTION("Alibaba Elastic RDMA adapter driver");
 MODULE_LICENSE("Dual BSD/GPL");
 
-/* An adapter that fails more often than this is left alone. */
-#define ERDMA_MAX_RESTARTS	3
-#define ERDMA_STABLE_TIME	(10 * 60 * HZ)
-#define ERDMA_RESTART_DELAY	HZ
-
 /**
  * struct erdma_function - a bound PCI function
  * @pdev: the function
  * @bar: its registers
- * @journal: what outlasts each @dev
+ * @life: makes and removes its RDMA devices
  * @mac: the permanent address of the Ethernet function that it is paired with
  * @notifier: watches for that
- * @work: creates and destroys @dev, so that no probe or notifier waits for the
- *	  firmware. Outside it, @dev changes only while @stopped.
- * @restarts: since the adapter was last stable
- * @started: when @dev came up
- * @given_up: no restart until the function is reset or bound again
- * @mtu: what the adapter assumes after a reset
- * @lock: all below; never held across a command
- * @stopped: by a PCI or power management callback
- * @restarting: @dev is coming up after a failure
+ * @mtu: what the adapter assumes after a reset; 0 before the first device
+ * @lock: guards @netdev against the making of a device; RTNL guards its changes
  * @netdev: the paired netdev, held
- * @dev: the RDMA device
  */
 struct erdma_function {
 	struct pci_dev *pdev;
 	void __iomem *bar;
-	struct hca_journal *journal;
+	struct hca_function *life;
 	u8 mac[ETH_ALEN];
 	struct notifier_block notifier;
-
-	struct delayed_work work;
-	unsigned int restarts;
-	unsigned long started;
-	bool given_up;
 	unsigned int mtu;
 
-	struct mutex lock; /* see above */
-	bool stopped;
-	bool restarting;
+	struct mutex lock; /* No function of libhca that sleeps is called under it. */
 	struct net_device *netdev;
-	struct erdma_dev *dev;
 };
 
-static void erdma_forget_dev(struct erdma_function *fn)
+static struct hca_function *erdma_life(struct pci_dev *pdev)
 {
-	struct erdma_dev *dev = fn->dev;
+	struct erdma_function *fn = pci_get_drvdata(pdev);
 
-	scoped_guard(mutex, &fn->lock) {
-		fn->dev = NULL;
-		fn->restarting = false;
-	}
-	erdma_dev_free(dev);
+	return fn->life;
 }
 
-static void erdma_destroy_dev(struct erdma_function *fn)
+static struct ib_device *erdma_next_dev(void *context, struct net *net)
 {
-	erdma_dev_down(fn->dev);
-	erdma_forget_dev(fn);
+	struct erdma_function *fn = context;
+	struct ib_device *ibdev;
+
+	guard(mutex)(&fn->lock);
+
+	/* It has only just left, and the function is about to hear of it. */
+	if (!fn->netdev)
+		return ERR_PTR(-ENODEV);
+
+	if (!fn->mtu)
+		fn->mtu = READ_ONCE(fn->netdev->mtu);
+	ibdev = erdma_dev_alloc(fn->life, fn->pdev, fn->bar, fn->netdev, net);
+	if (!IS_ERR(ibdev))
+		to_erdma_dev(ibdev)->mtu.value = fn->mtu;
+	return ibdev;
 }
 
-/* Does nothing without a netdev. */
-static int erdma_create_dev(struct erdma_function *fn)
+static const struct hca_function_ops erdma_function_ops = {
+	.name = KBUILD_MODNAME,
+	.prefix = "",
+	.remedy = "resetting the adapter",
+	.alloc = erdma_next_dev,
+	.up = erdma_dev_up,
+	.down = erdma_dev_down,
+	.free = erdma_dev_free,
+	.stop = erdma_dev_stop,
+	.flush = erdma_dev_flush,
+};
+
+static void erdma_set_netdev(struct erdma_function *fn, struct net_device *netdev)
 {
-	struct erdma_dev *dev = NULL;
-	int err;
+	guard(mutex)(&fn->lock);
 
-	scoped_guard(mutex, &fn->lock) {
-		if (fn->stopped || !fn->netdev)
-			return 0;
-
-		dev = erdma_dev_alloc(fn->pdev, fn->bar, fn->netdev, fn->journal,
-				      &fn->work);
-		if (!dev)
-			return dev_err_probe(&fn->pdev->dev, -ENOMEM,
-					     "cannot set up the device\n");
-
-		fn->mtu = fn->mtu ?: READ_ONCE(fn->netdev->mtu);
-		dev->mtu = fn->mtu;
-		fn->dev = dev;
-		fn->restarting = fn->restarts;
-	}
-
-	err = erdma_dev_up(dev);
-	if (err) {
-		erdma_forget_dev(fn);
-		return err;
-	}
-
-	hca_health_started(&dev->health);
-	fn->started = jiffies;
-	scoped_guard(mutex, &fn->lock)
-		fn->restarting = false;
-	return 0;
-}
-
-static void erdma_plan_restart(struct erdma_function *fn)
-{
-	if (fn->restarts++ < ERDMA_MAX_RESTARTS) {
-		mod_delayed_work(system_long_wq, &fn->work, ERDMA_RESTART_DELAY);
-		return;
-	}
-	dev_err(&fn->pdev->dev,
-		"giving up after %u restarts; reset the function or reload the driver\n",
-		ERDMA_MAX_RESTARTS);
-	hca_journal_note(fn->journal, "too many restarts");
-	fn->given_up = true;
-}
-
-static void erdma_reconcile(struct work_struct *work)
-{
-	struct erdma_function *fn = container_of(work, typeof(*fn), work.work);
-
-	if (READ_ONCE(fn->stopped) || fn->given_up)
-		return;
-
-	if (fn->dev && hca_failed(&fn->dev->health)) {
-		hca_users_await(&fn->dev->qps, &fn->stopped);
-		if (READ_ONCE(fn->stopped))
-			return;
-		erdma_destroy_dev(fn);
-		if (time_after(jiffies, fn->started + ERDMA_STABLE_TIME))
-			fn->restarts = 0;
-		erdma_plan_restart(fn);
-		return;
-	}
-	if (fn->dev && fn->dev->netdev != READ_ONCE(fn->netdev))
-		erdma_destroy_dev(fn);
-
-	if (!fn->dev && erdma_create_dev(fn)) {
-		if (fn->restarts)
-			erdma_plan_restart(fn);
-		else
-			fn->given_up = true;
-	}
-	if (fn->dev)
-		erdma_dev_follow_mtu(fn->dev);
+	dev_hold(netdev);
+	dev_put(fn->netdev);
+	fn->netdev = netdev;
 }
 
 static int erdma_netdev_event(struct notifier_block *notifier,
@@ -160,59 +89,31 @@ static int erdma_netdev_event(struct notifier_block *notifier,
 	if (!netdev->dev.parent || memcmp(netdev->perm_addr, fn->mac, ETH_ALEN))
 		return NOTIFY_DONE;
 
-	guard(mutex)(&fn->lock);
-
 	if (event == NETDEV_REGISTER && !fn->netdev) {
-		dev_hold(netdev);
-		WRITE_ONCE(fn->netdev, netdev);
-	} else if (netdev != fn->netdev) {
-		return NOTIFY_DONE;
-	} else if (event == NETDEV_UNREGISTER &&
-		   netdev->reg_state != NETREG_REGISTERED) {
-		/* One that is still registered only changes its namespace. */
-		WRITE_ONCE(fn->netdev, NULL);
-		dev_put(netdev);
-	} else if (event != NETDEV_CHANGEMTU) {
-		return NOTIFY_DONE;
+		erdma_set_netdev(fn, netdev);
+		hca_function_unblock(fn->life, HCA_DEPRIVED);
 	}
-	mod_delayed_work(system_long_wq, &fn->work, 0);
-	return NOTIFY_OK;
-}
 
-/* Ends the work. With @fence, DMA stops now and no command is waited for. */
-static void erdma_hold(struct erdma_function *fn, bool fence, const char *why)
-{
-	scoped_guard(mutex, &fn->lock) {
-		WRITE_ONCE(fn->stopped, true);
-		if (fn->dev && (fence || fn->restarting))
-			hca_health_fail(&fn->dev->health, why);
+	/* One that is still registered only changes its namespace. */
+	if (event == NETDEV_UNREGISTER && netdev == fn->netdev &&
+	    netdev->reg_state != NETREG_REGISTERED) {
+		hca_function_block(fn->life, HCA_DEPRIVED);
+		erdma_set_netdev(fn, NULL);
+		hca_function_fail(fn->life, "its netdev has left");
 	}
-	cancel_delayed_work_sync(&fn->work);
+	return NOTIFY_DONE;
 }
 
-/* To its users this is a failure, after which they look for the next device. */
-static void erdma_interrupt(struct pci_dev *pdev, const char *why)
+/* Once this returns, DMA has stopped and nothing touches the function. */
+static void erdma_go_offline(struct pci_dev *pdev, const char *why)
 {
-	struct erdma_function *fn = pci_get_drvdata(pdev);
-
-	erdma_hold(fn, true, why);
-	if (!fn->dev)
-		return;
-
-	hca_users_await(&fn->dev->qps, NULL);
-	erdma_destroy_dev(fn);
+	hca_function_suspend(erdma_life(pdev), false, why);
+	hca_function_sync(erdma_life(pdev));
 }
 
-static void erdma_start(struct pci_dev *pdev)
+static void erdma_go_online(struct pci_dev *pdev)
 {
-	struct erdma_function *fn = pci_get_drvdata(pdev);
-
-	guard(mutex)(&fn->lock);
-
-	fn->restarts = 0;
-	fn->given_up = false;
-	WRITE_ONCE(fn->stopped, false);
-	mod_delayed_work(system_long_wq, &fn->work, 0);
+	hca_function_unblock(erdma_life(pdev), HCA_OFFLINE);
 }
 
 static int erdma_claim(struct erdma_function *fn)
@@ -244,6 +145,12 @@ static int erdma_claim(struct erdma_function *fn)
 	return pci_save_state(pdev);
 }
 
+static void erdma_free_function(struct erdma_function *fn)
+{
+	dev_put(fn->netdev);
+	hca_function_destroy(fn->life);
+}
+
 static int erdma_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 {
 	struct erdma_function *fn;
@@ -253,29 +160,28 @@ static int erdma_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	if (!fn)
 		return -ENOMEM;
 
-	fn->journal = hca_journal_create(&pdev->dev, KBUILD_MODNAME);
-	if (!fn->journal)
-		return -ENOMEM;
-
 	fn->pdev = pdev;
 	fn->notifier.notifier_call = erdma_netdev_event;
-	fn->stopped = true;
 	mutex_init(&fn->lock);
-	INIT_DELAYED_WORK(&fn->work, erdma_reconcile);
 	pci_set_drvdata(pdev, fn);
 
-	err = erdma_claim(fn) ?: register_netdevice_notifier(&fn->notifier);
+	err = erdma_claim(fn);
+	if (err)
+		return err;
+
+	fn->life = hca_function_create(&pdev->dev, &erdma_function_ops, fn, HCA_DEPRIVED);
+	if (!fn->life)
+		return -ENOMEM;
+
+	err = register_netdevice_notifier(&fn->notifier);
 	if (err) {
-		cancel_delayed_work_sync(&fn->work);
-		dev_put(fn->netdev);
-		hca_journal_destroy(fn->journal);
+		hca_function_unbind(fn->life);
+		erdma_free_function(fn);
 		return err;
 	}
 	if (!READ_ONCE(fn->netdev))
 		dev_info(&pdev->dev, "waiting for a netdev with the address %pM\n",
 			 fn->mac);
-
-	erdma_start(pdev);
 	return 0;
 }
 
@@ -283,33 +189,28 @@ static void erdma_remove(struct pci_dev *pdev)
 {
 	struct erdma_function *fn = pci_get_drvdata(pdev);
 
-	if (pci_device_is_present(pdev)) {
-		erdma_hold(fn, false, NULL);
-		if (fn->dev)
-			erdma_destroy_dev(fn);
-	} else {
-		erdma_interrupt(pdev, "the adapter has been unplugged");
-	}
+	if (pci_device_is_present(pdev))
+		hca_function_unbind(fn->life);
+	else
+		hca_function_unplug(fn->life, "the adapter has been unplugged");
 	unregister_netdevice_notifier(&fn->notifier);
-	cancel_delayed_work_sync(&fn->work);
-	dev_put(fn->netdev);
-	hca_journal_destroy(fn->journal);
+	erdma_free_function(fn);
 }
 
 static void erdma_shutdown(struct pci_dev *pdev)
 {
-	erdma_hold(pci_get_drvdata(pdev), true, NULL);
+	erdma_go_offline(pdev, NULL);
 }
 
 static int erdma_suspend(struct device *dev)
 {
-	erdma_interrupt(to_pci_dev(dev), "the system is being suspended");
+	erdma_go_offline(to_pci_dev(dev), "the system is being suspended");
 	return 0;
 }
 
 static int erdma_resume(struct device *dev)
 {
-	erdma_start(to_pci_dev(dev));
+	erdma_go_online(to_pci_dev(dev));
 	return 0;
 }
 
@@ -318,10 +219,14 @@ static DEFINE_SIMPLE_DEV_PM_OPS(erdma_pm_ops, erdma_suspend, erdma_resume);
 static pci_ers_result_t erdma_error_detected(struct pci_dev *pdev,
 					     pci_channel_state_t state)
 {
-	erdma_interrupt(pdev, "a PCI error was reported");
+	static const char why[] = "a PCI error was reported";
 
-	return state == pci_channel_io_perm_failure ? PCI_ERS_RESULT_DISCONNECT :
-						      PCI_ERS_RESULT_NEED_RESET;
+	if (state == pci_channel_io_perm_failure) {
+		hca_function_unplug(erdma_life(pdev), why);
+		return PCI_ERS_RESULT_DISCONNECT;
+	}
+	erdma_go_offline(pdev, why);
+	return PCI_ERS_RESULT_NEED_RESET;
 }
 
 static pci_ers_result_t erdma_slot_reset(struct pci_dev *pdev)
@@ -333,15 +238,15 @@ static pci_ers_result_t erdma_slot_reset(struct pci_dev *pdev)
 
 static void erdma_reset_prepare(struct pci_dev *pdev)
 {
-	erdma_interrupt(pdev, "the PCI function is being reset");
+	erdma_go_offline(pdev, "the PCI function is being reset");
 }
 
 static const struct pci_error_handlers erdma_error_handlers = {
 	.error_detected = erdma_error_detected,
 	.slot_reset = erdma_slot_reset,
-	.resume = erdma_start,
+	.resume = erdma_go_online,
 	.reset_prepare = erdma_reset_prepare,
-	.reset_done = erdma_start,
+	.reset_done = erdma_go_online,
 };
 
 static const struct pci_device_id erdma_ids[] = {

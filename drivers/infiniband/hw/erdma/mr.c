@@ -19,17 +19,16 @@ static u32 erdma_mr_id(u32 key)
 }
 
 /* Frees all but @mr itself. */
-static void erdma_mr_release(struct ib_pd *pd, struct erdma_mr *mr, bool in_use)
+static void erdma_mr_release(struct ib_pd *pd, struct erdma_mr *mr, hca_hold_t hold)
 {
 	struct erdma_dev *dev = to_erdma_dev(pd->device);
 
-	if (in_use)
-		to_erdma_pd(pd)->in_use = true;
+	erdma_pd_hold(pd, hold);
 	if (mr->ibmr.lkey)
 		hca_id_free(&dev->mrns, FIELD_GET(ERDMA_KEY_INDEX, mr->ibmr.lkey),
-			    in_use);
-	hca_table_free(&dev->health, &mr->table, in_use);
-	hca_region_free(&dev->health, &mr->region, in_use);
+			    hold);
+	hca_table_free(dev->function, &mr->table, hold);
+	hca_region_free(dev->function, &mr->region, hold);
 }
 
 static int erdma_mr_create(struct ib_pd *pd, struct erdma_mr *mr, u32 kind,
@@ -55,7 +54,7 @@ static struct ib_mr *erdma_mr_result(struct ib_pd *pd, struct erdma_mr *mr, int 
 	if (!err)
 		return &mr->ibmr;
 
-	erdma_mr_release(pd, mr, hca_cmd_in_doubt(err));
+	erdma_mr_release(pd, mr, hca_hold_after_create(err));
 	kfree(mr);
 	return ERR_PTR(err);
 }
@@ -108,10 +107,10 @@ static int erdma_mr_describe(struct erdma_dev *dev, struct erdma_mr *mr,
 	}
 
 	if (dev->caps.flags & ERDMA_CAP_DEEP_TABLES)
-		err = hca_table_build(&dev->health, &mr->table, &pages,
+		err = hca_table_build(dev->function, &mr->table, &pages,
 				      &erdma_deep_table);
 	else if (pages.count <= FIELD_MAX(ERDMA_MR_PAGES))
-		err = hca_table_build_flat(&dev->health, &mr->table, &pages);
+		err = hca_table_build_flat(dev->function, &mr->table, &pages);
 	else
 		err = -EINVAL;
 	if (err)
@@ -139,7 +138,7 @@ static struct ib_mr *erdma_reg_region(struct ib_pd *pd, struct hca_region *regio
 	int err;
 
 	if (!mr) {
-		hca_region_free(&dev->health, region, false);
+		hca_region_free(dev->function, region, HCA_RELEASED);
 		return ERR_PTR(-ENOMEM);
 	}
 
@@ -179,6 +178,14 @@ static int erdma_mr_revoke(struct ib_pd *pd, struct ib_mr *ibmr)
 			      erdma_mr_id(ibmr->lkey), NULL);
 }
 
+/* Ends an MR in the adapter, and frees all but @ibmr itself. */
+static void erdma_mr_destroy(struct ib_pd *pd, struct ib_mr *ibmr)
+{
+	int err = erdma_mr_revoke(pd, ibmr);
+
+	erdma_mr_release(pd, to_erdma_mr(ibmr), hca_hold_after_destroy(err));
+}
+
 static struct ib_mr *erdma_rereg_user_mr(struct ib_mr *ibmr, int flags, u64 start,
 					 u64 length, u64 iova, int access,
 					 struct ib_pd *pd, struct ib_udata *udata)
@@ -195,14 +202,14 @@ static struct ib_mr *erdma_rereg_user_mr(struct ib_mr *ibmr, int flags, u64 star
 
 	/* While the old key is known to work, its rights have not been taken away. */
 	err = erdma_mr_revoke(ibmr->pd, ibmr);
-	if (err && !hca_cmd_in_doubt(err)) {
-		erdma_mr_release(pd, to_erdma_mr(new), erdma_mr_revoke(pd, new));
+	if (hca_cmd_refused(err)) {
+		erdma_mr_destroy(pd, new);
 		kfree(to_erdma_mr(new));
 		return ERR_PTR(err);
 	}
 
 	hca_region_replace(&to_erdma_mr(new)->region, &old->region);
-	erdma_mr_release(ibmr->pd, old, err);
+	erdma_mr_release(ibmr->pd, old, hca_hold_after_destroy(err));
 	return new;
 }
 
@@ -228,7 +235,7 @@ static struct ib_mr *erdma_alloc_mr(struct ib_pd *pd, enum ib_mr_type type,
 		return ERR_PTR(-ENOMEM);
 
 	mr->room = max_pages * (PAGE_SIZE / ERDMA_PAGE_SIZE);
-	err = hca_table_alloc_flat(&dev->health, &mr->table, mr->room);
+	err = hca_table_alloc_flat(dev->function, &mr->table, mr->room);
 	if (err)
 		return erdma_mr_result(pd, mr, err);
 
@@ -259,7 +266,7 @@ static int erdma_dereg_mr(struct ib_mr *ibmr, struct ib_udata *udata)
 	struct erdma_mr *mr = to_erdma_mr(ibmr);
 
 	if (!mr->region.replaced)
-		erdma_mr_release(ibmr->pd, mr, erdma_mr_revoke(ibmr->pd, ibmr));
+		erdma_mr_destroy(ibmr->pd, ibmr);
 	kfree(mr);
 	return 0;
 }

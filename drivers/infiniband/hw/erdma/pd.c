@@ -6,15 +6,17 @@
 static int erdma_alloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
 {
 	struct erdma_dev *dev = to_erdma_dev(ibpd->device);
-	int pdn;
+	int pdn, err;
 
-	/* No user should settle on a device that is about to be replaced. */
-	if (hca_failed(&dev->health))
-		return -ENETDOWN;
+	err = hca_pd_get(dev->function, ibpd);
+	if (err)
+		return err;
 
 	pdn = hca_id_alloc(&dev->pdns, GFP_KERNEL);
-	if (pdn < 0)
+	if (pdn < 0) {
+		hca_pd_put(dev->function, ibpd);
 		return pdn;
+	}
 
 	to_erdma_pd(ibpd)->pdn = pdn;
 	return 0;
@@ -22,10 +24,19 @@ static int erdma_alloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
 
 static int erdma_dealloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
 {
+	struct erdma_dev *dev = to_erdma_dev(ibpd->device);
 	struct erdma_pd *pd = to_erdma_pd(ibpd);
 
-	hca_id_free(&to_erdma_dev(ibpd->device)->pdns, pd->pdn, pd->in_use);
+	hca_id_free(&dev->pdns, pd->pdn, pd->hold);
+	hca_pd_put(dev->function, ibpd);
 	return 0;
+}
+
+/* An object that the adapter may still have must not pass to the PD's next owner. */
+void erdma_pd_hold(struct ib_pd *ibpd, hca_hold_t hold)
+{
+	if (unlikely(hold))
+		WRITE_ONCE(to_erdma_pd(ibpd)->hold, HCA_HELD);
 }
 
 const struct ib_device_ops erdma_pd_ops = {

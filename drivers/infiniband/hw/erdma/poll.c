@@ -267,7 +267,7 @@ static int erdma_req_notify_cq(struct ib_cq *ibcq, enum ib_cq_notify_flags how)
 		    FIELD_PREP(ERDMA_CQ_DB_EVENTS, READ_ONCE(cq->events)) |
 		    FIELD_PREP(ERDMA_CQ_DB_SERIAL, cq->arms);
 	cq->arms++;
-	if (likely(!hca_failed(&to_erdma_dev(ibcq->device)->health)))
+	if (likely(!READ_ONCE(to_erdma_dev(ibcq->device)->muted)))
 		erdma_queue_ring(&cq->q, doorbell);
 
 	missed = how & IB_CQ_REPORT_MISSED_EVENTS && erdma_cq_has_entry(cq);

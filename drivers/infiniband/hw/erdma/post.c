@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Posting to a kernel QP. Requests are written straight into the ring. */
 
-#include <libhca/users.h>
-
 #include "verbs.h"
 
 /* A Q_Key with this bit stands for the QP's own. */
@@ -244,13 +242,6 @@ static noinline u64 erdma_put_datagram(struct erdma_qp *qp, u32 slot,
 	if ((!imm && wr->opcode != IB_WR_SEND) || !ud->ah)
 		return ERDMA_REFUSED;
 
-	if (unlikely(hca_failed(&to_erdma_dev(qp->ibqp.device)->health))) {
-		if (hca_mad_is_repeated(&qp->ibqp, &to_erdma_ah(ud->ah)->spent))
-			return ERDMA_REFUSED;
-		/* The adapter may not know the handle, and may not be muted yet. */
-		WRITE_ONCE(qp->wq[ERDMA_SQ].gate, ERDMA_GATE_DEAD);
-	}
-
 	sqe->msg.imm = imm ? wr->ex.imm_data : 0;
 	sqe->msg.ud.qkey = cpu_to_le32(ud->remote_qkey & ERDMA_QKEY_OF_QP ?
 				       qp->attr.qkey : ud->remote_qkey);
@@ -317,6 +308,9 @@ static int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 	u32 index, end, slot;
 	int err = 0;
 
+	if (hca_gsi_takes(ibqp, wr))
+		return hca_gsi_post_send(to_erdma_dev(ibqp->device)->function, wr, bad_wr);
+
 	hca_trace_sends(ibqp, wr);
 	spin_lock_irqsave(&sq->lock, flags);
 	index = sq->log.ring.prod;
@@ -373,6 +367,9 @@ static int erdma_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
 	unsigned long flags;
 	u32 slot, end;
 	int err = 0;
+
+	if (hca_gsi_takes(ibqp, wr))
+		return hca_gsi_post_recv(to_erdma_dev(ibqp->device)->function, wr, bad_wr);
 
 	hca_trace_recvs(ibqp, wr);
 	spin_lock_irqsave(&rq->lock, flags);

@@ -61,12 +61,17 @@ static int erdma_qp_init(struct erdma_qp *qp, const struct ib_qp_init_attr *attr
 {
 	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
 
+	if (!erdma_eq_join(&dev->aeq))
+		return -ENOMEM;
+
 	if (attr->qp_type == IB_QPT_GSI)
 		qp->obj = hca_obj_alloc_at(&dev->qps, qp, 1);
 	else
 		qp->obj = hca_obj_alloc(&dev->qps, qp);
-	if (!qp->obj)
+	if (!qp->obj) {
+		erdma_eq_leave(&dev->aeq, HCA_RELEASED);
 		return -ENOMEM;
+	}
 
 	qp->ibqp.qp_num = qp->obj->id;
 	qp->sqe_hdr = FIELD_PREP(ERDMA_SQE_QPN, qp->obj->id);
@@ -92,7 +97,6 @@ static int erdma_wq_alloc(struct erdma_qp *qp, int which, u32 max_wrs,
 	struct erdma_wq *wq = &qp->wq[which];
 	int err;
 
-	wq->log.sends_mads = which == ERDMA_SQ && qp->ibqp.qp_type == IB_QPT_GSI;
 	err = hca_wrlog_init(&wq->log, &qp->ibqp, max_wrs) ?:
 	      erdma_queue_alloc(to_erdma_dev(qp->ibqp.device), &wq->q,
 				hca_ring_depth(&wq->q.ring), ERDMA_SLOT_SIZE,
@@ -193,7 +197,7 @@ static int erdma_qp_start(struct erdma_qp *qp, const struct erdma_ring_map *maps
 	return err;
 }
 
-static void erdma_qp_free(struct erdma_qp *qp, bool in_use)
+static void erdma_qp_free(struct erdma_qp *qp, hca_hold_t hold)
 {
 	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
 
@@ -201,45 +205,16 @@ static void erdma_qp_free(struct erdma_qp *qp, bool in_use)
 		struct erdma_wq *wq = &qp->wq[i];
 
 		hca_wrlog_exit(&wq->log);
-		erdma_queue_free(dev, &wq->q, in_use);
-		erdma_user_queue_free(dev, &wq->user, in_use);
+		erdma_queue_free(dev, &wq->q, hold);
+		erdma_user_queue_free(dev, &wq->user, hold);
 	}
-	hca_obj_free(&dev->qps, qp->obj, in_use);
+	hca_obj_free(&dev->qps, qp->obj, hold);
+	erdma_eq_leave(&dev->aeq, hold);
 
 	/* A QP that may live on keeps what it refers to. */
-	if (in_use) {
-		to_erdma_pd(qp->ibqp.pd)->in_use = true;
-		qp->wq[ERDMA_SQ].cq->in_use = true;
-		qp->wq[ERDMA_RQ].cq->in_use = true;
-	}
-}
-
-static int erdma_create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *attr,
-			   struct ib_udata *udata)
-{
-	struct erdma_ucontext *ctx = erdma_udata_context(udata);
-	struct erdma_ring_map maps[ERDMA_QUEUES];
-	struct erdma_qp *qp = to_erdma_qp(ibqp);
-	int err;
-
-	err = erdma_qp_check(to_erdma_dev(ibqp->device), attr) ?:
-	      erdma_qp_init(qp, attr, ctx);
-	if (err)
-		return err;
-
-	err = ctx ? erdma_qp_pin_rings(qp, ctx, udata, maps) :
-		    erdma_qp_alloc_rings(qp, maps);
-	if (!err)
-		err = erdma_qp_start(qp, maps, ctx);
-	if (err) {
-		erdma_qp_free(qp, hca_cmd_in_doubt(err));
-		return err;
-	}
-
-	hca_obj_publish(qp->obj);
-	erdma_qp_catch_up(qp);
-	attr->cap = qp->cap;
-	return 0;
+	erdma_pd_hold(qp->ibqp.pd, hold);
+	for (int i = 0; hold && i < ERDMA_QUEUES; i++)
+		WRITE_ONCE(qp->wq[i].cq->hold, HCA_HELD);
 }
 
 static void erdma_qp_leave_cqs(struct erdma_qp *qp)
@@ -250,8 +225,12 @@ static void erdma_qp_leave_cqs(struct erdma_qp *qp)
 
 static int erdma_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 {
+	struct erdma_dev *dev = to_erdma_dev(ibqp->device);
 	struct erdma_qp *qp = to_erdma_qp(ibqp);
-	int err;
+	hca_hold_t hold;
+
+	if (ibqp->qp_type == IB_QPT_GSI)
+		hca_gsi_detach(dev->function);
 
 	scoped_guard(mutex, &qp->lock) {
 		qp->dying = true;
@@ -264,10 +243,45 @@ static int erdma_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 	erdma_qp_leave_cqs(qp);
 	cancel_work_sync(&qp->flush);
 
-	err = erdma_cmd_word(to_erdma_dev(ibqp->device), ERDMA_CMD_DESTROY_QP,
-			     ibqp->qp_num, NULL);
+	hold = erdma_destroy(dev, ERDMA_CMD_DESTROY_QP, ibqp->qp_num);
 	erdma_qp_leave_cqs(qp);
-	erdma_qp_free(qp, err);
+	erdma_qp_free(qp, hold);
+	return 0;
+}
+
+static int erdma_create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *attr,
+			   struct ib_udata *udata)
+{
+	struct erdma_ucontext *ctx = erdma_udata_context(udata);
+	struct erdma_dev *dev = to_erdma_dev(ibqp->device);
+	struct erdma_ring_map maps[ERDMA_QUEUES];
+	struct erdma_qp *qp = to_erdma_qp(ibqp);
+	int err;
+
+	err = erdma_qp_check(dev, attr) ?:
+	      erdma_qp_init(qp, attr, ctx);
+	if (err)
+		return err;
+
+	err = ctx ? erdma_qp_pin_rings(qp, ctx, udata, maps) :
+		    erdma_qp_alloc_rings(qp, maps);
+	if (!err)
+		err = erdma_qp_start(qp, maps, ctx);
+	if (err) {
+		erdma_qp_free(qp, hca_hold_after_create(err));
+		return err;
+	}
+
+	hca_obj_publish(qp->obj);
+	erdma_qp_catch_up(qp);
+	if (attr->qp_type == IB_QPT_GSI)
+		err = hca_gsi_attach(dev->function, ibqp, &attr->cap);
+	if (err) {
+		erdma_destroy_qp(ibqp, NULL);
+		return err;
+	}
+
+	attr->cap = qp->cap;
 	return 0;
 }
 

@@ -17,16 +17,16 @@ static __le32 erdma_qp_target(const struct erdma_qp *qp, u32 state)
 
 /*
  * Whoever drains a QP has no use for an error, so a refusal gets a second try.
- * A timeout ends in a late reply or a failed adapter, and the QP stops either way.
+ * The QP of a failed adapter has stopped in any case.
  */
 static int erdma_qp_send_stop(struct erdma_qp *qp, void *req, size_t size)
 {
 	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
-	int err = erdma_cmd_exec(dev, ERDMA_CMD_MODIFY_QP, req, size, NULL, false);
+	int err = erdma_cmd_exec(dev, ERDMA_CMD_MODIFY_QP, req, size, NULL);
 
 	if (err == -EIO)
-		err = erdma_cmd_exec(dev, ERDMA_CMD_MODIFY_QP, req, size, NULL, false);
-	return hca_cmd_in_doubt(err) || hca_failed(&dev->health) ? 0 : err;
+		err = erdma_cmd_exec(dev, ERDMA_CMD_MODIFY_QP, req, size, NULL);
+	return hca_failed(dev->function) ? 0 : err;
 }
 
 static void erdma_qp_set_state(struct erdma_qp *qp, enum ib_qp_state state)
@@ -264,7 +264,7 @@ static int erdma_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask
 	struct erdma_qp *qp = to_erdma_qp(ibqp);
 	int err = erdma_qp_check_attr(qp, attr, mask);
 
-	if (err)
+	if (err || hca_gsi_resumes(ibqp, attr, mask))
 		return err;
 
 	scoped_guard(mutex, &qp->lock) {
@@ -300,6 +300,18 @@ static int erdma_roce_query(struct erdma_qp *qp, struct ib_qp_attr *attr)
 	return 0;
 }
 
+/* Asks the adapter about a datagram QP. One that it cannot vouch for has stopped. */
+bool erdma_qp_has_stopped(struct erdma_qp *qp)
+{
+	struct ib_qp_attr attr;
+
+	guard(mutex)(&qp->lock);
+
+	if (qp->dying)
+		return false;
+	return erdma_roce_query(qp, &attr) || attr.qp_state >= IB_QPS_SQE;
+}
+
 static int erdma_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 			  struct ib_qp_init_attr *init_attr)
 {
@@ -314,7 +326,7 @@ static int erdma_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 		err = erdma_roce_query(qp, attr);
 	if (!attr->path_mtu)
 		attr->path_mtu = ib_mtu_int_to_enum(READ_ONCE(dev->netdev->mtu));
-	if (hca_failed(&dev->health))
+	if (hca_failed(dev->function))
 		attr->qp_state = IB_QPS_ERR;
 	else if (err)
 		return err;

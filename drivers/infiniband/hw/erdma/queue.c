@@ -12,14 +12,14 @@ int erdma_queue_alloc(struct erdma_dev *dev, struct erdma_queue *q, u32 depth,
 	hca_ring_init(&q->ring, depth);
 	q->db = dev->bar + doorbell;
 
-	return hca_buf_alloc(&dev->health, &q->buf, depth * entry_size) ?:
+	return hca_buf_alloc(dev->function, &q->buf, depth * entry_size) ?:
 	       hca_dbrec_alloc(dev->db_pool, &q->rec);
 }
 
-void erdma_queue_free(struct erdma_dev *dev, struct erdma_queue *q, bool in_use)
+void erdma_queue_free(struct erdma_dev *dev, struct erdma_queue *q, hca_hold_t hold)
 {
-	hca_dbrec_free(&dev->health, &q->rec, in_use);
-	hca_buf_free(&dev->health, &q->buf, in_use);
+	hca_dbrec_free(dev->function, &q->rec, hold);
+	hca_buf_free(dev->function, &q->buf, hold);
 }
 
 /* The adapter does not need a lone page to be aligned to its size. */
@@ -76,14 +76,14 @@ int erdma_user_queue_map(struct erdma_dev *dev, struct erdma_user_queue *uq,
 		return 0;
 	}
 
-	err = hca_table_build_flat(&dev->health, &uq->table, &pages);
+	err = hca_table_build_flat(dev->function, &uq->table, &pages);
 	map->addrs[0] = cpu_to_le64(uq->table.root.dma);
 	return err;
 }
 
 void erdma_user_queue_free(struct erdma_dev *dev, struct erdma_user_queue *uq,
-			   bool in_use)
+			   hca_hold_t hold)
 {
-	hca_table_free(&dev->health, &uq->table, in_use);
-	hca_umem_free(&dev->health, &uq->umem, in_use);
+	hca_table_free(dev->function, &uq->table, hold);
+	hca_umem_free(dev->function, &uq->umem, hold);
 }

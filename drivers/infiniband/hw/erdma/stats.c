@@ -29,7 +29,7 @@ static void erdma_stats_fetch(struct hca_sampler *sampler)
 	struct hca_buf buf;
 	int err;
 
-	if (hca_buf_alloc(&dev->health, &buf, sizeof(*block)))
+	if (hca_buf_alloc(dev->function, &buf, sizeof(*block)))
 		return;
 
 	block = buf.cpu;
@@ -38,7 +38,7 @@ static void erdma_stats_fetch(struct hca_sampler *sampler)
 	if (!err && le16_to_cpu(block->magic) == ERDMA_STATS_MAGIC)
 		for (size_t i = 0; i < ERDMA_STATS_COUNT; i++)
 			WRITE_ONCE(dev->stats.values[i], le64_to_cpu(block->counters[i]));
-	hca_buf_free(&dev->health, &buf, hca_cmd_in_doubt(err));
+	hca_buf_free(dev->function, &buf, hca_hold_after_run(err));
 }
 
 static int erdma_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *out,
@@ -48,7 +48,7 @@ static int erdma_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *out
 	u64 *value;
 
 	hca_sampler_refresh(&dev->stats.sampler);
-	value = hca_counters_read(dev->health.journal, out->value);
+	value = hca_counters_read(dev->journal, out->value);
 	for (size_t i = 0; i < ERDMA_STATS_COUNT; i++)
 		*value++ = READ_ONCE(dev->stats.values[i]);
 	return out->num_counters;
@@ -70,7 +70,7 @@ int erdma_stats_up(struct ib_device *ibdev)
 {
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
 
-	hca_sampler_init(&dev->stats.sampler, &dev->health, erdma_stats_fetch);
+	hca_sampler_init(&dev->stats.sampler, dev->function, erdma_stats_fetch);
 	return 0;
 }
 

@@ -37,7 +37,7 @@ static void erdma_caps_decode(struct erdma_dev *dev, const struct erdma_reply *r
 		.qps = min_t(u32, FIELD_GET(ERDMA_CAP_KILO_QPS, second) * SZ_1K,
 			     ERDMA_MAX_QPS),
 		.ahs = erdma_limit(FIELD_GET(ERDMA_CAP_LOG_AHS, first), INT_MAX),
-		.gids = erdma_limit(FIELD_GET(ERDMA_CAP_LOG_GIDS, first), U8_MAX + 1),
+		.gids = erdma_limit(FIELD_GET(ERDMA_CAP_LOG_GIDS, first), ERDMA_MAX_GIDS),
 		.max_wrs = erdma_limit(FIELD_GET(ERDMA_CAP_LOG_RQ_DEPTH, first),
 				       ERDMA_MAX_WRS),
 		.max_cqes = erdma_limit(FIELD_GET(ERDMA_CAP_LOG_CQ_DEPTH, first),
@@ -100,6 +100,8 @@ static int erdma_query_device(struct ib_device *ibdev, struct ib_device_attr *at
 {
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
 	const struct erdma_caps *caps = &dev->caps;
+	u32 ceq_room = ibdev->num_comp_vectors * erdma_eq_capacity(dev->ceqs);
+	u32 aeq_room = erdma_eq_capacity(&dev->aeq);
 
 	*attr = (struct ib_device_attr){
 		.fw_ver = caps->firmware,
@@ -116,9 +118,9 @@ static int erdma_query_device(struct ib_device *ibdev, struct ib_device_attr *at
 		.max_mr_size = caps->max_mr_size,
 		.page_size_cap = ERDMA_MR_PAGE_SIZES,
 		.max_fast_reg_page_list_len = ERDMA_MAX_FAST_PAGES,
-		.max_cq = dev->cqs.limit.max,
+		.max_cq = min3(dev->cqs.limit.max, ceq_room, aeq_room),
 		.max_cqe = caps->max_cqes,
-		.max_qp = caps->qps - dev->qps.limit.min,
+		.max_qp = min(caps->qps - dev->qps.limit.min, aeq_room),
 		.max_qp_wr = caps->max_wrs,
 		.max_send_sge = ERDMA_MAX_SEND_SGES,
 		.max_recv_sge = 1,
@@ -170,7 +172,7 @@ static int erdma_query_port(struct ib_device *ibdev, u32 port,
 		.pkey_tbl_len = dev->roce ? HCA_PKEYS : 0,
 		.ip_gids = dev->roce,
 	};
-	return hca_query_link(ibdev, dev->netdev, &dev->health, attr);
+	return hca_query_link(ibdev, dev->netdev, dev->function, attr);
 }
 
 static const struct ib_device_ops erdma_device_ops = {
@@ -179,6 +181,7 @@ static const struct ib_device_ops erdma_device_ops = {
 	.uverbs_abi_ver = ERDMA_ABI_VERSION,
 
 	.get_port_immutable = erdma_port_immutable,
+	.modify_device = hca_modify_device,
 	.query_device = erdma_query_device,
 	.query_port = erdma_query_port,
 };
@@ -193,6 +196,7 @@ static const struct ib_device_ops *const erdma_ops[] = {
 int erdma_register(struct ib_device *ibdev)
 {
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
+	int err;
 
 	ibdev->node_type = dev->roce ? RDMA_NODE_IB_CA : RDMA_NODE_RNIC;
 	ibdev->phys_port_cnt = 1;
@@ -206,6 +210,13 @@ int erdma_register(struct ib_device *ibdev)
 		ib_set_device_ops(ibdev, erdma_ops[i]);
 	ib_set_device_ops(ibdev, dev->roce ? &erdma_roce_ops : &erdma_iwarp_ops);
 
-	return ib_device_set_netdev(ibdev, dev->netdev, 1) ?:
-	       ib_register_device(ibdev, "erdma_%d", &dev->pdev->dev);
+	err = ib_device_set_netdev(ibdev, dev->netdev, 1);
+	if (err)
+		return err;
+	return hca_register(dev->function, "erdma_%d");
+}
+
+void erdma_unregister(struct ib_device *ibdev)
+{
+	hca_unregister(to_erdma_dev(ibdev)->function);
 }

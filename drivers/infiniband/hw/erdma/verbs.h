@@ -3,6 +3,9 @@
 #ifndef ERDMA_VERBS_H
 #define ERDMA_VERBS_H
 
+#include <net/ipv6.h>
+
+#include <libhca/gsi.h>
 #include <libhca/pagelist.h>
 #include <libhca/region.h>
 #include <libhca/verbs.h>
@@ -23,14 +26,12 @@ struct erdma_ucontext {
 struct erdma_pd {
 	struct ib_pd ibpd;
 	u32 pdn;
-	bool in_use; /* by an MR or QP that the adapter may still have */
+	hca_hold_t hold; /* on the objects of this PD that have been freed */
 };
 
 struct erdma_ah {
-	struct ib_ah ibah;
+	struct hca_ah base;
 	u32 ahn;
-	bool spent; /* see hca_mad_is_repeated() */
-	struct rdma_ah_attr attr;
 };
 
 struct erdma_mr {
@@ -66,7 +67,8 @@ struct erdma_ring_map {
  * @stale: the phase bit of @next until the adapter has written that entry
  * @events: taken so far, which an arm must quote
  * @arms: sent so far, likewise
- * @in_use: by a QP that the adapter may still have
+ * @hold: the adapter's after a failed command on this CQ, or on one of its QPs
+ * @ceq: the ring that takes its events
  * @obj: the CQ's number
  * @user: a user's ring
  */
@@ -80,7 +82,8 @@ struct erdma_cq {
 	__be32 stale;
 	u8 events;
 	u8 arms;
-	bool in_use;
+	hca_hold_t hold;
+	struct erdma_eq *ceq;
 	struct hca_obj *obj;
 	struct erdma_user_queue user;
 };
@@ -118,6 +121,7 @@ struct erdma_wq {
  * @obj: the QP's number
  * @flush: sends the commands that an error or a post after it calls for
  * @broken: the adapter has reported an error, and the QP should stop
+ * @named: an event has named this datagram QP, which may or may not have stopped
  * @user: user space posts and polls
  * @lock: the state: @dying, @attr and @iwarp_state
  * @dying: it is being destroyed, so nothing needs flushing
@@ -134,6 +138,7 @@ struct erdma_qp {
 	struct hca_obj *obj;
 	struct work_struct flush;
 	bool broken;
+	atomic_t named;
 	bool user;
 
 	struct mutex lock; /* see above */
@@ -146,7 +151,7 @@ struct erdma_qp {
 
 #define to_erdma_ucontext(p)	container_of(p, struct erdma_ucontext, ibucontext)
 #define to_erdma_pd(p)		container_of(p, struct erdma_pd, ibpd)
-#define to_erdma_ah(p)		container_of(p, struct erdma_ah, ibah)
+#define to_erdma_ah(p)		container_of(p, struct erdma_ah, base.ibah)
 #define to_erdma_mr(p)		container_of(p, struct erdma_mr, ibmr)
 #define to_erdma_cq(p)		container_of(p, struct erdma_cq, ibcq)
 #define to_erdma_qp(p)		container_of(p, struct erdma_qp, ibqp)
@@ -170,6 +175,11 @@ static inline u32 erdma_access(int access)
 	return rights;
 }
 
+static inline bool erdma_gid_is_ipv6(const union ib_gid *gid)
+{
+	return !ipv6_addr_v4mapped((const struct in6_addr *)gid);
+}
+
 extern const struct ib_device_ops erdma_context_ops;
 extern const struct ib_device_ops erdma_pd_ops;
 extern const struct ib_device_ops erdma_mr_ops;
@@ -181,6 +191,9 @@ extern const struct ib_device_ops erdma_post_ops;
 extern const struct ib_device_ops erdma_restrack_ops;
 extern const struct ib_device_ops erdma_roce_ops;
 
+/* pd.c */
+void erdma_pd_hold(struct ib_pd *ibpd, hca_hold_t hold);
+
 /* queue.c */
 void erdma_queue_map(const struct erdma_queue *q, size_t page_size,
 		     struct erdma_ring_map *map);
@@ -189,7 +202,7 @@ int erdma_user_queue_pin(struct erdma_dev *dev, struct erdma_user_queue *uq,
 int erdma_user_queue_map(struct erdma_dev *dev, struct erdma_user_queue *uq,
 			 size_t max_page, u32 direct, struct erdma_ring_map *map);
 void erdma_user_queue_free(struct erdma_dev *dev, struct erdma_user_queue *uq,
-			   bool in_use);
+			   hca_hold_t hold);
 
 static inline void erdma_cq_seek(struct erdma_cq *cq, u32 cons)
 {
@@ -201,7 +214,13 @@ static inline void erdma_cq_seek(struct erdma_cq *cq, u32 cons)
 /* poll.c */
 void erdma_cq_forget(struct erdma_qp *qp, struct erdma_wq *wq);
 
+/* gid.c */
+int erdma_add_gid(const struct ib_gid_attr *attr, void **context);
+int erdma_del_gid(const struct ib_gid_attr *attr, void **context);
+
 /* roce.c */
+void erdma_orphans_init(struct erdma_dev *dev);
+void erdma_orphans_down(struct ib_device *ibdev);
 void erdma_av_encode(struct erdma_av *av, const struct rdma_ah_attr *attr,
 		     u16 source_port);
 
@@ -235,6 +254,7 @@ struct erdma_stream {
 
 /* qp_state.c */
 int erdma_qp_stop(struct erdma_qp *qp);
+bool erdma_qp_has_stopped(struct erdma_qp *qp);
 bool erdma_qp_is_idle(struct erdma_qp *qp);
 int erdma_qp_connect(struct erdma_qp *qp, const struct erdma_stream *stream);
 void erdma_qp_disconnect(struct erdma_qp *qp);
@@ -243,6 +263,7 @@ void erdma_qp_disconnect(struct erdma_qp *qp);
 void erdma_qp_set_gates(struct erdma_qp *qp, enum ib_qp_state state);
 void erdma_qp_flush_work(struct work_struct *work);
 void erdma_qp_report_error(struct erdma_qp *qp);
+void erdma_qp_report_event(struct erdma_qp *qp);
 void erdma_qp_posted_late(struct erdma_qp *qp, struct erdma_wq *wq);
 void erdma_qp_mute(void *item);
 void erdma_qp_flush_in_software(void *item);

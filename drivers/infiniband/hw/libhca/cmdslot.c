@@ -1,22 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Command cookies, bounded waits and late replies. */
+/* The slots of a command queue: cookies, replies, and callers that leave. */
 
-#include <linux/delay.h>
-#include <linux/err.h>
 #include <linux/export.h>
-#include <linux/iopoll.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 
-#include <libhca/cmdslot.h>
 #include <libhca/trace.h>
 
-#include "main.h"
-
-/* A slot whose caller has left. Its cookie is not reused before the reply. */
-#define HCA_CMD_OVERDUE ((struct hca_cmd *)ERR_PTR(-ETIMEDOUT))
-
-#define HCA_CMD_SPIN_US 10
+#include "cmdwatch.h"
+#include "life.h"
 
 static void hca_cmdslots_alarm(struct timer_list *timer)
 {
@@ -24,8 +16,8 @@ static void hca_cmdslots_alarm(struct timer_list *timer)
 
 	guard(spinlock_irqsave)(&slots->lock);
 
-	for (u32 i = 0; i <= slots->mask; i++) {
-		struct hca_cmd *cmd = slots->cmds[i];
+	for (u32 i = 0; i < slots->ops->slots; i++) {
+		struct hca_cmd *cmd = slots->slots[i].cmd;
 
 		if (!IS_ERR_OR_NULL(cmd) && cmd->sleeper)
 			wake_up_process(cmd->sleeper);
@@ -33,38 +25,48 @@ static void hca_cmdslots_alarm(struct timer_list *timer)
 }
 
 /**
- * hca_cmdslots_init() - set up the slots of a command queue
+ * hca_cmdslots_init() - set up the command queue of a function's next device
  * @slots: to initialise
- * @health: the adapter's state
+ * @fn: the function
  * @ops: the queue
- * @count: commands in flight at most, a power of two; cookies are below it
  * @timeout_ms: how long a command may take
  *
- * Return: 0 or -ENOMEM.
+ * Context: the alloc() op.
+ * Return: 0 or -ENOMEM. Either way the caller ends with hca_cmdslots_exit().
  */
-int hca_cmdslots_init(struct hca_cmdslots *slots, struct hca_health *health,
-		      const struct hca_cmd_ops *ops, u32 count,
-		      unsigned int timeout_ms)
+int hca_cmdslots_init(struct hca_cmdslots *slots, struct hca_function *fn,
+		      const struct hca_cmd_ops *ops, unsigned int timeout_ms)
 {
 	*slots = (struct hca_cmdslots){
-		.health = health,
-		.ops = ops,
 		.timeout_ms = timeout_ms,
-		.mask = count - 1,
-		.cmds = kcalloc(count, sizeof(*slots->cmds), GFP_KERNEL),
+		.fn = fn,
+		.ops = ops,
+		.slots = kcalloc(ops->slots, sizeof(*slots->slots), GFP_KERNEL),
+		.heard = jiffies,
+		.pinged = jiffies - HZ,
 	};
 	spin_lock_init(&slots->lock);
 	timer_setup(&slots->alarm, hca_cmdslots_alarm, 0);
-	return slots->cmds ? 0 : -ENOMEM;
+	if (!slots->slots)
+		return -ENOMEM;
+
+	for (u32 i = 0; i < ops->slots; i++)
+		slots->slots[i].cookie = i;
+	fn->slots = slots;
+	return 0;
 }
 EXPORT_SYMBOL_GPL(hca_cmdslots_init);
 
-/* No command may be running. Waits for a verdict that uses the slots. */
+/**
+ * hca_cmdslots_exit() - undo hca_cmdslots_init()
+ * @slots: the command queue, on which no command is running
+ *
+ * Context: the alloc() or free() op.
+ */
 void hca_cmdslots_exit(struct hca_cmdslots *slots)
 {
-	flush_work(&slots->health->verdict);
 	timer_delete_sync(&slots->alarm);
-	kfree(slots->cmds);
+	kfree(slots->slots);
 }
 EXPORT_SYMBOL_GPL(hca_cmdslots_exit);
 
@@ -82,64 +84,82 @@ static void hca_cmd_end(struct hca_cmd *cmd, int result)
 		wake_up_process(sleeper);
 }
 
-static bool hca_cmd_ended(const struct hca_cmd *cmd)
-{
-	/* Pairs with hca_cmd_end(). */
-	return smp_load_acquire(&cmd->result) != -EINPROGRESS;
-}
-
 static void hca_cmd_abandon(struct hca_cmdslots *slots, struct hca_cmd *cmd)
 {
-	slots->cmds[cmd->cookie] = HCA_CMD_OVERDUE;
-	slots->overdue++;
+	struct hca_slot *slot = cmd->slot;
+
+	slot->cmd = HCA_CMD_OVERDUE;
+	slot->late = cmd->late;
+	slot->tag = cmd->tag;
+	WRITE_ONCE(slots->overdue, slots->overdue + 1);
+	hca_doubt_begin(slots->fn);
 	hca_cmd_end(cmd, -ETIMEDOUT);
 }
 
-/* Ends every wait for a reply; for the fail() op. */
+/* Ends a command that has been submitted, unless its reply has just done so. */
+void hca_cmd_give_up(struct hca_cmdslots *slots, struct hca_cmd *cmd)
+{
+	guard(spinlock_irqsave)(&slots->lock);
+
+	if (!hca_cmd_ended(cmd))
+		hca_cmd_abandon(slots, cmd);
+}
+
+/* Ends every wait for a reply. */
 void hca_cmdslots_abort(struct hca_cmdslots *slots)
 {
 	guard(spinlock_irqsave)(&slots->lock);
 
-	for (u32 i = 0; i <= slots->mask; i++) {
-		struct hca_cmd *cmd = slots->cmds[i];
+	for (u32 i = 0; i < slots->ops->slots; i++) {
+		struct hca_cmd *cmd = slots->slots[i].cmd;
 
 		if (!IS_ERR_OR_NULL(cmd))
 			hca_cmd_abandon(slots, cmd);
 	}
+	slots->replies_at_abort = slots->replies;
 }
-EXPORT_SYMBOL_GPL(hca_cmdslots_abort);
 
-static u32 hca_cmdslots_overdue(struct hca_cmdslots *slots)
+static void hca_slot_free(struct hca_cmdslots *slots, struct hca_slot *slot)
 {
-	slots->ops->poll(slots);
-	return READ_ONCE(slots->overdue);
+	if (unlikely(slot->cmd == HCA_CMD_OVERDUE))
+		WRITE_ONCE(slots->overdue, slots->overdue - 1);
+	slot->cmd = NULL;
+	slots->busy--;
 }
 
-/* Whether it is too early for a verdict: a command has not had its whole timeout. */
-bool hca_cmdslots_early(const struct hca_cmdslots *slots)
+/* The commands behind the one called @serial have been waiting for it until now. */
+static void hca_restart_timeouts(struct hca_cmdslots *slots, u32 serial)
 {
-	unsigned long due = READ_ONCE(slots->due);
+	for (u32 i = 0; i < slots->ops->slots; i++) {
+		struct hca_slot *slot = &slots->slots[i];
 
-	return due && time_before(jiffies, due) && !hca_failed(slots->health);
+		if (slot->cmd && (s32)(slot->serial - serial) > 0)
+			WRITE_ONCE(slot->since, slots->heard);
+	}
 }
-EXPORT_SYMBOL_GPL(hca_cmdslots_early);
 
-/**
- * hca_cmdslots_settle() - wait for the late replies; for the responds() op
- * @slots: the command queue
- *
- * Return: whether all of them came within HCA_GRACE_MS.
- */
-bool hca_cmdslots_settle(struct hca_cmdslots *slots)
+static void hca_slot_reply(struct hca_cmdslots *slots, struct hca_slot *slot,
+			   const void *reply, size_t size)
 {
-	u32 overdue;
+	struct hca_cmd *cmd = slot->cmd;
 
-	read_poll_timeout(hca_cmdslots_overdue, overdue,
-			  !overdue || hca_failed(slots->health),
-			  10 * USEC_PER_MSEC, HCA_GRACE_MS * USEC_PER_MSEC, false, slots);
-	return !overdue;
+	hca_slot_free(slots, slot);
+	if (slots->busy)
+		hca_restart_timeouts(slots, slot->serial);
+
+	if (unlikely(cmd == HCA_CMD_OVERDUE)) {
+		hca_journal_note(slots->fn->journal, "a reply came late");
+		if (slot->late)
+			slot->late(slots, slot->tag, reply);
+		hca_doubt_end(slots->fn);
+		return;
+	}
+
+	memcpy(cmd->reply, reply, min(size, cmd->reply_size));
+	if (cmd->replied)
+		cmd->replied(cmd);
+	hca_cmd_end(cmd, 0);
 }
-EXPORT_SYMBOL_GPL(hca_cmdslots_settle);
 
 /**
  * hca_cmd_complete() - deliver a reply
@@ -148,186 +168,93 @@ EXPORT_SYMBOL_GPL(hca_cmdslots_settle);
  * @reply: the reply
  * @size: of @reply
  *
- * A reply that nobody waits for is dropped.
+ * A reply that matches no command only shows that the firmware lives.
+ *
+ * Context: any.
  */
 void hca_cmd_complete(struct hca_cmdslots *slots, u32 cookie, const void *reply,
 		      size_t size)
 {
-	struct hca_cmd *cmd;
-
-	if (cookie > slots->mask)
-		return;
+	struct hca_slot *slot = &slots->slots[cookie & (slots->ops->slots - 1)];
 
 	scoped_guard(spinlock_irqsave, &slots->lock) {
-		cmd = slots->cmds[cookie];
-		slots->cmds[cookie] = NULL;
-		if (cmd == HCA_CMD_OVERDUE) {
-			WRITE_ONCE(slots->overdue, slots->overdue - 1);
-			hca_journal_note(slots->health->journal, "a reply came late");
-		} else if (cmd) {
-			memcpy(cmd->reply, reply, min(size, cmd->reply_size));
-			hca_cmd_end(cmd, 0);
-		}
+		WRITE_ONCE(slots->heard, jiffies);
+		WRITE_ONCE(slots->replies, slots->replies + 1);
+		slots->pings = 0;
+		if (slot->cmd && slot->cookie == cookie)
+			hca_slot_reply(slots, slot, reply, size);
 	}
-	if (wq_has_sleeper(&slots->health->wait))
-		wake_up_all(&slots->health->wait);
+	if (wq_has_sleeper(&slots->fn->wait))
+		wake_up_all(&slots->fn->wait);
 }
 EXPORT_SYMBOL_GPL(hca_cmd_complete);
 
-static int hca_cmd_try_submit(struct hca_cmdslots *slots, struct hca_cmd *cmd)
+/*
+ * Lost commands must not use the queue up. The slot of one gets another cookie,
+ * so that its reply would match nothing, and its doubt never ends.
+ */
+static struct hca_slot *hca_slot_of_lost_command(struct hca_cmdslots *slots)
 {
-	guard(spinlock_irqsave)(&slots->lock);
+	const struct hca_cmd_ops *ops = slots->ops;
 
-	if (hca_failed(slots->health))
-		return -ENETDOWN;
+	if (slots->overdue <= ops->slots / 2)
+		return NULL;
 
-	for (u32 i = 0; i <= slots->mask; i++) {
-		u32 cookie = (slots->next + i) & slots->mask;
+	for (u32 i = 0; i < ops->slots; i++) {
+		struct hca_slot *slot = &slots->slots[i];
 
-		if (slots->cmds[cookie])
-			continue;
-		if (!slots->ops->submit(slots, cmd, cookie))
-			break;
-
-		trace_hca_command(slots->health->dev, cmd->name, cmd->request,
-				  cmd->request_size);
-		cmd->cookie = cookie;
-		slots->cmds[cookie] = cmd;
-		slots->next = cookie + 1;
-		return 0;
-	}
-	return -EBUSY;
-}
-
-static unsigned int hca_cmd_patience(const struct hca_cmdslots *slots,
-				     const struct hca_cmd *cmd)
-{
-	if (cmd->mode == HCA_CMD_ATOMIC)
-		return min(slots->timeout_ms, HCA_CMD_SPIN_MS);
-	return cmd->mode == HCA_CMD_PING ? HCA_GRACE_MS : slots->timeout_ms;
-}
-
-/* Jiffies stand still while a lone CPU spins with interrupts off. */
-static int hca_cmd_spin(struct hca_cmdslots *slots, struct hca_cmd *cmd)
-{
-	ktime_t deadline = ktime_add_ms(ktime_get(), hca_cmd_patience(slots, cmd));
-	int err = -EBUSY;
-
-	/* One spin through a whole timeout is all that a CPU should pay. */
-	if (hca_health_state(slots->health) != HCA_LIVE)
-		return -ENETDOWN;
-
-	do {
-		if (err) {
-			err = hca_cmd_try_submit(slots, cmd);
-			if (err == -ENETDOWN)
-				break;
+		if (slot->cmd == HCA_CMD_OVERDUE && hca_slot_is_overtaken(slots, slot)) {
+			hca_slot_free(slots, slot);
+			slot->cookie = (slot->cookie + ops->slots) % ops->cookies;
+			return slot;
 		}
-		udelay(HCA_CMD_SPIN_US);
-		slots->ops->poll(slots);
-	} while (!hca_cmd_ended(cmd) && ktime_before(ktime_get(), deadline));
-
-	return err ?: -EINPROGRESS;
-}
-
-/*
- * Sleeps until the command ends, for @longest jiffies at most. Commands come in
- * runs, and a timer of its own would be much of what each one costs.
- */
-static bool hca_cmd_doze(struct hca_cmdslots *slots, struct hca_cmd *cmd, long longest)
-{
-	set_current_state(TASK_UNINTERRUPTIBLE);
-	if (!hca_cmd_ended(cmd)) {
-		timer_reduce(&slots->alarm, jiffies + longest);
-		schedule();
 	}
-	__set_current_state(TASK_RUNNING);
-	return hca_cmd_ended(cmd);
+	return NULL;
 }
 
-/*
- * Polls now and then in any mode, so that a lost interrupt is no timeout.
- * Returns -EINPROGRESS if the command may still hold its slot.
- */
-static int hca_cmd_sleep(struct hca_cmdslots *slots, struct hca_cmd *cmd)
+static struct hca_slot *hca_slot_find(struct hca_cmdslots *slots)
 {
-	unsigned long limit = msecs_to_jiffies(hca_cmd_patience(slots, cmd));
-	long step = cmd->mode == HCA_CMD_SLEEP ? HZ : 1;
-	unsigned long deadline;
-	int err;
+	u32 mask = slots->ops->slots - 1;
 
-	wait_event_timeout(slots->health->wait,
-			   (err = hca_cmd_try_submit(slots, cmd)) != -EBUSY,
-			   limit);
-	if (err)
-		return err;
+	for (u32 i = 0; i <= mask; i++) {
+		struct hca_slot *slot = &slots->slots[(slots->next + i) & mask];
 
-	deadline = jiffies + limit;
-	for (long left = limit; left > 0; left = deadline - jiffies) {
-		if (hca_cmd_doze(slots, cmd, min(step, left)))
-			return 0;
-		slots->ops->poll(slots);
+		if (!slot->cmd)
+			return slot;
 	}
-	return -EINPROGRESS;
+	return hca_slot_of_lost_command(slots);
 }
 
-/* Returns whether the reply is still missing, and so will be dropped. */
-static bool hca_cmd_give_up(struct hca_cmdslots *slots, struct hca_cmd *cmd)
+static bool hca_takes_command(struct hca_function *fn, const struct hca_cmd *cmd)
 {
+	enum hca_state state = hca_state(fn);
+
+	if (likely(state < HCA_DRAINING))
+		return true;
+	return cmd->mode == HCA_CMD_TEARDOWN && !hca_detached(fn) &&
+	       (state == HCA_DRAINING || state == HCA_RECLAIMING);
+}
+
+/* Returns 0, -EBUSY if the queue is full, or -ENETDOWN if it is closed. */
+int hca_cmd_try_submit(struct hca_cmdslots *slots, struct hca_cmd *cmd)
+{
+	struct hca_slot *slot;
+
 	guard(spinlock_irqsave)(&slots->lock);
 
-	if (hca_cmd_ended(cmd))
-		return false;
+	if (!hca_takes_command(slots->fn, cmd))
+		return -ENETDOWN;
 
-	hca_cmd_abandon(slots, cmd);
-	return true;
+	slot = hca_slot_find(slots);
+	if (!slot || !slots->ops->submit(slots, cmd, slot->cookie))
+		return -EBUSY;
+
+	trace_hca_command(slots->fn->dev, cmd->name, cmd->request, cmd->request_size);
+	cmd->slot = slot;
+	slot->cmd = cmd;
+	slot->serial = slots->sent++;
+	WRITE_ONCE(slot->since, jiffies);
+	slots->next = slot->cookie + 1;
+	slots->busy++;
+	return 0;
 }
-
-/**
- * hca_cmd_run() - send a command and wait for its reply
- * @slots: the command queue
- * @cmd: the command
- *
- * A timeout makes the adapter suspect. A caller that may sleep also waits for
- * the verdict, so that hca_failed() tells it what the error means.
- *
- * Return: 0 if the reply is in place, whatever it says; -ETIMEDOUT if the
- * command was sent and not answered; -ENETDOWN or -EBUSY if it was not sent.
- * Verbs pass these on. SUNRPC tries again after -ENETDOWN, where -ENODEV would
- * fail the I/O of a hard NFS mount.
- */
-int hca_cmd_run(struct hca_cmdslots *slots, struct hca_cmd *cmd)
-{
-	struct hca_health *health = slots->health;
-	unsigned long began = jiffies;
-	int err;
-
-	cmd->result = -EINPROGRESS;
-	cmd->sleeper = cmd->mode == HCA_CMD_ATOMIC ? NULL : current;
-
-	if (cmd->mode == HCA_CMD_ATOMIC)
-		err = hca_cmd_spin(slots, cmd);
-	else
-		err = hca_cmd_sleep(slots, cmd);
-	if (err == -ENETDOWN)
-		return err;
-	if (err == -EINPROGRESS)
-		err = hca_cmd_give_up(slots, cmd) ? -ETIMEDOUT : 0;
-	if (!err) {
-		hca_journal_command(health->journal, cmd->name, cmd->result,
-				    cmd->result ? 0 : slots->ops->status(cmd->reply), began);
-		return cmd->result;
-	}
-
-	hca_journal_command(health->journal, cmd->name, err, 0, began);
-	hca_count(health->journal, HCA_COMMAND_TIMEOUTS, 1);
-	if (cmd->mode == HCA_CMD_ATOMIC)
-		WRITE_ONCE(slots->due, began + msecs_to_jiffies(slots->timeout_ms));
-	hca_health_suspect(health, cmd->name, hca_cmd_patience(slots, cmd));
-	if (cmd->mode == HCA_CMD_SLEEP || cmd->mode == HCA_CMD_POLL)
-		wait_event(health->wait,
-			   hca_health_state(health) != HCA_SUSPECT);
-
-	return err;
-}
-EXPORT_SYMBOL_GPL(hca_cmd_run);

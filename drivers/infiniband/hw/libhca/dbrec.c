@@ -15,7 +15,7 @@ struct hca_dbpage {
 	struct hca_dbpages *owner;
 	struct ib_umem *umem;
 	unsigned int users;
-	bool in_use; /* by the adapter, for a record that has been freed */
+	hca_hold_t hold; /* on the records that have been freed */
 };
 
 void hca_dbpages_init(struct hca_dbpages *pages, struct ib_device *ibdev)
@@ -98,17 +98,17 @@ int hca_dbrec_pin(struct hca_dbpages *pages, struct hca_dbrec *rec, u64 addr,
 }
 EXPORT_SYMBOL_GPL(hca_dbrec_pin);
 
-static void hca_dbpage_put(struct hca_health *health, struct hca_dbpage *page,
-			   bool in_use)
+static void hca_dbpage_put(struct hca_function *fn, struct hca_dbpage *page,
+			   hca_hold_t hold)
 {
 	guard(mutex)(&page->owner->lock);
 
-	page->in_use |= in_use;
+	page->hold |= hold;
 	if (--page->users)
 		return;
 
 	list_del(&page->entry);
-	hca_umem_free(health, &page->umem, page->in_use);
+	hca_umem_free(fn, &page->umem, page->hold);
 	kfree(page);
 }
 
@@ -120,14 +120,14 @@ static void hca_dbrec_release(void *res)
 }
 
 /* For both kinds; follows the rules of the free functions in dmabuf.h. */
-void hca_dbrec_free(struct hca_health *health, struct hca_dbrec *rec,
-		    bool in_use)
+void hca_dbrec_free(struct hca_function *fn, struct hca_dbrec *rec,
+		    hca_hold_t hold)
 {
 	if (rec->dbrec) {
-		hca_retire(health, in_use, sizeof(*rec->dbrec), hca_dbrec_release,
+		hca_retire(fn, hold, sizeof(*rec->dbrec), hca_dbrec_release,
 			   rec, sizeof(*rec));
 	} else if (rec->page) {
-		hca_dbpage_put(health, rec->page, in_use);
+		hca_dbpage_put(fn, rec->page, hold);
 		rec->page = NULL;
 	}
 }

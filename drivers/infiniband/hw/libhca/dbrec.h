@@ -4,7 +4,7 @@
 
 #include <linux/mutex.h>
 
-#include <libhca/health.h>
+#include <libhca/function.h>
 
 struct dma_pool;
 struct ib_device;
@@ -36,7 +36,7 @@ void hca_dbpages_init(struct hca_dbpages *pages, struct ib_device *ibdev);
 int hca_dbrec_alloc(struct dma_pool *pool, struct hca_dbrec *rec);
 int hca_dbrec_pin(struct hca_dbpages *pages, struct hca_dbrec *rec, u64 addr,
 		  size_t size);
-void hca_dbrec_free(struct hca_health *health, struct hca_dbrec *rec,
-		    bool in_use);
+void hca_dbrec_free(struct hca_function *fn, struct hca_dbrec *rec,
+		    hca_hold_t hold);
 
 #endif

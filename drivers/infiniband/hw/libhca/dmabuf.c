@@ -9,9 +9,11 @@
 
 #include <libhca/dmabuf.h>
 
-int hca_buf_alloc(struct hca_health *health, struct hca_buf *buf, size_t size)
+#include "life.h"
+
+int hca_buf_alloc(struct hca_function *fn, struct hca_buf *buf, size_t size)
 {
-	buf->dev = health->dev;
+	buf->dev = fn->dev;
 	buf->size = size;
 	buf->cpu = dma_alloc_coherent(buf->dev, size, &buf->dma,
 				      GFP_KERNEL | __GFP_NOWARN);
@@ -26,10 +28,10 @@ static void hca_buf_release(void *res)
 	dma_free_coherent(buf->dev, buf->size, buf->cpu, buf->dma);
 }
 
-void hca_buf_free(struct hca_health *health, struct hca_buf *buf, bool in_use)
+void hca_buf_free(struct hca_function *fn, struct hca_buf *buf, hca_hold_t hold)
 {
 	if (buf->cpu)
-		hca_retire(health, in_use, buf->size, hca_buf_release, buf,
+		hca_retire(fn, hold, buf->size, hca_buf_release, buf,
 			   sizeof(*buf));
 }
 EXPORT_SYMBOL_GPL(hca_buf_free);
@@ -46,14 +48,14 @@ static void hca_pagedbuf_release(void *res)
 
 /**
  * hca_pagedbuf_alloc() - allocate memory that need not be contiguous
- * @health: the adapter
+ * @fn: the function
  * @buf: to fill in
  * @size: bytes, rounded up to whole chunks
  * @shift: log2 of the chunk size; less than PAGE_SHIFT wastes memory
  *
  * Return: 0 or -ENOMEM.
  */
-int hca_pagedbuf_alloc(struct hca_health *health, struct hca_pagedbuf *buf,
+int hca_pagedbuf_alloc(struct hca_function *fn, struct hca_pagedbuf *buf,
 		       size_t size, u32 shift)
 {
 	size_t count = DIV_ROUND_UP(size, BIT(shift));
@@ -61,7 +63,7 @@ int hca_pagedbuf_alloc(struct hca_health *health, struct hca_pagedbuf *buf,
 	*buf = (struct hca_pagedbuf){
 		.chunks = kvcalloc(count, sizeof(*buf->chunks), GFP_KERNEL),
 		.shift = shift,
-		.dev = health->dev,
+		.dev = fn->dev,
 	};
 	if (!buf->chunks)
 		return -ENOMEM;
@@ -72,7 +74,7 @@ int hca_pagedbuf_alloc(struct hca_health *health, struct hca_pagedbuf *buf,
 		chunk->cpu = dma_alloc_coherent(buf->dev, BIT(shift), &chunk->dma,
 						GFP_KERNEL | __GFP_NOWARN);
 		if (!chunk->cpu) {
-			hca_pagedbuf_free(health, buf, false);
+			hca_pagedbuf_free(fn, buf, HCA_RELEASED);
 			return -ENOMEM;
 		}
 	}
@@ -80,11 +82,11 @@ int hca_pagedbuf_alloc(struct hca_health *health, struct hca_pagedbuf *buf,
 }
 EXPORT_SYMBOL_GPL(hca_pagedbuf_alloc);
 
-void hca_pagedbuf_free(struct hca_health *health, struct hca_pagedbuf *buf,
-		       bool in_use)
+void hca_pagedbuf_free(struct hca_function *fn, struct hca_pagedbuf *buf,
+		       hca_hold_t hold)
 {
 	if (buf->chunks)
-		hca_retire(health, in_use, (size_t)buf->count << buf->shift,
+		hca_retire(fn, hold, (size_t)buf->count << buf->shift,
 			   hca_pagedbuf_release, buf, sizeof(*buf));
 }
 EXPORT_SYMBOL_GPL(hca_pagedbuf_free);
@@ -99,15 +101,15 @@ static void hca_umem_release(void *res)
 }
 
 /* Unpins user memory. *@umem may be NULL or an error pointer. */
-void hca_umem_free(struct hca_health *health, struct ib_umem **umem,
-		   bool in_use)
+void hca_umem_free(struct hca_function *fn, struct ib_umem **umem,
+		   hca_hold_t hold)
 {
 	if (IS_ERR_OR_NULL(*umem))
 		return;
 
 	/* The quarantine can outlast the device. */
 	get_device(&(*umem)->ibdev->dev);
-	hca_retire(health, in_use, ib_umem_num_pages(*umem) * PAGE_SIZE,
+	hca_retire(fn, hold, ib_umem_num_pages(*umem) * PAGE_SIZE,
 		   hca_umem_release, umem, sizeof(*umem));
 }
 EXPORT_SYMBOL_GPL(hca_umem_free);

@@ -2,10 +2,10 @@
 #ifndef LIBHCA_DMABUF_H
 #define LIBHCA_DMABUF_H
 
-#include <libhca/health.h>
+#include <libhca/function.h>
 
 /*
- * Every free function here takes @in_use, as hca_retire() does, and does
+ * Every free function here takes @hold, as hca_retire() does, and does
  * nothing to a buffer that is zeroed, already freed or failed to allocate.
  */
 
@@ -32,14 +32,14 @@ struct hca_pagedbuf {
 	struct device *dev;
 };
 
-int hca_buf_alloc(struct hca_health *health, struct hca_buf *buf, size_t size);
-void hca_buf_free(struct hca_health *health, struct hca_buf *buf, bool in_use);
-int hca_pagedbuf_alloc(struct hca_health *health, struct hca_pagedbuf *buf,
+int hca_buf_alloc(struct hca_function *fn, struct hca_buf *buf, size_t size);
+void hca_buf_free(struct hca_function *fn, struct hca_buf *buf, hca_hold_t hold);
+int hca_pagedbuf_alloc(struct hca_function *fn, struct hca_pagedbuf *buf,
 		       size_t size, u32 shift);
-void hca_pagedbuf_free(struct hca_health *health, struct hca_pagedbuf *buf,
-		       bool in_use);
-void hca_umem_free(struct hca_health *health, struct ib_umem **umem,
-		   bool in_use);
+void hca_pagedbuf_free(struct hca_function *fn, struct hca_pagedbuf *buf,
+		       hca_hold_t hold);
+void hca_umem_free(struct hca_function *fn, struct ib_umem **umem,
+		   hca_hold_t hold);
 
 static inline void *hca_pagedbuf_at(const struct hca_pagedbuf *buf,
 				    size_t offset)

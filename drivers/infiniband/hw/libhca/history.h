@@ -6,13 +6,13 @@
 #include <linux/atomic.h>
 #include <linux/spinlock.h>
 
-#include <libhca/health.h>
+#include <libhca/journal.h>
 
 /* With these, a journal fits 2 KiB. */
-#define HCA_RECENT_ENTRIES	24
-#define HCA_FAULT_ENTRIES	32
+#define HCA_RECENT_ENTRIES	22
+#define HCA_FAULT_ENTRIES	34
 /* The last places of a fault are kept for its outcome. */
-#define HCA_OUTCOME_ENTRIES	4
+#define HCA_OUTCOME_ENTRIES	7
 
 enum hca_entry_kind {
 	HCA_ENTRY_COMMAND,
@@ -80,10 +80,24 @@ static inline struct hca_entry *hca_recent(struct hca_journal *journal, u32 nth)
 	return &journal->recent[(journal->newest + 1 + nth) % HCA_RECENT_ENTRIES];
 }
 
-/* journal.c, for health.c */
-void hca_journal_starting(struct hca_journal *journal);
-void hca_journal_started(struct hca_journal *journal);
-void hca_journal_moved(struct hca_journal *journal, enum hca_state state);
+/**
+ * enum hca_fault_mark - what a new state means for the record of the last fault
+ * @HCA_FAULT_GOES_ON: nothing
+ * @HCA_FAULT_BEGINS: the record begins, unless it has not ended
+ * @HCA_FAULT_COSTS_DEVICE: likewise, and the next working device is a recovery
+ * @HCA_FAULT_ENDS: the device works
+ */
+enum hca_fault_mark {
+	HCA_FAULT_GOES_ON,
+	HCA_FAULT_BEGINS,
+	HCA_FAULT_COSTS_DEVICE,
+	HCA_FAULT_ENDS,
+};
+
+/* journal.c */
+struct hca_journal *hca_journal_create(struct device *dev, const char *driver);
+void hca_journal_destroy(struct hca_journal *journal);
+void hca_journal_moved(struct hca_journal *journal, const char *state, enum hca_fault_mark mark);
 
 /* report.c */
 void hca_reports_init(void);

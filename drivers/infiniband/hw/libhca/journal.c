@@ -32,16 +32,14 @@ struct hca_journal *hca_journal_create(struct device *dev, const char *driver)
 	hca_report_add(journal);
 	return journal;
 }
-EXPORT_SYMBOL_GPL(hca_journal_create);
 
-/* After the last hca_health_exit(). @journal may be NULL. */
+/* @journal may be NULL. */
 void hca_journal_destroy(struct hca_journal *journal)
 {
 	if (journal)
 		hca_report_remove(journal);
 	kfree(journal);
 }
-EXPORT_SYMBOL_GPL(hca_journal_destroy);
 
 void hca_count(struct hca_journal *journal, enum hca_counter counter, s64 amount)
 {
@@ -177,40 +175,19 @@ static void hca_fault_begin(struct hca_journal *journal)
 			journal->fault[journal->fault_entries++] = *hca_recent(journal, i);
 }
 
-void hca_journal_moved(struct hca_journal *journal, enum hca_state state)
+void hca_journal_moved(struct hca_journal *journal, const char *state, enum hca_fault_mark mark)
 {
-	static const char *const names[] = {
-		[HCA_LIVE] = "live",
-		[HCA_SUSPECT] = "suspect",
-		[HCA_FAILED] = "failed",
-		[HCA_FENCED] = "fenced",
-	};
-
 	guard(spinlock_irqsave)(&journal->lock);
 
-	if ((state == HCA_SUSPECT || state == HCA_FAILED) && !journal->unsettled)
+	if ((mark == HCA_FAULT_BEGINS || mark == HCA_FAULT_COSTS_DEVICE) && !journal->unsettled)
 		hca_fault_begin(journal);
-	hca_journal_enter(journal, names[state]);
+	hca_journal_enter(journal, state);
 
-	if (state == HCA_FAILED)
+	if (mark == HCA_FAULT_COSTS_DEVICE)
 		journal->given_up = true;
-	else if (state == HCA_LIVE && !journal->given_up)
+	if (mark == HCA_FAULT_ENDS) {
+		hca_count(journal, HCA_RECOVERIES, journal->given_up);
+		journal->given_up = false;
 		journal->unsettled = false;
-}
-
-void hca_journal_starting(struct hca_journal *journal)
-{
-	guard(spinlock_irqsave)(&journal->lock);
-
-	hca_journal_enter(journal, "starting");
-}
-
-void hca_journal_started(struct hca_journal *journal)
-{
-	guard(spinlock_irqsave)(&journal->lock);
-
-	hca_journal_enter(journal, "live");
-	hca_count(journal, HCA_RECOVERIES, journal->given_up);
-	journal->given_up = false;
-	journal->unsettled = false;
+	}
 }

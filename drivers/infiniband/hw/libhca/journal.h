@@ -4,15 +4,14 @@
  * and so across recoveries: the driver's own counters, the last commands and
  * events, and those around the last fault. debugfs shows it as libhca/FUNCTION.
  *
- * All but creation and destruction work in any context. Strings are kept by
- * address, so they have to be constants.
+ * All of these work in any context. Strings are kept by address, so they have to
+ * be constants.
  */
 #ifndef LIBHCA_JOURNAL_H
 #define LIBHCA_JOURNAL_H
 
 #include <linux/types.h>
 
-struct device;
 struct hca_journal;
 
 enum hca_counter {
@@ -31,9 +30,6 @@ enum hca_counter {
 	[HCA_PACING_WAITS] = { "driver_pacing_waits" },			\
 	[HCA_QUARANTINED_BYTES] = { "driver_quarantined_bytes" },	\
 	[HCA_RECOVERIES] = { "driver_recoveries" }
-
-struct hca_journal *hca_journal_create(struct device *dev, const char *driver);
-void hca_journal_destroy(struct hca_journal *journal);
 
 void hca_count(struct hca_journal *journal, enum hca_counter counter, s64 amount);
 u64 *hca_counters_read(struct hca_journal *journal, u64 *values);

@@ -3,10 +3,8 @@
 
 #include <linux/module.h>
 
-#include <libhca/health.h>
-
 #include "history.h"
-#include "main.h"
+#include "life.h"
 
 MODULE_DESCRIPTION("Library for RDMA adapter drivers");
 MODULE_LICENSE("Dual BSD/GPL");

@@ -37,9 +37,9 @@ int hca_id_alloc(struct hca_ids *ids, gfp_t gfp)
 }
 EXPORT_SYMBOL_GPL(hca_id_alloc);
 
-void hca_id_free(struct hca_ids *ids, u32 id, bool in_use)
+void hca_id_free(struct hca_ids *ids, u32 id, hca_hold_t hold)
 {
-	if (!in_use)
+	if (!hold)
 		ida_free(&ids->ida, id);
 }
 EXPORT_SYMBOL_GPL(hca_id_free);
@@ -59,7 +59,7 @@ void hca_objtable_exit(struct hca_objtable *table)
 	unsigned long id;
 
 	xa_for_each(&table->xa, id, obj)
-		hca_obj_free(table, obj, false);
+		hca_obj_free(table, obj, HCA_RELEASED);
 }
 EXPORT_SYMBOL_GPL(hca_objtable_exit);
 
@@ -123,9 +123,9 @@ void hca_obj_withdraw(struct hca_obj *obj)
 EXPORT_SYMBOL_GPL(hca_obj_withdraw);
 
 /* Frees the id of an object that is not published. @obj may be NULL. */
-void hca_obj_free(struct hca_objtable *table, struct hca_obj *obj, bool in_use)
+void hca_obj_free(struct hca_objtable *table, struct hca_obj *obj, hca_hold_t hold)
 {
-	if (!obj || in_use)
+	if (!obj || hold)
 		return;
 
 	xa_erase(&table->xa, obj->id);
@@ -133,25 +133,53 @@ void hca_obj_free(struct hca_objtable *table, struct hca_obj *obj, bool in_use)
 }
 EXPORT_SYMBOL_GPL(hca_obj_free);
 
+/* Returns the next published object from *@id on, with a reference, or NULL. */
+static struct hca_obj *hca_obj_get_next(struct hca_objtable *table, unsigned long *id)
+{
+	struct hca_obj *obj;
+
+	guard(rcu)();
+
+	xa_for_each_start(&table->xa, *id, obj, *id) {
+		if (refcount_inc_not_zero(&obj->refs)) {
+			smp_rmb(); /* pairs with the barrier in hca_obj_publish() */
+			return obj;
+		}
+	}
+	return NULL;
+}
+
 /* Calls @fn, which may sleep, for each published object. */
 void hca_objtable_for_each(struct hca_objtable *table, void (*fn)(void *item))
 {
 	struct hca_obj *obj;
-	unsigned long id;
 
-	rcu_read_lock();
-	xa_for_each(&table->xa, id, obj) {
-		if (!refcount_inc_not_zero(&obj->refs))
-			continue;
-		rcu_read_unlock();
-
-		smp_rmb(); /* pairs with the barrier in hca_obj_publish() */
+	for (unsigned long id = 0; (obj = hca_obj_get_next(table, &id)); id++) {
 		fn(obj->item);
 		hca_obj_put(obj);
 		cond_resched();
-
-		rcu_read_lock();
 	}
-	rcu_read_unlock();
 }
 EXPORT_SYMBOL_GPL(hca_objtable_for_each);
+
+/**
+ * hca_objtable_any() - look for an object
+ * @table: where
+ * @test: is given each published object, until it returns true
+ *
+ * Context: may sleep.
+ * Return: whether @test has returned true.
+ */
+bool hca_objtable_any(struct hca_objtable *table, bool (*test)(void *item))
+{
+	struct hca_obj *obj;
+	bool found = false;
+
+	for (unsigned long id = 0; !found && (obj = hca_obj_get_next(table, &id)); id++) {
+		found = test(obj->item);
+		hca_obj_put(obj);
+		cond_resched();
+	}
+	return found;
+}
+EXPORT_SYMBOL_GPL(hca_objtable_any);

@@ -6,9 +6,11 @@
 #include <linux/refcount.h>
 #include <linux/xarray.h>
 
+#include <libhca/hold.h>
+
 /*
  * Ids are handed out in a cycle, so that a stale key or event is unlikely to
- * name a new object. An id freed with @in_use is never handed out again.
+ * name a new object. An id freed under a hold is never handed out again.
  */
 
 /* Ids alone; usable in any context. */
@@ -22,7 +24,7 @@ struct hca_ids {
 void hca_ids_init(struct hca_ids *ids, u32 first, u32 last);
 void hca_ids_exit(struct hca_ids *ids);
 int hca_id_alloc(struct hca_ids *ids, gfp_t gfp);
-void hca_id_free(struct hca_ids *ids, u32 id, bool in_use);
+void hca_id_free(struct hca_ids *ids, u32 id, hca_hold_t hold);
 
 /**
  * struct hca_obj - an object's entry in a table
@@ -51,8 +53,9 @@ void hca_objtable_exit(struct hca_objtable *table);
 struct hca_obj *hca_obj_alloc(struct hca_objtable *table, void *item);
 struct hca_obj *hca_obj_alloc_at(struct hca_objtable *table, void *item, u32 id);
 void hca_obj_withdraw(struct hca_obj *obj);
-void hca_obj_free(struct hca_objtable *table, struct hca_obj *obj, bool in_use);
+void hca_obj_free(struct hca_objtable *table, struct hca_obj *obj, hca_hold_t hold);
 void hca_obj_wake(struct hca_obj *obj);
+bool hca_objtable_any(struct hca_objtable *table, bool (*test)(void *item));
 void hca_objtable_for_each(struct hca_objtable *table, void (*fn)(void *item));
 
 /* Lets lookups find the object, which must be ready for events. */

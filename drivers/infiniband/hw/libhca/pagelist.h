@@ -65,7 +65,7 @@ struct hca_node {
  * struct hca_table - a page table that the adapter reads
  * @root: its top node
  * @below: the other nodes: the leaves first, then each level above them
- * @dev: for which the nodes are mapped
+ * @memory: where the nodes come from
  * @nr_below: length of @below
  * @node_size: bytes in each of @below
  * @root_size: bytes in @root
@@ -75,7 +75,7 @@ struct hca_node {
 struct hca_table {
 	struct hca_node root;
 	struct hca_node *below;
-	struct device *dev;
+	struct hca_memory *memory;
 	u32 nr_below;
 	u32 node_size;
 	u32 root_size;
@@ -83,17 +83,17 @@ struct hca_table {
 	u32 levels;
 };
 
-int hca_table_build(struct hca_health *health, struct hca_table *table,
+int hca_table_build(struct hca_function *fn, struct hca_table *table,
 		    struct hca_pages *pages,
 		    const struct hca_table_format *format);
-int hca_table_build_flat(struct hca_health *health, struct hca_table *table,
+int hca_table_build_flat(struct hca_function *fn, struct hca_table *table,
 			 struct hca_pages *pages);
-int hca_table_alloc_flat(struct hca_health *health, struct hca_table *table,
+int hca_table_alloc_flat(struct hca_function *fn, struct hca_table *table,
 			 size_t room);
 int hca_table_map_sg(struct hca_table *table, u32 room, u64 flags,
 		     struct ib_mr *mr, struct scatterlist *sg, int nents,
 		     unsigned int *sg_offset);
-void hca_table_free(struct hca_health *health, struct hca_table *table,
-		    bool in_use);
+void hca_table_free(struct hca_function *fn, struct hca_table *table,
+		    hca_hold_t hold);
 
 #endif

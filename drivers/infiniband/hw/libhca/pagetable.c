@@ -1,50 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Page tables of any depth, and the flat lists of fast registration. */
 
-#include <linux/dma-mapping.h>
 #include <linux/export.h>
 #include <linux/slab.h>
 #include <rdma/ib_verbs.h>
 
 #include <libhca/pagelist.h>
 
+#include "life.h"
+#include "memory.h"
+
 static size_t hca_node_size(struct hca_table *table, struct hca_node *node)
 {
 	return node == &table->root ? table->root_size : table->node_size;
 }
 
-/* kmalloc() aligns a power of two to its size, as the adapters want a node. */
 static int hca_node_alloc(struct hca_table *table, struct hca_node *node)
 {
-	size_t size = hca_node_size(table, node);
-	__le64 *entries = kzalloc(size, GFP_KERNEL | __GFP_NOWARN);
-
-	if (!entries)
-		return -ENOMEM;
-
-	node->dma = dma_map_single(table->dev, entries, size, DMA_TO_DEVICE);
-	if (dma_mapping_error(table->dev, node->dma)) {
-		kfree(entries);
-		return -ENOMEM;
-	}
-	node->entries = entries;
-	return 0;
+	node->entries = hca_block_alloc(table->memory, hca_node_size(table, node), &node->dma);
+	return node->entries ? 0 : -ENOMEM;
 }
 
 static void hca_node_free(struct hca_table *table, struct hca_node *node)
 {
-	if (!node->entries)
-		return;
-
-	dma_unmap_single(table->dev, node->dma, hca_node_size(table, node),
-			 DMA_TO_DEVICE);
-	kfree(node->entries);
-}
-
-static void hca_node_publish(struct hca_table *table, struct hca_node *node)
-{
-	dma_sync_single_for_device(table->dev, node->dma,
-				   hca_node_size(table, node), DMA_TO_DEVICE);
+	if (node->entries)
+		hca_block_free(table->memory, hca_node_size(table, node), node->entries,
+			       node->dma);
 }
 
 static void hca_table_release(void *res)
@@ -58,11 +39,11 @@ static void hca_table_release(void *res)
 }
 
 /* Follows the rules of the free functions in dmabuf.h. */
-void hca_table_free(struct hca_health *health, struct hca_table *table,
-		    bool in_use)
+void hca_table_free(struct hca_function *fn, struct hca_table *table,
+		    hca_hold_t hold)
 {
 	if (table->levels)
-		hca_retire(health, in_use,
+		hca_retire(fn, hold,
 			   table->root_size + (size_t)table->nr_below * table->node_size,
 			   hca_table_release, table, sizeof(*table));
 }
@@ -113,14 +94,14 @@ static void hca_table_link(struct hca_table *table, struct hca_pages *pages,
 
 /**
  * hca_table_build() - list pages in a table of as few levels as will do
- * @health: the adapter
+ * @fn: the function
  * @table: to fill in
  * @pages: at least one page; used up
  * @format: the adapter's
  *
  * Return: 0, -ENOMEM, or -EINVAL if the table would be too deep.
  */
-int hca_table_build(struct hca_health *health, struct hca_table *table,
+int hca_table_build(struct hca_function *fn, struct hca_table *table,
 		    struct hca_pages *pages,
 		    const struct hca_table_format *format)
 {
@@ -147,7 +128,7 @@ int hca_table_build(struct hca_health *health, struct hca_table *table,
 	}
 	*table = (struct hca_table){
 		.below = below,
-		.dev = health->dev,
+		.memory = fn->memory,
 		.nr_below = nr_below,
 		.node_size = BIT(format->shift),
 		.root_size = root_entries * sizeof(__le64),
@@ -156,20 +137,18 @@ int hca_table_build(struct hca_health *health, struct hca_table *table,
 	};
 	for (u32 i = 0; i <= nr_below; i++) {
 		if (hca_node_alloc(table, hca_table_node(table, i))) {
-			hca_table_free(health, table, false);
+			hca_table_free(fn, table, HCA_RELEASED);
 			return -ENOMEM;
 		}
 	}
 
 	hca_table_link(table, pages, format);
-	for (u32 i = 0; i <= nr_below; i++)
-		hca_node_publish(table, hca_table_node(table, i));
 	return 0;
 }
 EXPORT_SYMBOL_GPL(hca_table_build);
 
 /* Allocates an empty table of one level, with @room entries in one piece. */
-int hca_table_alloc_flat(struct hca_health *health, struct hca_table *table,
+int hca_table_alloc_flat(struct hca_function *fn, struct hca_table *table,
 			 size_t room)
 {
 	int err;
@@ -178,7 +157,7 @@ int hca_table_alloc_flat(struct hca_health *health, struct hca_table *table,
 		return -EINVAL;
 
 	*table = (struct hca_table){
-		.dev = health->dev,
+		.memory = fn->memory,
 		.root_size = room * sizeof(__le64),
 	};
 	err = hca_node_alloc(table, &table->root);
@@ -189,16 +168,15 @@ int hca_table_alloc_flat(struct hca_health *health, struct hca_table *table,
 EXPORT_SYMBOL_GPL(hca_table_alloc_flat);
 
 /* Lists @pages in a table of one level, however many they are. */
-int hca_table_build_flat(struct hca_health *health, struct hca_table *table,
+int hca_table_build_flat(struct hca_function *fn, struct hca_table *table,
 			 struct hca_pages *pages)
 {
-	int err = hca_table_alloc_flat(health, table, pages->count);
+	int err = hca_table_alloc_flat(fn, table, pages->count);
 
 	if (err)
 		return err;
 
 	table->count = hca_pages_fill(pages, table->root.entries, pages->count, 0);
-	hca_node_publish(table, &table->root);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(hca_table_build_flat);
@@ -260,7 +238,6 @@ out:
 	mr->length = table->count * size - (mr->iova & (size - 1)) - (page - end);
 	if (sg_offset)
 		*sg_offset = skip;
-	hca_node_publish(table, &table->root);
 	return done;
 }
 EXPORT_SYMBOL_GPL(hca_table_map_sg);

@@ -102,14 +102,14 @@ void hca_region_replace(struct hca_region *region, struct hca_region *old)
 EXPORT_SYMBOL_GPL(hca_region_replace);
 
 /* Follows the rules of the free functions in dmabuf.h. */
-void hca_region_free(struct hca_health *health, struct hca_region *region,
-		     bool in_use)
+void hca_region_free(struct hca_function *fn, struct hca_region *region,
+		     hca_hold_t hold)
 {
 	if (region->owner) {
-		region->owner->exposed |= in_use;
+		region->owner->exposed |= hold;
 		region->owner = NULL;
 		region->umem = NULL;
 	}
-	hca_umem_free(health, &region->umem, in_use || region->exposed);
+	hca_umem_free(fn, &region->umem, hold | region->exposed);
 }
 EXPORT_SYMBOL_GPL(hca_region_free);

@@ -4,7 +4,7 @@
 
 #include <rdma/ib_umem.h>
 
-#include <libhca/health.h>
+#include <libhca/function.h>
 
 struct ib_dmah;
 
@@ -13,14 +13,14 @@ struct ib_dmah;
  * @umem: pinned and mapped; it also holds the MR's address and length
  * @owner: the region that @umem belongs to, during a re-registration
  * @access: the MR's rights
- * @exposed: a key that the adapter never gave up may still reach @umem
+ * @exposed: the adapter's hold on earlier keys that reach @umem
  * @replaced: another MR has taken over, and this one is an empty shell
  */
 struct hca_region {
 	struct ib_umem *umem;
 	struct hca_region *owner;
 	int access;
-	bool exposed;
+	hca_hold_t exposed;
 	bool replaced;
 };
 
@@ -32,7 +32,7 @@ int hca_region_import(struct hca_region *region, struct ib_device *ibdev,
 int hca_region_derive(struct hca_region *region, struct hca_region *old, int flags,
 		      u64 start, u64 length, u64 iova, int access);
 void hca_region_replace(struct hca_region *region, struct hca_region *old);
-void hca_region_free(struct hca_health *health, struct hca_region *region,
-		     bool in_use);
+void hca_region_free(struct hca_function *fn, struct hca_region *region,
+		     hca_hold_t hold);
 
 #endif

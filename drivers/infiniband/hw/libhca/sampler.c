@@ -17,10 +17,10 @@ static void hca_sampler_work(struct work_struct *work)
 	wake_up_all(&sampler->wait);
 }
 
-void hca_sampler_init(struct hca_sampler *sampler, struct hca_health *health,
+void hca_sampler_init(struct hca_sampler *sampler, struct hca_function *fn,
 		      void (*fetch)(struct hca_sampler *sampler))
 {
-	sampler->health = health;
+	sampler->fn = fn;
 	sampler->fetch = fetch;
 	sampler->busy = false;
 	INIT_WORK(&sampler->work, hca_sampler_work);
@@ -54,7 +54,7 @@ void hca_sampler_refresh(struct hca_sampler *sampler)
 {
 	long patience;
 
-	if (hca_health_state(sampler->health) != HCA_LIVE)
+	if (!hca_is_live(sampler->fn))
 		return;
 
 	patience = hca_sampler_start(sampler);

@@ -4,7 +4,7 @@
 #include <linux/export.h>
 #include <rdma/ib_verbs.h>
 
-#include <libhca/cmdslot.h>
+#include <libhca/hold.h>
 #include <libhca/stage.h>
 
 /**

@@ -1,70 +1,75 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* How a failed device parts from its users. */
+/*
+ * How a failed device parts from its users.
+ *
+ * When a device is unregistered while any queue of the NVMe host is left on it,
+ * that host deletes every controller that has ever used the device, and so the
+ * disks under mounted filesystems. With no queue left they all stay, and reconnect
+ * to the next device. The host has a PD on a device for exactly as long as it has
+ * a queue there. Its own timeouts bound that: a connect to a target that has hung
+ * takes the longest, a minute by default.
+ */
 
-#include <linux/delay.h>
 #include <linux/export.h>
 
-#include <libhca/objtable.h>
-#include <libhca/users.h>
 #include <libhca/verbs.h>
 
-#define HCA_USERS_PATIENCE	(10 * HZ)
-#define HCA_USERS_STEP_MS	250
+#include "life.h"
 
-/* The device need not be registered. */
-void hca_users_tell_fatal(struct ib_device *ibdev)
+static bool hca_pd_is_nvme_host(const struct ib_pd *pd)
 {
-	if (!ib_device_try_get(ibdev))
-		return;
-
-	hca_device_event(ibdev, IB_EVENT_DEVICE_FATAL);
-	ib_device_put(ibdev);
-}
-EXPORT_SYMBOL_GPL(hca_users_tell_fatal);
-
-static bool hca_has_kernel_connections(struct hca_objtable *qps)
-{
-	struct hca_obj *obj;
-	unsigned long id;
-
-	guard(rcu)();
-
-	xa_for_each(&qps->xa, id, obj) {
-		const struct ib_qp *qp;
-		bool found;
-
-		if (!refcount_inc_not_zero(&obj->refs))
-			continue;
-
-		smp_rmb(); /* pairs with the barrier in hca_obj_publish() */
-		qp = obj->item;
-		found = qp->qp_type == IB_QPT_RC && !qp->uobject;
-		hca_obj_put(obj);
-		if (found)
-			return true;
-	}
-	return false;
+	return rdma_is_kernel_res(&pd->res) && !strcmp(pd->res.kern_name, "nvme_rdma");
 }
 
 /**
- * hca_users_await() - let kernel users close their flushed connections
- * @qps: of a failed device; each begins with its struct ib_qp
- * @hurry: optional; ends the wait when it is true
+ * hca_pd_get() - admit a new user to the present device
+ * @fn: the function
+ * @pd: as the alloc_pd verb gets it
  *
- * The NVMe host deletes the controllers that have queues on a device when that
- * is unregistered, and first waits a minute for each to shut down. One that has
- * seen its queues fail, and freed them, stays and reconnects to the next device.
- * The last sleep is for what it frees after a QP.
+ * Context: any.
+ * Return: 0, or -ENETDOWN if the device is about to be replaced.
  */
-void hca_users_await(struct hca_objtable *qps, const bool *hurry)
+int hca_pd_get(struct hca_function *fn, const struct ib_pd *pd)
 {
-	unsigned long deadline = jiffies + HCA_USERS_PATIENCE;
-	bool connected = true;
+	guard(spinlock_irqsave)(&fn->lock);
 
-	while (connected && time_before(jiffies, deadline) &&
-	       !(hurry && READ_ONCE(*hurry))) {
-		connected = hca_has_kernel_connections(qps);
-		msleep(HCA_USERS_STEP_MS);
-	}
+	if (fn->state >= HCA_DRAINING)
+		return -ENETDOWN;
+
+	fn->nvme_pds += hca_pd_is_nvme_host(pd);
+	return 0;
 }
-EXPORT_SYMBOL_GPL(hca_users_await);
+EXPORT_SYMBOL_GPL(hca_pd_get);
+
+/**
+ * hca_pd_put() - undo hca_pd_get()
+ * @fn: the function
+ * @pd: the same PD
+ *
+ * Context: any.
+ */
+void hca_pd_put(struct hca_function *fn, const struct ib_pd *pd)
+{
+	guard(spinlock_irqsave)(&fn->lock);
+
+	fn->nvme_pds -= hca_pd_is_nvme_host(pd);
+}
+EXPORT_SYMBOL_GPL(hca_pd_put);
+
+/* Whether a failed device can be unregistered without harm to a user. */
+bool hca_users_are_ready(struct hca_function *fn)
+{
+	guard(spinlock_irqsave)(&fn->lock);
+
+	return !fn->nvme_pds;
+}
+
+/* The device need not be registered. */
+void hca_users_tell_fatal(struct hca_function *fn)
+{
+	if (!ib_device_try_get(fn->ibdev))
+		return;
+
+	hca_device_event(fn->ibdev, IB_EVENT_DEVICE_FATAL);
+	ib_device_put(fn->ibdev);
+}

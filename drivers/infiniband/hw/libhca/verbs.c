@@ -4,7 +4,7 @@
 #include <linux/export.h>
 #include <rdma/ib_mad.h>
 
-#include <libhca/health.h>
+#include <libhca/function.h>
 #include <libhca/trace.h>
 #include <libhca/verbs.h>
 
@@ -26,9 +26,9 @@ EXPORT_SYMBOL_GPL(hca_link_layer);
 
 /* For the query_port verb: state and speed. A failed adapter's port is down. */
 int hca_query_link(struct ib_device *ibdev, struct net_device *netdev,
-		   const struct hca_health *health, struct ib_port_attr *attr)
+		   const struct hca_function *fn, struct ib_port_attr *attr)
 {
-	attr->state = hca_failed(health) ? IB_PORT_DOWN : ib_get_curr_port_state(netdev);
+	attr->state = hca_failed(fn) ? IB_PORT_DOWN : ib_get_curr_port_state(netdev);
 	attr->phys_state = attr->state == IB_PORT_ACTIVE ? IB_PORT_PHYS_STATE_LINK_UP :
 							   IB_PORT_PHYS_STATE_DISABLED;
 	return ib_get_eth_speed(ibdev, 1, &attr->active_speed, &attr->active_width);
@@ -43,6 +43,25 @@ void hca_disassociate_ucontext(struct ib_ucontext *context)
 {
 }
 EXPORT_SYMBOL_GPL(hca_disassociate_ucontext);
+
+/**
+ * hca_modify_device() - the modify_device verb, for writes to node_desc
+ * @ibdev: the device, whose adapter has no use for the description
+ * @mask: what to change
+ * @change: the new values
+ *
+ * Context: any.
+ * Return: 0, or -EOPNOTSUPP for any other change.
+ */
+int hca_modify_device(struct ib_device *ibdev, int mask, struct ib_device_modify *change)
+{
+	if (mask == IB_DEVICE_MODIFY_NODE_DESC)
+		memcpy(ibdev->node_desc, change->node_desc, sizeof(ibdev->node_desc));
+	else if (mask)
+		return -EOPNOTSUPP;
+	return 0;
+}
+EXPORT_SYMBOL_GPL(hca_modify_device);
 
 /**
  * hca_qp_attr_update() - remember what modify_qp set, for query_qp

@@ -4,7 +4,7 @@
 
 #include <rdma/ib_verbs.h>
 
-struct hca_health;
+struct hca_function;
 
 /* The only P_Key of a RoCE port. */
 #define HCA_PKEYS 1
@@ -12,8 +12,9 @@ struct hca_health;
 int hca_query_pkey(struct ib_device *ibdev, u32 port, u16 index, u16 *pkey);
 enum rdma_link_layer hca_link_layer(struct ib_device *ibdev, u32 port);
 int hca_query_link(struct ib_device *ibdev, struct net_device *netdev,
-		   const struct hca_health *health, struct ib_port_attr *attr);
+		   const struct hca_function *fn, struct ib_port_attr *attr);
 void hca_disassociate_ucontext(struct ib_ucontext *context);
+int hca_modify_device(struct ib_device *ibdev, int mask, struct ib_device_modify *change);
 
 void hca_qp_attr_update(struct ib_qp_attr *saved, const struct ib_qp_attr *attr,
 			int mask);

@@ -5,7 +5,7 @@
 #include <linux/log2.h>
 #include <linux/slab.h>
 
-#include <libhca/health.h>
+#include <libhca/function.h>
 #include <libhca/wrlog.h>
 
 int hca_wrlog_init(struct hca_wrlog *log, struct ib_qp *qp, u32 limit)
@@ -65,12 +65,7 @@ bool hca_cq_has_flushes(struct hca_cq *cq)
 }
 EXPORT_SYMBOL_GPL(hca_cq_has_flushes);
 
-/*
- * Writes up to @room completions and returns how many. Needs the CQ's lock.
- *
- * ib_cm takes a flushed MAD for one that it has cancelled, and would never tell
- * its user. So a MAD ends like any datagram that is lost on the way.
- */
+/* Writes up to @room completions and returns how many. Needs the CQ's lock. */
 int hca_cq_poll_flushes(struct hca_cq *cq, int room, struct ib_wc *wc)
 {
 	struct hca_wrlog *log;
@@ -82,7 +77,7 @@ int hca_cq_poll_flushes(struct hca_cq *cq, int room, struct ib_wc *wc)
 		for (; cons != prod && polled < room; cons++)
 			wc[polled++] = (struct ib_wc){
 				.wr_id = hca_wrlog_at(log, cons)->wr_id,
-				.status = log->sends_mads ? IB_WC_SUCCESS : IB_WC_WR_FLUSH_ERR,
+				.status = IB_WC_WR_FLUSH_ERR,
 				.qp = log->qp,
 			};
 		hca_wrlog_retire(log, cons);

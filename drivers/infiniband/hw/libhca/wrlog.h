@@ -33,7 +33,6 @@ struct hca_wr {
  * @limit: requests that may be outstanding
  * @qp: the owner
  * @flush_entry: in hca_cq.flushing while software completes the requests
- * @sends_mads: set by the driver for the send queue of the GSI QP
  *
  * A driver whose ring holds @limit requests of the largest size needs no other
  * check for fullness.
@@ -44,7 +43,6 @@ struct hca_wrlog {
 	u32 limit;
 	struct ib_qp *qp;
 	struct list_head flush_entry;
-	bool sends_mads;
 };
 
 /**

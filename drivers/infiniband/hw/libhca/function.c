@@ -1,0 +1,328 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Making and removing the devices of a function. */
+
+#include <linux/delay.h>
+#include <linux/export.h>
+#include <linux/slab.h>
+
+#include "cmdwatch.h"
+#include "history.h"
+#include "life.h"
+
+/* How often a failed device is looked at. */
+#define HCA_WATCH_MS		100
+/* The pause after a failed bring-up doubles from one second up to 2^6. */
+#define HCA_MAX_BACKOFF_SHIFT	6U
+
+/* A step of the work returns the jiffies until the next, or that none is due. */
+#define HCA_IDLE		(-1L)
+
+static bool hca_is_blocked(struct hca_function *fn, unsigned int blockers)
+{
+	return READ_ONCE(fn->blockers) & blockers;
+}
+
+/* Has the work look at the function now. Any context. */
+void hca_function_kick(struct hca_function *fn)
+{
+	guard(spinlock_irqsave)(&fn->lock);
+
+	if (!(fn->blockers & HCA_UNBOUND))
+		mod_delayed_work(system_long_wq, &fn->work, 0);
+}
+
+static bool hca_begin_start(struct hca_function *fn)
+{
+	guard(spinlock_irqsave)(&fn->lock);
+
+	if (fn->blockers || !hca_move_locked(fn, HCA_START))
+		return false;
+
+	WRITE_ONCE(fn->detached, false);
+	fn->ended = HCA_RELEASED;
+	fn->attempts++;
+	return true;
+}
+
+/* Returns -EAGAIN if the function is to have no device at present. */
+static int hca_device_alloc(struct hca_function *fn)
+{
+	struct ib_device *ibdev;
+
+	guard(mutex)(&fn->device_lock);
+
+	if (!hca_begin_start(fn))
+		return -EAGAIN;
+
+	ibdev = fn->ops->alloc(fn->context, hca_identity_net(fn));
+	if (IS_ERR(ibdev)) {
+		hca_move(fn, HCA_REMOVED);
+		return dev_err_probe(fn->dev, PTR_ERR(ibdev), "no RDMA: cannot set up a device\n");
+	}
+	fn->ibdev = ibdev;
+	return 0;
+}
+
+static void hca_device_free(struct hca_function *fn)
+{
+	struct ib_device *ibdev = fn->ibdev;
+
+	scoped_guard(mutex, &fn->device_lock) {
+		hca_move(fn, HCA_REMOVED);
+		fn->ibdev = NULL;
+	}
+	flush_work(&fn->verdict);
+	hca_quarantine_inherit(fn);
+	hca_gsi_free(fn);
+	fn->ops->free(ibdev);
+}
+
+static void hca_device_remove(struct hca_function *fn)
+{
+	scoped_guard(mutex, &fn->device_lock)
+		fn->whole = false;
+
+	fn->ops->down(fn->ibdev);
+	hca_device_free(fn);
+}
+
+static long hca_backoff(struct hca_function *fn)
+{
+	if (!fn->attempts)
+		return 0;
+	return HZ << min(fn->attempts - 1, HCA_MAX_BACKOFF_SHIFT);
+}
+
+static long hca_start_failed(struct hca_function *fn)
+{
+	guard(spinlock_irqsave)(&fn->lock);
+
+	if (fn->persistent)
+		return hca_backoff(fn);
+
+	hca_move_locked(fn, HCA_GIVE_UP);
+	return HCA_IDLE;
+}
+
+static long hca_start(struct hca_function *fn)
+{
+	int err = hca_device_alloc(fn);
+
+	if (err == -EAGAIN)
+		return HCA_IDLE;
+	if (err)
+		return hca_start_failed(fn);
+
+	if (fn->ops->up(fn->ibdev)) {
+		hca_device_free(fn);
+		return hca_start_failed(fn);
+	}
+
+	guard(mutex)(&fn->device_lock);
+	guard(spinlock_irqsave)(&fn->lock);
+
+	fn->whole = true;
+	fn->persistent = true;
+	/* A device that has failed at the last moment is recovered like any other. */
+	if (hca_move_locked(fn, HCA_STARTED))
+		fn->attempts = 0;
+	return 0;
+}
+
+/* Whether a failed device still waits for its firmware to answer or to be reset. */
+static bool hca_awaits_firmware(struct hca_function *fn)
+{
+	return hca_state(fn) == HCA_FAILED && !hca_detached(fn) && fn->ops->reclaim;
+}
+
+static long hca_recover(struct hca_function *fn)
+{
+	/* Only the return of the function tells whether it has been reset. */
+	if (hca_is_blocked(fn, HCA_OFFLINE))
+		return HCA_IDLE;
+
+	if (hca_awaits_firmware(fn) && hca_cmdslots_revived(fn->slots))
+		hca_reclaim(fn);
+	if (hca_awaits_firmware(fn) || !hca_users_are_ready(fn))
+		return msecs_to_jiffies(HCA_WATCH_MS);
+
+	hca_device_remove(fn);
+	return hca_backoff(fn);
+}
+
+static void hca_function_work(struct work_struct *work)
+{
+	struct hca_function *fn = container_of(work, struct hca_function, work.work);
+	long delay = HCA_IDLE;
+
+	if (!fn->ibdev)
+		delay = hca_start(fn);
+	else if (hca_failed(fn))
+		delay = hca_recover(fn);
+
+	if (delay != HCA_IDLE)
+		queue_delayed_work(system_long_wq, &fn->work, delay);
+}
+
+/**
+ * hca_function_create() - take charge of a PCI function
+ * @dev: the function, which outlasts the result
+ * @ops: its driver
+ * @context: for the driver's alloc() op
+ * @blocker: the first device is made once this is given to hca_function_unblock()
+ *
+ * Context: may sleep.
+ * Return: the function, or NULL if memory is short.
+ */
+struct hca_function *hca_function_create(struct device *dev,
+					 const struct hca_function_ops *ops,
+					 void *context, enum hca_blocker blocker)
+{
+	struct hca_function *fn = kzalloc_obj(*fn);
+
+	if (!fn)
+		return NULL;
+
+	fn->dev = dev;
+	fn->ops = ops;
+	fn->context = context;
+	fn->state = HCA_WAITING;
+	fn->blockers = blocker;
+	init_waitqueue_head(&fn->wait);
+	spin_lock_init(&fn->lock);
+	mutex_init(&fn->device_lock);
+	INIT_DELAYED_WORK(&fn->work, hca_function_work);
+	INIT_WORK(&fn->verdict, hca_verdict_work);
+	INIT_WORK(&fn->lift, hca_lift_work);
+
+	fn->journal = hca_journal_create(dev, ops->name);
+	if (!fn->journal || hca_memory_adopt(fn)) {
+		hca_journal_destroy(fn->journal);
+		kfree(fn);
+		return NULL;
+	}
+	return fn;
+}
+EXPORT_SYMBOL_GPL(hca_function_create);
+
+/**
+ * hca_function_unbind() - remove the function's device, and make no other
+ * @fn: the function
+ *
+ * The driver may go on reporting to the function until hca_function_destroy().
+ *
+ * Context: may sleep, and takes RTNL.
+ */
+void hca_function_unbind(struct hca_function *fn)
+{
+	hca_function_block(fn, HCA_UNBOUND);
+	cancel_delayed_work_sync(&fn->work);
+	if (!fn->ibdev)
+		return;
+
+	/* This is the last chance to leave nothing behind in the firmware. */
+	if (hca_awaits_firmware(fn) && hca_cmdslots_probe(fn->slots, HCA_GRACE_MS / 4))
+		hca_reclaim(fn);
+	hca_device_remove(fn);
+}
+EXPORT_SYMBOL_GPL(hca_function_unbind);
+
+/**
+ * hca_function_unplug() - unbind a function that is gone for good
+ * @fn: the function
+ * @why: a constant for the log and the journal
+ *
+ * To its users this is a failure, after which they may look for another device.
+ *
+ * Context: may sleep, and takes RTNL.
+ */
+void hca_function_unplug(struct hca_function *fn, const char *why)
+{
+	hca_function_suspend(fn, false, why);
+	while (!hca_users_are_ready(fn))
+		msleep(HCA_WATCH_MS);
+	hca_function_unbind(fn);
+}
+EXPORT_SYMBOL_GPL(hca_function_unplug);
+
+/**
+ * hca_function_destroy() - let go of a function that has been unbound
+ * @fn: the function
+ *
+ * What is still in quarantine stays with the PCI function.
+ *
+ * Context: may sleep.
+ */
+void hca_function_destroy(struct hca_function *fn)
+{
+	hca_identity_put_net(fn);
+	hca_memory_leave(fn);
+	hca_journal_destroy(fn->journal);
+	kfree(fn);
+}
+EXPORT_SYMBOL_GPL(hca_function_destroy);
+
+/**
+ * hca_function_journal() - find what is remembered of a function
+ * @fn: the function
+ *
+ * Context: any.
+ * Return: the journal, which lasts as long as @fn.
+ */
+struct hca_journal *hca_function_journal(struct hca_function *fn)
+{
+	return fn->journal;
+}
+EXPORT_SYMBOL_GPL(hca_function_journal);
+
+/**
+ * hca_function_block() - keep a function from getting a new device
+ * @fn: the function
+ * @blocker: why
+ *
+ * The present device, if there is one, is not disturbed.
+ *
+ * Context: any.
+ */
+void hca_function_block(struct hca_function *fn, enum hca_blocker blocker)
+{
+	guard(spinlock_irqsave)(&fn->lock);
+
+	WRITE_ONCE(fn->blockers, fn->blockers | blocker);
+	if (fn->attempts)
+		fn->persistent = true;
+}
+EXPORT_SYMBOL_GPL(hca_function_block);
+
+/**
+ * hca_function_unblock() - let a function have a device again
+ * @fn: the function
+ * @blocker: what has ended; nothing happens if it had not begun
+ *
+ * A failed device is replaced in the background.
+ *
+ * Context: any.
+ */
+void hca_function_unblock(struct hca_function *fn, enum hca_blocker blocker)
+{
+	scoped_guard(spinlock_irqsave, &fn->lock) {
+		if (!(fn->blockers & blocker))
+			return;
+		WRITE_ONCE(fn->blockers, fn->blockers & ~blocker);
+		hca_move_locked(fn, HCA_RETRY);
+	}
+	hca_function_kick(fn);
+}
+EXPORT_SYMBOL_GPL(hca_function_unblock);
+
+/**
+ * hca_function_sync() - wait for a bring-up or a removal that is under way
+ * @fn: the function, which is blocked by HCA_OFFLINE
+ *
+ * Context: may sleep. The caller does not hold RTNL.
+ */
+void hca_function_sync(struct hca_function *fn)
+{
+	flush_work(&fn->work.work);
+}
+EXPORT_SYMBOL_GPL(hca_function_sync);
