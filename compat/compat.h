@@ -26,7 +26,7 @@
 
 /* An older ib_core starts every device in the first namespace. */
 #ifndef ib_alloc_device_with_net
-#define ib_alloc_device_with_net(type, member, net) ib_alloc_device(type, member)
+#define ib_alloc_device_with_net(type, member, ...) ib_alloc_device(type, member)
 #endif
 
 #ifndef HAVE_PORT_EVENTS

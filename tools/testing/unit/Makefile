@@ -6,7 +6,8 @@
 
 O ?= ../../../build/unit
 hw := ../../../drivers/infiniband/hw
-lib := cmdslot dbrec dmabuf health journal pagelist pagetable quarantine sampler stage wrlog
+lib := block cmdslot cmdwait cmdwatch dbrec dmabuf failure function journal pagelist \
+	pagetable quarantine sampler stage states wrlog
 
 CFLAGS ?= -O1 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra -Werror -Wno-unused-parameter \
@@ -16,7 +17,7 @@ override CFLAGS += -std=gnu11 -Wall -Wextra -Werror -Wno-unused-parameter \
 
 headers := $(wildcard *.h $(hw)/libhca/*.h)
 empty := $(addprefix $(O)/include/,libhca/trace.h libhca/trace_io.h $(sort $(shell \
-	sed -En 's,^.include <((linux|rdma)/.*)>,\1,p' $(hw)/libhca/*.[ch])))
+	sed -En 's,^.include <((linux|net|rdma)/.*)>,\1,p' $(hw)/libhca/*.[ch])))
 objs := $(patsubst %.c,$(O)/%.o,$(wildcard *.c)) $(lib:%=$(O)/libhca-%.o)
 
 $(O)/hca-unit: $(objs)

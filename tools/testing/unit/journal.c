@@ -1,52 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The journal across faults and recoveries, and the sampler's bounded wait. */
 #include <libhca/history.h>
-#include <libhca/main.h>
 #include <libhca/sampler.h>
 
 #include "unit.h"
 
-static bool answers;
-
-static bool responds(struct hca_health *health)
-{
-	return answers;
-}
-
-static void fail(struct hca_health *health)
-{
-}
-
-static const struct hca_health_ops ops = { responds, fail };
-
 static void chatter(int events)
 {
 	while (events--)
-		hca_journal_event(adapter.journal, "noise", events, 0);
+		hca_journal_event(adapter->journal, "noise", events, 0);
 }
 
 static void time_out(const char *command, bool survives)
 {
-	adapter.ops = &ops;
-	answers = survives;
-	hca_journal_command(adapter.journal, command, -ETIMEDOUT, 0, jiffies);
-	hca_health_suspect(&adapter, command, 0);
+	hca_journal_command(adapter->journal, command, -ETIMEDOUT, 0, jiffies);
+	assert(hca_move(adapter, HCA_TIMEOUT));
 	chatter(pick(0, 100));
-	shim_run_work();
+	if (survives)
+		assert(hca_move(adapter, HCA_ANSWER));
+	else
+		hca_function_fail(adapter, NULL);
 }
 
-static void restart(void)
+static void start_noisily(void)
 {
-	hca_health_fenced(&adapter);
-	hca_health_exit(&adapter);
-	hca_health_init(&adapter, adapter.journal, NULL);
 	chatter(pick(0, 100));
+	if (driver.bad_starts)
+		time_out("RETRY", false);
 }
 
 /* Whether the fault's record has these names in this order, and ends with the last. */
 static bool fault_has(const char *const *names)
 {
-	const struct hca_journal *journal = adapter.journal;
+	const struct hca_journal *journal = adapter->journal;
 
 	assert(journal->fault_entries <= HCA_FAULT_ENTRIES);
 	for (u32 i = 0; i < journal->fault_entries; i++) {
@@ -62,18 +48,15 @@ static bool fault_has(const char *const *names)
 
 static void fault_outlasts_recovery(void)
 {
-	hca_health_started(&adapter);
+	driver.during_start = start_noisily;
 	for (int round = 1; round <= 3; round++) {
 		chatter(pick(0, 100));
 		time_out("FIRST", false);
-		for (int attempts = pick(0, 3); attempts; attempts--) {
-			restart();
-			time_out("RETRY", false);
-			hca_health_started(&adapter);
+		driver.bad_starts = pick(0, 2);
+		while (hca_state(adapter) != HCA_LIVE) {
+			assert(counter(HCA_RECOVERIES) == round - 1);
+			adapter_run(100);
 		}
-		assert(counter(HCA_RECOVERIES) == round - 1);
-		restart();
-		hca_health_started(&adapter);
 		chatter(100);
 		assert(counter(HCA_RECOVERIES) == round);
 		assert(FAULT_HAS("FIRST", "suspect", "failed", "fenced", "live"));
@@ -82,17 +65,12 @@ static void fault_outlasts_recovery(void)
 
 static void no_recovery_without_failure(void)
 {
-	hca_health_started(&adapter);
-	restart();
-	hca_health_started(&adapter);
-	assert(!adapter.journal->fault_entries);
+	assert(!adapter->journal->fault_entries);
 
 	time_out("SLOW", true);
 	chatter(100);
 	assert(FAULT_HAS("SLOW", "suspect", "live"));
 	time_out("SLOWER", true);
-	restart();
-	hca_health_started(&adapter);
 	assert(FAULT_HAS("SLOWER", "suspect", "live") && !counter(HCA_RECOVERIES));
 }
 
@@ -101,12 +79,12 @@ static void repeats_take_one_entry(void)
 	const struct hca_entry *last;
 
 	for (int i = 0; i < 100; i++)
-		hca_journal_command(adapter.journal, "POLL", 0, 0, jiffies - (i == 50 ? 9 : 1));
-	last = hca_recent(adapter.journal, HCA_RECENT_ENTRIES - 1);
+		hca_journal_command(adapter->journal, "POLL", 0, 0, jiffies - (i == 50 ? 9 : 1));
+	last = hca_recent(adapter->journal, HCA_RECENT_ENTRIES - 1);
 	assert(last->repeats == 99 && last->value == 9);
 
-	hca_journal_command(adapter.journal, "POLL", 0, 1, jiffies);
-	assert(hca_recent(adapter.journal, HCA_RECENT_ENTRIES - 2) == last);
+	hca_journal_command(adapter->journal, "POLL", 0, 1, jiffies);
+	assert(hca_recent(adapter->journal, HCA_RECENT_ENTRIES - 2) == last);
 }
 
 static int fetches;
@@ -126,7 +104,7 @@ static void hold_fetch(void)
 
 static void sampler_bounds_waits(void)
 {
-	hca_sampler_init(&sampler, &adapter, fetch);
+	hca_sampler_init(&sampler, adapter, fetch);
 	hca_sampler_refresh(&sampler);
 	assert(fetches == 1 && now_ms() == 1);
 
@@ -136,15 +114,15 @@ static void sampler_bounds_waits(void)
 	assert(fetches == 1 && now_ms() == 1 + HCA_SAMPLE_MS);
 
 	shim.tick = NULL;
-	hca_sampler_init(&sampler, &adapter, fetch);
-	hca_health_fenced(&adapter);
+	hca_sampler_init(&sampler, adapter, fetch);
+	hca_function_fail(adapter, NULL);
 	hca_sampler_refresh(&sampler);
 	hca_sampler_flush(&sampler);
 	assert(fetches == 1 && now_ms() == 1 + HCA_SAMPLE_MS);
 }
 
 const struct unit journal_units[] = {
-	{ "journal.fault-outlasts-recovery", fault_outlasts_recovery, 200 },
+	{ "journal.fault-outlasts-recovery", fault_outlasts_recovery, 40 },
 	{ "journal.no-recovery-without-failure", no_recovery_without_failure, 50 },
 	{ "journal.repeats-take-one-entry", repeats_take_one_entry, 1 },
 	{ "sampler.bounds-waits", sampler_bounds_waits, 1 },

@@ -7,7 +7,6 @@
 
 #include "unit.h"
 
-struct hca_health adapter;
 static u64 state;
 
 /* A number from @first to @last, by SplitMix64. Faults like the two ends. */
@@ -27,25 +26,23 @@ u64 counter(enum hca_counter which)
 {
 	u64 values[HCA_COUNTERS];
 
-	hca_counters_read(adapter.journal, values);
+	hca_counters_read(adapter->journal, values);
 	return values[which];
 }
 
 static void run_rounds(const struct unit *unit)
 {
-	static struct device dev;
-
 	for (int round = 0; round < unit->rounds; round++) {
-		struct hca_journal *journal;
+		long bound;
 
 		shim = (struct shim){};
-		journal = hca_journal_create(&dev, "unit");
+		driver = (struct driver){ .fences = true };
+		adapter_bind();
+		bound = shim.live;
 		shim.live = 0;
-		hca_health_init(&adapter, journal, NULL);
 		unit->run();
-		hca_health_exit(&adapter);
-		assert(!shim.live && !shim.atomic);
-		hca_journal_destroy(journal);
+		adapter_unbind();
+		assert(shim.live == -bound && !shim.atomic);
 	}
 }
 
@@ -66,7 +63,8 @@ static bool run(const struct unit *unit)
 int main(int argc, char **argv)
 {
 	static const struct unit *const tables[] = {
-		ring_units, page_units, memory_units, command_units, journal_units
+		ring_units, page_units, memory_units, command_units, journal_units,
+		life_units
 	};
 	const char *prefix = argc > 1 ? argv[1] : "";
 	int ran = 0, passed = 0;

@@ -18,33 +18,34 @@ struct holdings {
 static int acquire(struct holdings *h)
 {
 	static const struct hca_table_format format = { .shift = 4, .max_levels = 3 };
+	static struct dma_pool records = { 8 };
 	struct hca_pages pages;
 	int err;
 
 	*h = (struct holdings){};
 	hca_dbpages_init(&h->dbpages, NULL);
-	err = hca_buf_alloc(&adapter, &h->buf, 100) ?:
-	      hca_pagedbuf_alloc(&adapter, &h->paged, 5 * PAGE_SIZE, 12);
+	err = hca_buf_alloc(adapter, &h->buf, 100) ?:
+	      hca_pagedbuf_alloc(adapter, &h->paged, 5 * PAGE_SIZE, 12);
 	if (err)
 		return err;
 
 	hca_pages_of_pagedbuf(&pages, &h->paged, 12);
-	return hca_table_build(&adapter, &h->deep, &pages, &format) ?:
-	       hca_table_alloc_flat(&adapter, &h->flat, 7) ?:
-	       hca_dbrec_alloc(NULL, &h->kernel_rec) ?:
+	return hca_table_build(adapter, &h->deep, &pages, &format) ?:
+	       hca_table_alloc_flat(adapter, &h->flat, 7) ?:
+	       hca_dbrec_alloc(&records, &h->kernel_rec) ?:
 	       hca_dbrec_pin(&h->dbpages, &h->user_rec, PAGE_SIZE, 8);
 }
 
 /* Twice, since the second time must do nothing. */
-static void release(struct holdings *h, bool in_use)
+static void release(struct holdings *h, hca_hold_t hold)
 {
 	for (int i = 0; i < 2; i++) {
-		hca_dbrec_free(&adapter, &h->user_rec, in_use);
-		hca_dbrec_free(&adapter, &h->kernel_rec, in_use);
-		hca_table_free(&adapter, &h->flat, in_use);
-		hca_table_free(&adapter, &h->deep, in_use);
-		hca_pagedbuf_free(&adapter, &h->paged, in_use);
-		hca_buf_free(&adapter, &h->buf, in_use);
+		hca_dbrec_free(adapter, &h->user_rec, hold);
+		hca_dbrec_free(adapter, &h->kernel_rec, hold);
+		hca_table_free(adapter, &h->flat, hold);
+		hca_table_free(adapter, &h->deep, hold);
+		hca_pagedbuf_free(adapter, &h->paged, hold);
+		hca_buf_free(adapter, &h->buf, hold);
 	}
 	memset(h, 0xff, sizeof(*h));
 }
@@ -58,10 +59,10 @@ static void each_allocation_fails(void)
 		shim.fail_in = ++n;
 		err = acquire(&h);
 		assert(!err == (shim.fail_in > 0));
-		release(&h, false);
+		release(&h, HCA_RELEASED);
 		assert(!shim.live);
 	} while (err);
-	assert(n > 20);
+	assert(n > 14);
 }
 
 static void quarantine(void)
@@ -73,34 +74,60 @@ static void quarantine(void)
 	assert(!acquire(&h));
 	held = shim.live;
 	cpu = h.buf.cpu;
-	release(&h, true);
+	release(&h, HCA_HELD);
 	/* Six notes and a hold on the device came, and the doorbell page's use count went. */
 	assert(shim.live == held + 6 && !cpu[99]);
 	/* The buffers, six nodes and a list of seven, a record and a page. */
 	assert(counter(HCA_QUARANTINED_BYTES) ==
 	       100 + 5 * PAGE_SIZE + 6 * 16 + 7 * 8 + 8 + PAGE_SIZE);
 
-	hca_health_fenced(&adapter);
+	hca_function_fenced(adapter);
 	assert(!shim.live && !counter(HCA_QUARANTINED_BYTES));
 	assert(!acquire(&h));
-	release(&h, true);
+	release(&h, HCA_HELD);
 }
 
+/* The next binding finds what the last one had to leave to the function. */
 static void never_fenced(void)
 {
-	struct hca_health other;
-	struct hca_buf buf;
-	u8 *cpu;
+	struct hca_table table;
+	__le64 *entries;
 
-	hca_health_init(&other, adapter.journal, NULL);
-	assert(!hca_buf_alloc(&other, &buf, 64));
-	cpu = buf.cpu;
-	hca_buf_free(&other, &buf, true);
-	hca_health_exit(&other);
-	assert(!cpu[63] && shim.module_users == 1 && shim.messages == 1);
-	assert(counter(HCA_QUARANTINED_BYTES) == 64);
-	hca_function_was_reset(other.journal);
-	assert(!shim.live && !shim.module_users && !counter(HCA_QUARANTINED_BYTES));
+	assert(!hca_table_alloc_flat(adapter, &table, 8));
+	entries = table.root.entries;
+	hca_table_free(adapter, &table, HCA_HELD);
+	adapter_unbind();
+	assert(!entries[7] && shim.module_users == 1 && shim.messages == 1);
+
+	adapter_bind();
+	assert(counter(HCA_QUARANTINED_BYTES) == 64 && !shim.module_users);
+	hca_quarantine_lift(adapter, HCA_HELD);
+	assert(!shim.live && !counter(HCA_QUARANTINED_BYTES));
+}
+
+/* What is in doubt goes with the last doubt, unless something else holds it too. */
+static void doubts(void)
+{
+	struct hca_buf buf;
+
+	hca_doubt_begin(adapter);
+	hca_doubt_begin(adapter);
+	assert(!hca_buf_alloc(adapter, &buf, 1));
+	hca_buf_free(adapter, &buf, HCA_IN_DOUBT);
+	assert(!hca_buf_alloc(adapter, &buf, 2));
+	hca_buf_free(adapter, &buf, HCA_IN_DOUBT | HCA_HELD);
+
+	hca_doubt_end(adapter);
+	shim_run_work();
+	assert(counter(HCA_QUARANTINED_BYTES) == 3);
+	hca_doubt_end(adapter);
+	shim_run_work();
+	assert(counter(HCA_QUARANTINED_BYTES) == 2);
+
+	assert(!hca_buf_alloc(adapter, &buf, 4));
+	hca_buf_free(adapter, &buf, HCA_IN_DOUBT);
+	assert(counter(HCA_QUARANTINED_BYTES) == 2);
+	hca_function_fenced(adapter);
 }
 
 static void records_share_pages(void)
@@ -119,13 +146,13 @@ static void records_share_pages(void)
 	shim.mm = &pages;
 	assert(!hca_dbrec_pin(&pages, &forked, 0x7008, 8));
 	assert(forked.dbrec_dma != a.dbrec_dma);
-	hca_dbrec_free(&adapter, &forked, false);
+	hca_dbrec_free(adapter, &forked, HCA_RELEASED);
 
 	/* One record in doubt keeps the page pinned after its last user. */
-	hca_dbrec_free(&adapter, &a, true);
-	hca_dbrec_free(&adapter, &b, false);
+	hca_dbrec_free(adapter, &a, HCA_HELD);
+	hca_dbrec_free(adapter, &b, HCA_RELEASED);
 	assert(shim.live);
-	hca_health_fenced(&adapter);
+	hca_function_fenced(adapter);
 }
 
 static int stages_up, stage_to_fail;
@@ -170,6 +197,7 @@ const struct unit memory_units[] = {
 	{ "memory.each-allocation-fails", each_allocation_fails, 1 },
 	{ "memory.quarantine", quarantine, 1 },
 	{ "memory.never-fenced", never_fenced, 1 },
+	{ "memory.doubts", doubts, 1 },
 	{ "dbrec.shared-pages", records_share_pages, 1 },
 	{ "stage.unwind", stages_unwind, 1 },
 	{}

@@ -110,13 +110,13 @@ static void walk_pagedbuf(void)
 	struct hca_pages pages;
 	u64 page[128];
 
-	assert(!hca_pagedbuf_alloc(&adapter, &buf, size, chunk_shift));
+	assert(!hca_pagedbuf_alloc(adapter, &buf, size, chunk_shift));
 	assert(buf.count == DIV_ROUND_UP(size, BIT(chunk_shift)));
 	for (size_t at = 0; at < buf.count << chunk_shift; at += BIT(shift))
 		page[count++] = (uintptr_t)hca_pagedbuf_at(&buf, at);
 	hca_pages_of_pagedbuf(&pages, &buf, shift);
 	expect_walk(&pages, page, count);
-	hca_pagedbuf_free(&adapter, &buf, false);
+	hca_pagedbuf_free(adapter, &buf, HCA_RELEASED);
 }
 
 static u64 entry_at(dma_addr_t node, size_t i)
@@ -158,7 +158,7 @@ static void table_levels(void)
 		levels++;
 	if (format.wide_root && format.max_levels > 1)
 		levels = min(levels, format.max_levels);
-	err = hca_table_build(&adapter, &table, &pages, &format);
+	err = hca_table_build(adapter, &table, &pages, &format);
 	assert(err == (levels > format.max_levels ? -EINVAL : 0));
 	if (err)
 		return;
@@ -170,7 +170,7 @@ static void table_levels(void)
 			(i == count - 2 ? NEXT_TO_LAST : 0)));
 	if (count % BIT(bits))
 		assert(!look_up(&table, bits, count));
-	hca_table_free(&adapter, &table, false);
+	hca_table_free(adapter, &table, HCA_RELEASED);
 }
 
 static void table_flat(void)
@@ -180,13 +180,13 @@ static void table_flat(void)
 	struct hca_pages pages;
 	struct memory *m = start_walk(&pages, count);
 
-	assert(hca_table_alloc_flat(&adapter, &table, 0) == -EINVAL);
-	assert(hca_table_alloc_flat(&adapter, &table, BIT(29)) == -EINVAL);
-	assert(!hca_table_build_flat(&adapter, &table, &pages));
+	assert(hca_table_alloc_flat(adapter, &table, 0) == -EINVAL);
+	assert(hca_table_alloc_flat(adapter, &table, BIT(29)) == -EINVAL);
+	assert(!hca_table_build_flat(adapter, &table, &pages));
 	assert(table.levels == 1 && table.count == count);
 	for (int i = 0; i < count; i++)
 		assert(entry_at(table.root.dma, i) == m->page[i]);
-	hca_table_free(&adapter, &table, false);
+	hca_table_free(adapter, &table, HCA_RELEASED);
 }
 
 /* Pages of 16 bytes: every kind of boundary is frequent, and each byte checked. */
@@ -219,7 +219,7 @@ static void map_sg(void)
 	u64 first, last = 0;
 
 	make_list(sg, nents);
-	assert(!hca_table_alloc_flat(&adapter, &table, room));
+	assert(!hca_table_alloc_flat(adapter, &table, room));
 	offset = sg->len + 1;
 	assert(hca_table_map_sg(&table, room, 0, &mr, sg, 1, &offset) == -EINVAL);
 	assert(hca_table_map_sg(&table, room, 0, &mr, sg, 0, NULL) == -EINVAL);
@@ -246,7 +246,7 @@ static void map_sg(void)
 	/* It stopped at the list's end, the table's end, or a gap. */
 	assert(i == nents || first + mr.length == room * TINY ||
 	       (sg[i].dma + at != last + 1 && (sg[i].dma | (last + 1)) % TINY));
-	hca_table_free(&adapter, &table, false);
+	hca_table_free(adapter, &table, HCA_RELEASED);
 }
 
 const struct unit page_units[] = {

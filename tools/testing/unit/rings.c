@@ -108,7 +108,7 @@ static void poll_flushes(struct hca_cq *cq, int room, u64 expected)
 	for (int i = 0; i < expected; i++) {
 		struct queue *q = container_of(wc[i].qp, struct queue, qp);
 
-		assert(wc[i].status == (q->log.sends_mads ? IB_WC_SUCCESS : IB_WC_WR_FLUSH_ERR));
+		assert(wc[i].status == IB_WC_WR_FLUSH_ERR);
 		assert(wc[i].wr_id == q->done++);
 	}
 }
@@ -121,10 +121,9 @@ static void log_flushes(void)
 	struct queue q[3];
 	struct hca_cq cq;
 
-	hca_cq_init(&cq, &ibcq, adapter.journal);
+	hca_cq_init(&cq, &ibcq, adapter->journal);
 	for (int i = 0; i < 3; i++)
 		queue_init(&q[i], pick(1, 20));
-	q[0].log.sends_mads = true;
 
 	for (int step = 0; step < 100; step++) {
 		int i = pick(0, 2), action = pick(0, 9);
@@ -164,7 +163,7 @@ static void flush_events(void)
 	struct hca_cq cq;
 	struct queue q;
 
-	hca_cq_init(&cq, &ibcq, adapter.journal);
+	hca_cq_init(&cq, &ibcq, adapter->journal);
 	queue_init(&q, 4);
 	cq.armed = true;
 	scoped_guard(spinlock, &cq.lock)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include <libhca/history.h>
+#include <libhca/life.h>
 
 struct shim shim;
 struct workqueue_struct *hca_wq, *hca_verdict_wq;
@@ -28,16 +29,6 @@ void list_del_init(struct list_head *item)
 	item->prev->next = item->next;
 	item->next->prev = item->prev;
 	INIT_LIST_HEAD(item);
-}
-
-void list_splice_init(struct list_head *from, struct list_head *to)
-{
-	while (!list_empty(from)) {
-		struct list_head *last = from->prev;
-
-		list_del_init(last);
-		list_add(last, to);
-	}
 }
 
 struct mutex *shim_lock(struct mutex *lock)
@@ -71,6 +62,26 @@ void shim_run_work(void)
 	}
 }
 
+void queue_delayed_work(struct workqueue_struct *wq, struct delayed_work *work,
+			unsigned long delay)
+{
+	if (shim.delayed)
+		return;
+
+	work->due = now_ms() + delay;
+	shim.delayed = work;
+}
+
+void shim_run_delayed_work(void)
+{
+	while (shim.delayed && now_ms() >= shim.delayed->due) {
+		struct work_struct *work = &shim.delayed->work;
+
+		shim.delayed = NULL;
+		work->func(work);
+	}
+}
+
 void shim_sleep(void)
 {
 	struct timer_list *timer = shim.timer;
@@ -84,6 +95,12 @@ void shim_sleep(void)
 	if (shim.tick)
 		shim.tick();
 	shim_run_work();
+}
+
+void msleep(unsigned int ms)
+{
+	for (unsigned long end = now_ms() + ms; now_ms() < end;)
+		shim_sleep();
 }
 
 void shim_sleep_on(const int *queue, int seen, unsigned long end)
@@ -111,7 +128,7 @@ void dev_err(struct device *dev, const char *fmt, ...)
 	shim.messages++;
 }
 
-/* As with kmalloc(), a power of two is aligned to its size. */
+/* As with coherent memory, a power of two is aligned to its size. */
 void *shim_alloc(size_t size, int fill, int gfp)
 {
 	size_t align = size > 16 && !(size & (size - 1)) ? size : 16;
@@ -148,29 +165,14 @@ void dma_free_coherent(struct device *dev, size_t size, void *cpu,
 	kfree(cpu);
 }
 
-/* The bus address is that of the adapter's copy; a note behind it leads back. */
-dma_addr_t dma_map_single(struct device *dev, void *cpu, size_t size, int dir)
+struct dma_pool *dma_pool_create(const char *name, struct device *dev, size_t size,
+				 size_t align, size_t boundary)
 {
-	void *copy = kmalloc(roundup_pow_of_two(size + sizeof(cpu)), GFP_KERNEL);
+	struct dma_pool *pool = kzalloc_obj(*pool);
 
-	if (copy) {
-		memcpy(copy, cpu, size);
-		memcpy(copy + size, &cpu, sizeof(cpu));
-	}
-	return (uintptr_t)copy;
-}
-
-void dma_sync_single_for_device(struct device *dev, dma_addr_t dma, size_t size,
-				int dir)
-{
-	void *copy = (void *)dma;
-
-	memcpy(copy, *(void **)(copy + size), size);
-}
-
-void dma_unmap_single(struct device *dev, dma_addr_t dma, size_t size, int dir)
-{
-	kfree((void *)dma);
+	if (pool)
+		pool->size = size;
+	return pool;
 }
 
 struct ib_umem *ib_umem_get_va(struct ib_device *ibdev, unsigned long addr,

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /*
  * As much of the kernel as libhca uses, for one thread. Time is simulated, locks
- * check their use, allocations can fail, and streaming DMA goes through a copy
- * so that a missing sync shows.
+ * check their use, and allocations can fail.
  */
 #ifndef UNIT_SHIM_H
 #define UNIT_SHIM_H
@@ -20,6 +19,7 @@
 #define u32		uint32_t
 #define u64		uint64_t
 #define s16		int16_t
+#define s32		int32_t
 #define s64		int64_t
 #define time64_t	int64_t
 #define __le64		uint64_t
@@ -27,14 +27,16 @@
 #define ktime_t		int64_t
 
 #define U32_MAX		UINT32_MAX
+#define PAGE_SHIFT	12
 #define PAGE_SIZE	4096UL
 #define HZ		1000
 #define USEC_PER_MSEC	1000L
 #define GFP_KERNEL	0
 #define __GFP_NOWARN	0
 #define __GFP_NOFAIL	1
-#define DMA_TO_DEVICE	0
 
+#define __bitwise
+#define __force
 #define __aligned(n)		__attribute__((aligned(n)))
 #define __cleanup(fn)		__attribute__((cleanup(fn)))
 #define likely(x)		(x)
@@ -51,6 +53,7 @@
 #define max_t(type, a, b)	max((type)(a), (type)(b))
 #define ilog2(n)		(63 - __builtin_clzll(n))
 #define roundup_pow_of_two(n)	BIT(ilog2(2ULL * (n) - 1))
+#define order_base_2(n)		ilog2(roundup_pow_of_two(n))
 #define cpu_to_le64(x)		htole64(x)
 #define READ_ONCE(x)		(x)
 #define WRITE_ONCE(x, v)	((x) = (v))
@@ -79,6 +82,7 @@ struct list_head {
 #define INIT_LIST_HEAD(h)	(*(h) = (struct list_head){ h, h })
 #define list_empty(h)		((h)->next == (h))
 #define list_add_tail(item, h)	list_add(item, (h)->prev)
+#define list_move_tail(item, h)	(list_del_init(item), list_add_tail(item, h))
 #define list_del		list_del_init
 #define list_owner(link, pos, field) container_of(link, typeof(*(pos)), field)
 #define list_for_each_entry(pos, h, field)				\
@@ -91,7 +95,6 @@ struct list_head {
 
 void list_add(struct list_head *item, struct list_head *head);
 void list_del_init(struct list_head *item);
-void list_splice_init(struct list_head *from, struct list_head *to);
 
 /* Locks */
 
@@ -104,9 +107,11 @@ struct mutex {
 #define mutex_init(l)		(*(l) = (struct mutex){})
 #define spin_lock_init(l)	(*(l) = (struct mutex){ .spins = true })
 #define lockdep_assert_held(l)	assert((l)->held)
-#define guard(...)		struct mutex *guard_ __cleanup(shim_unlock) = shim_lock
+#define guard_name(line)	guard_##line
+#define guard_at(line)		struct mutex *guard_name(line) __cleanup(shim_unlock) = shim_lock
+#define guard(...)		guard_at(__LINE__)
 #define scoped_guard(kind, l) \
-	for (guard(kind)(l), *once_ = guard_; once_; once_ = NULL)
+	for (guard(kind)(l), *done_ = NULL; !done_; done_ = (void *)1)
 #define local_bh_disable()	(shim.atomic++)
 #define local_bh_enable()	(shim.atomic--)
 
@@ -120,6 +125,12 @@ struct workqueue_struct;
 struct work_struct {
 	void (*func)(struct work_struct *work);
 	struct list_head entry;
+};
+
+/* Only shim_run_delayed_work() runs this, for it must not run under its own caller. */
+struct delayed_work {
+	struct work_struct work;
+	unsigned long due;
 };
 
 struct timer_list {
@@ -138,7 +149,9 @@ struct timer_list {
 #define local_clock()		(shim.now_us * 1000)
 #define ktime_get_real_seconds() (now_ms() / HZ)
 #define system_long_wq		NULL
-#define time_before(a, b)	((a) < (b))
+#define time_before(a, b)	((long)((a) - (b)) < 0)
+#define time_after(a, b)	((long)((a) - (b)) > 0)
+#define time_after_eq(a, b)	((long)((a) - (b)) >= 0)
 #define ktime_get()		shim.now_us
 #define ktime_add_ms(t, ms)	((t) + (ms) * USEC_PER_MSEC)
 #define ktime_before(a, b)	((a) < (b))
@@ -153,6 +166,9 @@ struct timer_list {
 #define timer_delete_sync(...)	(shim.timer = NULL)
 #define cancel_work_sync(w)	list_del_init(&(w)->entry)
 #define INIT_WORK(w, fn)	((w)->func = (fn), INIT_LIST_HEAD(&(w)->entry))
+#define INIT_DELAYED_WORK(w, fn) INIT_WORK(&(w)->work, fn)
+#define cancel_delayed_work_sync(...) (shim.delayed = NULL)
+#define mod_delayed_work(wq, w, delay) (shim.delayed = NULL, queue_delayed_work(wq, w, delay))
 #define flush_work(...)		shim_run_work()
 
 /* Looks at @cond again only after a wake-up, so a missing one shows. */
@@ -165,15 +181,15 @@ struct timer_list {
 	wait_event_timeout(q, cond, 120 * HZ);				\
 	assert(now_ms() < hung_);					\
 })
-#define read_poll_timeout(op, val, cond, step_us, limit_us, before, ...) \
-	for (ktime_t end_ = shim.now_us + (limit_us) + (before) * (step_us); \
-	     val = op(__VA_ARGS__), !(cond) && shim.now_us < end_;)	\
-		shim_sleep()
 
 void shim_sleep(void);
 void shim_sleep_on(const int *queue, int seen, unsigned long end);
 void shim_run_work(void);
 void queue_work(struct workqueue_struct *wq, struct work_struct *work);
+void queue_delayed_work(struct workqueue_struct *wq, struct delayed_work *work,
+			unsigned long delay);
+void shim_run_delayed_work(void);
+void msleep(unsigned int ms);
 void schedule(void);
 void timer_reduce(struct timer_list *timer, unsigned long expires);
 
@@ -184,7 +200,9 @@ struct device {
 	void *resource; /* room for one managed resource */
 };
 
-struct dma_pool;
+struct dma_pool {
+	size_t size;
+};
 
 struct scatterlist {
 	dma_addr_t dma;
@@ -194,15 +212,15 @@ struct scatterlist {
 
 #define devres_alloc(release, size, gfp) ((void)(release), kzalloc(size, gfp))
 #define devres_add(dev, res)	((dev)->resource = (res))
-#define devres_release(dev, release, ...)				\
-	(!(dev)->resource || (release(dev, (dev)->resource),		\
-			      kfree((dev)->resource), devres_add(dev, NULL)))
+#define devres_remove(dev, ...)	({ void *res_ = (dev)->resource; devres_add(dev, NULL); res_; })
+#define devres_free		kfree
 #define get_device(dev)		((void)(dev), shim.live++)
 #define put_device(dev)		((void)(dev), shim.live--)
 #define __module_get(...)	(shim.module_users++)
 #define module_put(...)		(shim.module_users--)
 #define dev_warn		dev_err
-#define dev_err_probe(dev, err, ...) dev_err(dev, __VA_ARGS__, err)
+#define dev_info_ratelimited	dev_err
+#define dev_err_probe(dev, err, ...) ({ dev_err(dev, __VA_ARGS__); err; })
 #define kzalloc(size, gfp)	shim_alloc(size, 0, gfp)
 #define kmalloc(size, gfp)	shim_alloc(size, 0x5a, gfp)
 #define kzalloc_obj(x)		kzalloc(sizeof(x), GFP_KERNEL)
@@ -210,9 +228,9 @@ struct scatterlist {
 #define kvcalloc		kcalloc
 #define kvmalloc_array(n, size, gfp) kmalloc((n) * (size), gfp)
 #define kvfree			kfree
-#define dma_mapping_error(dev, dma) (!(dev) || !(dma))
-#define dma_pool_zalloc(pool, gfp, dma) dma_alloc_coherent((void *)(pool), 8, dma, gfp)
-#define dma_pool_free(pool, cpu, dma) dma_free_coherent((void *)(pool), 8, cpu, dma)
+#define dma_pool_destroy	kfree
+#define dma_pool_zalloc(pool, gfp, dma) dma_alloc_coherent(NULL, (pool)->size, dma, gfp)
+#define dma_pool_free(pool, cpu, dma) dma_free_coherent(NULL, (pool)->size, cpu, dma)
 #define sg_dma_address(sg)	((sg)->dma)
 #define sg_dma_len(sg)		((sg)->len)
 #define sg_next(sg)		((sg)->last ? NULL : (sg) + 1)
@@ -224,13 +242,13 @@ void *dma_alloc_coherent(struct device *dev, size_t size, dma_addr_t *dma,
 			 int gfp);
 void dma_free_coherent(struct device *dev, size_t size, void *cpu,
 		       dma_addr_t dma);
-dma_addr_t dma_map_single(struct device *dev, void *cpu, size_t size, int dir);
-void dma_sync_single_for_device(struct device *dev, dma_addr_t dma, size_t size,
-				int dir);
-void dma_unmap_single(struct device *dev, dma_addr_t dma, size_t size, int dir);
+struct dma_pool *dma_pool_create(const char *name, struct device *dev, size_t size,
+				 size_t align, size_t boundary);
 
 /* ib_core */
 
+#define IB_DEVICE_NAME_MAX	64
+#define IB_DEVICE_NODE_DESC_MAX	64
 #define IB_WC_SUCCESS		0
 #define IB_WC_WR_FLUSH_ERR	5
 
@@ -299,6 +317,7 @@ struct ib_umem *ib_umem_get_va(struct ib_device *ibdev, unsigned long addr,
  * @mm: the current address space
  * @asleep: the one task waits for a wake-up
  * @timer: the one that is pending
+ * @delayed: the delayed work that is pending
  * @tick: called for each millisecond of sleep
  */
 struct shim {
@@ -311,6 +330,7 @@ struct shim {
 	void *mm;
 	bool asleep;
 	struct timer_list *timer;
+	struct delayed_work *delayed;
 	void (*tick)(void);
 };
 

@@ -3,7 +3,7 @@
 #ifndef LIBHCA_HOLD_H
 #define LIBHCA_HOLD_H
 
-#include <linux/errno.h>
+#include <linux/err.h>
 #include <linux/string.h>
 #include <linux/types.h>
 
