@@ -36,6 +36,7 @@ aim_at_driver() {
 }
 
 # arm N
+# A reply with a delay still reaches its caller, and a late one no longer does.
 # The kernel's count of allocations cannot be read or reset, but it rests at
 # "interval" after each failure.
 arm() {
@@ -44,6 +45,7 @@ arm() {
 	case $KIND in
 	fail | drop) inject "$KIND" "$1" ;;
 	delay) inject delay "$1" $((COMMAND_TIMEOUT * 1000 + 500)) ;;
+	late) inject delay "$1" $((COMMAND_TIMEOUT * 1000 + 2600)) ;;
 	hwrm) model set hwrm_fail "$1" ;;
 	*)
 		read -r interval <"${ALLOCATOR[$KIND]}/interval" &&
@@ -55,7 +57,7 @@ arm() {
 
 has_struck() {
 	case $KIND in
-	fail | drop | delay) struck ;;
+	fail | drop | delay | late) struck ;;
 	hwrm) (($(model get hwrm_fail) == 0)) ;;
 	*) holds "${ALLOCATOR[$KIND]}/times" 0 ;;
 	esac
@@ -64,7 +66,7 @@ has_struck() {
 # disarm WORKLOAD: an allocator has to fail once more, for its count to be known.
 disarm() {
 	case $KIND in
-	fail | drop | delay) model fault clear ;;
+	fail | drop | delay | late) model fault clear ;;
 	hwrm) model set hwrm_fail 0 ;;
 	*) until has_struck; do "$1" || return; done ;;
 	esac
@@ -86,7 +88,7 @@ load() {
 # refusal TEXT PATTERN: a workload's failure is an error return, unless it matches.
 refusal() {
 	has_struck && [[ ! $1 =~ $2 ]] && ((++REFUSED)) || fail "${1//not ok/failed:}" || return
-	[[ $KIND == @(drop|delay) ]] || equal "$(model objects)" "$OBJECTS"
+	[[ $KIND == @(drop|delay|late) ]] || equal "$(model objects)" "$OBJECTS"
 }
 
 # An object stays in the adapter if its command timed out or its destruction
@@ -97,15 +99,8 @@ start_afresh_if_needed() {
 	driver_unbind && nothing_remains && driver_bind && wait_for 60 device_ready && kmod_use
 }
 
-# A failed device gives a kernel user an address handle, and flushes its sends.
-failed_at_the_handle() {
-	[[ $REPLY == *'"WR flushed"'* ]] &&
-		dmesg | grep 'RDMA is down' | tail -n 1 | grep -q CREATE_AH
-}
-
 kernel_objects() {
-	kmod_do load/each_object 2>/dev/null || failed_at_the_handle ||
-		refusal "$REPLY" 'traffic: | gave |in time' || return
+	kmod_do load/each_object 2>/dev/null || refusal "$REPLY" 'traffic: | gave |in time' || return
 	start_afresh_if_needed
 }
 
@@ -136,6 +131,9 @@ sweep() {
 	echo "points: $ADAPTER $1 $2 $((n - 1)), with $errors errors returned" | tee -a "$OUT/points"
 	if [[ $2 == load ]]; then
 		driver_bind && wait_for 60 device_ready && ((n > 3))
+	elif [[ $1 == delay ]]; then
+		# Only the making of an address handle may be unable to wait.
+		((n > 1 && errors <= 1))
 	elif [[ "$MODULE $1 $2" != "erdma page user_objects" ]]; then
 		# That one takes pages only when a cache is empty, and may survive their lack.
 		((n > 1 && errors))

@@ -13,7 +13,8 @@ modprobe hca_test && faults_begin ${DEBUG_KERNEL:+30} || exit
 
 report=/sys/kernel/debug/libhca/$PCI
 
-# bnxt_en does not say that it has reset the firmware, unless that had crashed.
+# bnxt_en does not say that it has reset the firmware, unless that had crashed.  The
+# start of the next device then shows it.
 last_state=fenced
 [[ $MODULE == erdma ]] || last_state=failed
 
@@ -60,16 +61,20 @@ reads_while_silent() {
 
 # erdma restarts the adapter by itself, and bnxt_re waits for bnxt_en to do so.
 fails_and_recovers() {
-	wait_for $((COMMAND_TIMEOUT + 20)) quietly reports '^last fault: 2' 'state failed' &&
-		model fault clear || return
-	[[ $MODULE == erdma ]] || model firmware restart || return
+	wait_for $((COMMAND_TIMEOUT + 20)) quietly reports '^last fault: 2' 'state failed' || return
+	if [[ $MODULE == erdma ]]; then
+		model fault clear
+	else
+		model fault hang && model firmware restart
+	fi || return
 	wait_for 60 quietly reports '^state: live' '^driver_recoveries: 1' &&
 		wait_for 30 device_ready && kmod_use
 }
 
 states_are_traced() {
-	in_order "$TRACE" "^hca_health: dev=$PCI from=live to=suspect" 'from=suspect to=failed' \
-		"from=$last_state to=starting" 'from=starting to=live'
+	in_order "$TRACE" "^hca_health: dev=$PCI from=live to=suspect" 'from=suspect to=stopping' \
+		'from=stopping to=failed' "from=$last_state to=waiting" 'from=waiting to=starting' \
+		'from=starting to=live'
 }
 
 # New commands fill the recent entries several times over.
@@ -85,16 +90,6 @@ counters_are_kept() {
 	equal "$(counter driver_recoveries)" 1 &&
 		(($(counter driver_command_timeouts) >= 1)) &&
 		(($(counter driver_software_flushes) >= 100 * 16))
-}
-
-# The QPs of the failed device took more than that.
-memory_is_counted_until_freed() {
-	if [[ $last_state != fenced ]]; then
-		(($(counter driver_quarantined_bytes) > 100 * 4096)) && model firmware crash &&
-			wait_for 60 quietly reports '^state: live' '^driver_recoveries: 2' &&
-			wait_for 30 device_ready || return
-	fi
-	equal "$(counter driver_quarantined_bytes)" 0
 }
 
 doctor_points_to_it() {
@@ -117,5 +112,5 @@ check "the states are traced" states_are_traced
 check "the fault is still in the report" fault_is_kept
 check "the counters have outlasted the device" counters_are_kept
 check "hca-doctor points to the report" doctor_points_to_it
-check "memory is counted until it is freed" memory_is_counted_until_freed
+check "nothing is left in quarantine" equal "$(counter driver_quarantined_bytes)" 0
 check "the report goes with the driver" goes_with_the_driver

@@ -19,10 +19,11 @@ times_out() {
 		((ELAPSED_MS >= (COMMAND_TIMEOUT - 1) * 1000))
 }
 
-# The reply comes a second after the timeout.  It completes no other command,
-# and a connection from before still works.
+# The reply comes a second after the timeout, while the adapter is being judged.  It
+# completes its own command and no other, and a connection from before still works.
 late_reply() {
-	kmod_do step/open && inject delay 1 $(((COMMAND_TIMEOUT + 1) * 1000)) && times_out &&
+	kmod_do step/open && inject delay 1 $(((COMMAND_TIMEOUT + 1) * 1000)) &&
+		within "$LIMIT_MS" kmod_do step/create_cq && struck &&
 		kmod_do step/{create_cq,create_cq,recv_chain,send_chain,close} load/each_object &&
 		driver_unload && model_is_empty && host_is_clean
 }

@@ -11,4 +11,7 @@ modprobe hca_test && hash hca-verbs && faults_begin 1 || exit
 
 # shellcheck disable=SC2086 # a list
 sweep_all ${KINDS:-fail drop delay} || exit
-[[ $MODULE != bnxt_re ]] || WORKLOADS=load sweep_all hwrm
+# For erdma a late reply is a lost one: the adapter has been reset before it comes.
+if [[ $MODULE == bnxt_re && -z $KINDS ]]; then
+	WORKLOADS='kernel_objects user_objects' sweep_all late && WORKLOADS=load sweep_all hwrm
+fi
