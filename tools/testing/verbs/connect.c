@@ -102,14 +102,19 @@ void cm_connect(struct pair *p, const void *data, uint8_t len)
 }
 
 /* Makes end b out of @request, and acknowledges that. */
+void cm_prepare_accept(struct pair *p, struct rdma_cm_event *request)
+{
+	p->b.id = request->id;
+	expect_ok(rdma_ack_cm_event(request));
+	add_qp(p, &p->b);
+}
+
 void cm_accept(struct pair *p, struct rdma_cm_event *request, const void *data,
 	       uint8_t len)
 {
 	struct rdma_conn_param param = conn_param(data, len);
 
-	p->b.id = request->id;
-	expect_ok(rdma_ack_cm_event(request));
-	add_qp(p, &p->b);
+	cm_prepare_accept(p, request);
 	expect_ok(rdma_accept(p->b.id, &param));
 }
 

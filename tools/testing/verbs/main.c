@@ -20,6 +20,7 @@ static const struct test *const tables[] = {
 	dmabuf_tests, rereg_tests, window_tests, family_tests,
 	fuzz_abi_tests, fuzz_mmap_tests, fuzz_mpa_tests, limit_tests, race_tests,
 	direct_queue_tests, direct_rate_tests, direct_sniffer_tests,
+	role_tests, stall_tests, crowd_tests,
 };
 
 struct ibv_context *ctx;

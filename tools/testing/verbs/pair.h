@@ -3,6 +3,9 @@
 #ifndef VERBS_PAIR_H
 #define VERBS_PAIR_H
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 #include <rdma/rdma_cma.h>
 
 #include "test.h"
@@ -55,6 +58,18 @@ struct pair {
 	struct end a, b;		/* a connects, b accepts */
 };
 
+/**
+ * struct caller - a thread on CPU 1 that calls rdma_connect()
+ * @p: its id and QP, and a listener that never accepts
+ * @thread: the thread
+ * @calling: it is inside rdma_connect()
+ */
+struct caller {
+	struct pair p;
+	pthread_t thread;
+	atomic_bool calling;
+};
+
 struct op {
 	struct ibv_send_wr wr;
 	struct ibv_sge sge[MAX_SGE];
@@ -85,9 +100,15 @@ struct rdma_cm_id *cm_bind(struct pair *p);
 void cm_listen(struct pair *p, int backlog);
 void cm_resolve(struct pair *p, struct sockaddr *to);
 void cm_connect(struct pair *p, const void *data, uint8_t len);
+void cm_prepare_accept(struct pair *p, struct rdma_cm_event *request);
 void cm_accept(struct pair *p, struct rdma_cm_event *request, const void *data,
 	       uint8_t len);
 void cm_join(struct pair *p);
+
+/* caller.c */
+void caller_prepare(struct caller *c);
+void caller_start(struct caller *c);
+void caller_finish(struct caller *c);
 
 /* traffic.c */
 struct ibv_sge sge_at(const struct end *e, size_t at, size_t len);
@@ -109,6 +130,10 @@ void arrived(struct end *to, size_t at, size_t from, size_t len);
 void expect_buffers(const struct pair *p);
 void send_one(struct end *e, size_t local, size_t remote, size_t len);
 void exercise(struct pair *p);
+
+/* race.c */
+_Noreturn void churn_for_ever(unsigned int *laps);
+_Noreturn void connect_for_ever(unsigned int *carried);
 
 /* error.c */
 void expect_refused(struct pair *p, const struct op *bad,

@@ -104,11 +104,32 @@ static void objects(void)
 	expect(laps > 2 * THREADS);
 }
 
-/* Ends when a step fails, as any may while the network changes, or when killed. */
-static _Noreturn void connect_for_ever(unsigned int *carried)
+static void open_device_quietly(void)
 {
 	expect(dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO) >= 0);
 	open_device();
+}
+
+/* Ends when a step fails, as any may while the adapter does, or when killed. */
+_Noreturn void churn_for_ever(unsigned int *laps)
+{
+	void *buf = map_pages(8 * PAGE);
+	struct ibv_cq *shared;
+	struct ibv_pd *pd;
+
+	open_device_quietly();
+	shared = must(ibv_create_cq(ctx, 256, NULL, NULL, 0));
+	pd = must(ibv_alloc_pd(ctx));
+	for (;;) {
+		one_of_each(pd, shared, buf);
+		__atomic_add_fetch(laps, 1, __ATOMIC_RELAXED);
+	}
+}
+
+/* Ends when a step fails, as any may while the network changes, or when killed. */
+_Noreturn void connect_for_ever(unsigned int *carried)
+{
+	open_device_quietly();
 	for (;;) {
 		struct pair p = { .addr = env(device_is(ROCE) && one_in(2) ? "ADDR6" : "ADDR") };
 

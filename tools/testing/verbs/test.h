@@ -75,6 +75,7 @@ extern const struct test fuzz_abi_tests[], fuzz_mmap_tests[], fuzz_mpa_tests[],
 	limit_tests[], race_tests[];
 extern const struct test direct_queue_tests[], direct_rate_tests[],
 	direct_sniffer_tests[];
+extern const struct test role_tests[], stall_tests[], crowd_tests[];
 
 extern struct ibv_context *ctx;
 extern struct ibv_device_attr limits;
@@ -108,6 +109,8 @@ void *map_pages(size_t len);
 void fill_random(void *buf, size_t len);
 bool all_bytes(const void *buf, size_t len, uint8_t value);
 void shell(const char *fmt, ...);
+void tell_model(const char *fmt, ...);
+void run_on_cpu(int cpu);
 uint64_t read_sum(const char *fmt, ...);
 struct ibv_async_event await_async(enum ibv_event_type type);
 

@@ -2,6 +2,7 @@
 /* Assertions, waiting, and the guest's files and commands. */
 #include <limits.h>
 #include <poll.h>
+#include <sched.h>
 #include <stdarg.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -121,6 +122,34 @@ void shell(const char *fmt, ...)
 	}
 	if (pid < 0 || waitpid(pid, &status, 0) != pid || status)
 		fail("`%s` failed", command);
+}
+
+/* A request that prints nothing. Unlike a shell, this takes no time to start. */
+void tell_model(const char *fmt, ...)
+{
+	int fd = atoi(env("MODEL_FD"));
+	char answer[128] = "";
+	va_list args;
+
+	va_start(args, fmt);
+	expect(vdprintf(fd, fmt, args) > 0);
+	va_end(args);
+	expect_eq(write(fd, "\n", 1), 1);
+
+	for (size_t at = 0; at < sizeof(answer) - 1 && !strchr(answer, '\n'); at++)
+		expect_eq(read(fd, answer + at, 1), 1);
+	if (strcmp(answer, "ok\n"))
+		fail("the model answered \"%s\" with: %s", fmt, answer);
+}
+
+/* Binds the calling thread, and the threads that it starts from now on. */
+void run_on_cpu(int cpu)
+{
+	cpu_set_t set;
+
+	CPU_ZERO(&set);
+	CPU_SET(cpu, &set);
+	expect_ok(sched_setaffinity(0, sizeof(set), &set));
 }
 
 /* The sum of the comma-separated numbers in a file that holds nothing else. */
