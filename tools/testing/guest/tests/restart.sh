@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+#
+# Planned restarts of Broadcom's firmware, and PCI resets of erdma, meet the commands
+# of processes that make and destroy objects.  The model judges what is freed when.
+#
+# For our drivers only.
+
+# shellcheck source=tools/testing/guest/comeback.sh
+. "$TREE/tools/testing/guest/comeback.sh"
+# shellcheck source=tools/testing/guest/roles.sh
+. "$TREE/tools/testing/guest/roles.sh"
+faults_begin || exit
+
+restart() {
+	if [[ $MODULE == erdma ]]; then
+		pci_reset
+	else
+		model firmware restart
+	fi
+}
+
+# restarts_under [FAULT...]: the fault has struck a command when the restart begins.
+restarts_under() {
+	local old status=0
+
+	old=$(device_index) && WORKERS=6 role_begin hca-verbs role.churn || return
+	{ ((!$#)) || { inject "$@" && wait_for 10 struck; }; } && restart &&
+		wait_for 60 device_is_not "$old" || status=1
+	model fault clear && role_end && ((!status)) && wait_for 30 device_ready &&
+		quarantine_empties
+}
+
+unloads_clean() {
+	driver_unload && ! left_to_firmware && model_is_empty && host_is_clean
+}
+
+check "a restart under busy processes" restarts_under &&
+	check "a restart while every command is slow" restarts_under slow 20 &&
+	check "a restart while one reply is late" restarts_under delay 1 2000 &&
+	check "the device works afterwards" passes hca-verbs rc.read cm.disconnect &&
+	check "nothing is left when the driver unloads" unloads_clean
