@@ -10,7 +10,7 @@ role_begin() {
 	rm -f "$ROLE"
 	"$@" >"$ROLE.log" &
 	ROLE_PID=$!
-	wait_for 60 role_has_spoken && read -r REPLY <"$ROLE" && return
+	wait_for 60 role_has_spoken && [[ -s $ROLE ]] && read -r REPLY <"$ROLE" && return
 	role_end
 	return 1
 }

@@ -120,7 +120,9 @@ check "adaptive moderation is kept" moderation_is_kept
 if [[ $MODULE == erdma ]]; then
 	check "the adapter's MTU is kept" wait_for 5 adapter_mtu_is 2500
 else
-	check "congestion control is kept" wait_for 3 congestion_is_kept
+	# The settings may reach the firmware a moment after the device has appeared.
+	wait_for 3 congestion_is_kept 2>/dev/null
+	check "congestion control is kept" congestion_is_kept
 fi
 [[ $ADAPTER != bnxt-p7 ]] || check "CQ coalescing is kept" coalescing_is_kept
 restore || exit

@@ -35,7 +35,7 @@ check "a short pause under a full queue fails no caller that can wait" \
 	passes hca-verbs stall.short-pause
 
 faults_begin 2 && objects=$(model objects) || exit
-check "a long queue on slow firmware is no timeout" long_queue_passes
+check "a long queue on slow firmware is no timeout" long_queue_passes || revive || exit
 
 old=$(device_index) || exit
 check "a long pause fails the device" long_pause_fails_the_device || exit

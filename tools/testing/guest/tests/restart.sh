@@ -35,8 +35,12 @@ unloads_clean() {
 	driver_unload && ! left_to_firmware && model_is_empty && host_is_clean
 }
 
-check "a restart under busy processes" restarts_under &&
-	check "a restart while every command is slow" restarts_under slow 20 &&
-	check "a restart while one reply is late" restarts_under delay 1 2000 &&
-	check "the device works afterwards" passes hca-verbs rc.read cm.disconnect &&
-	check "nothing is left when the driver unloads" unloads_clean
+# Chance decides which commands a restart meets, so each kind comes twice.
+for SEED in 1 2; do
+	export SEED
+	check "restart $SEED under busy processes" restarts_under &&
+		check "restart $SEED while every command is slow" restarts_under slow 20 &&
+		check "restart $SEED while one reply is late" restarts_under delay $SEED 2000 || exit
+done
+check "the device works afterwards" passes hca-verbs rc.read cm.disconnect
+check "nothing is left when the driver unloads" unloads_clean
