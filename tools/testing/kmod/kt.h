@@ -107,7 +107,8 @@ extern const struct kt_case kt_rc_cases[], kt_mr_cases[], kt_cq_cases[],
 	kt_queue_cases[], kt_flush_cases[], kt_limit_cases[], kt_attr_cases[],
 	kt_ud_cases[], kt_srq_cases[], kt_cm_cases[], kt_load_cases[],
 	kt_exhaust_cases[], kt_step_cases[], kt_call_cases[], kt_cost_cases[],
-	kt_meter_cases[], kt_race_cases[], kt_stray_cases[];
+	kt_meter_cases[], kt_race_cases[], kt_stray_cases[], kt_doubt_cases[],
+	kt_mad_cases[], kt_stuck_cases[];
 
 /* main.c */
 extern unsigned int kt_count, kt_vector, kt_patience;
@@ -163,6 +164,7 @@ static inline void kt_settle(void)
  * @want: what they must hold; every byte is compared when a case ends
  * @dma: their bus address
  * @size: their size
+ * @unchecked: nobody can say what they must hold
  */
 struct kt_mem {
 	struct ib_device *dev;
@@ -170,6 +172,7 @@ struct kt_mem {
 	u8 *want;
 	u64 dma;
 	u32 size;
+	bool unchecked;
 };
 
 /**
@@ -347,5 +350,17 @@ void kt_tally_send(struct kt *t, struct kt_tally *tally, struct kt_qp *qp,
 void kt_tally_recv(struct kt *t, struct kt_tally *tally, struct kt_qp *qp,
 		   struct kt_buf buf);
 void kt_tally_check(struct kt *t, struct kt_tally *tally);
+
+/* ud.c */
+void kt_datagram(struct kt *t, struct kt_pair p, struct ib_ah *ah, u32 len);
+
+/* mailbox.c */
+struct kt_mailbox;
+
+struct kt_mailbox *kt_mailbox(struct kt *t);
+struct ib_pd *kt_mail_pd(struct kt_mailbox *box);
+void kt_mail(struct kt *t, struct kt_mailbox *box);
+void kt_mail_truthful(struct kt *t, struct kt_mailbox *box);
+void kt_mail_delivered(struct kt *t, struct kt_mailbox *box);
 
 #endif

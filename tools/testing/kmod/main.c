@@ -25,7 +25,7 @@ MODULE_PARM_DESC(addr6, "An IPv6 address of the device");
 
 unsigned int kt_count;
 module_param_named(count, kt_count, uint, 0644);
-MODULE_PARM_DESC(count, "Requests or QPs of a load case or step (0: its own)");
+MODULE_PARM_DESC(count, "Requests or objects of a load case or step (0: its own)");
 
 unsigned int kt_vector;
 module_param_named(vector, kt_vector, uint, 0644);
@@ -43,10 +43,12 @@ static const struct {
 	{ "attr", kt_attr_cases },
 	{ "cm", kt_cm_cases },
 	{ "cq", kt_cq_cases },
+	{ "doubt", kt_doubt_cases },
 	{ "exhaust", kt_exhaust_cases },
 	{ "flush", kt_flush_cases },
 	{ "limit", kt_limit_cases },
 	{ "load", kt_load_cases },
+	{ "mad", kt_mad_cases },
 	{ "mr", kt_mr_cases },
 	{ "queue", kt_queue_cases },
 	{ "race", kt_race_cases },
@@ -54,6 +56,7 @@ static const struct {
 	{ "srq", kt_srq_cases },
 	{ "step", kt_step_cases },
 	{ "stray", kt_stray_cases },
+	{ "stuck", kt_stuck_cases },
 	{ "ud", kt_ud_cases },
 	{ "call", kt_call_cases },
 	{ "cost", kt_cost_cases },

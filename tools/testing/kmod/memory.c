@@ -183,7 +183,8 @@ static void compare(struct kt *t, struct kt_mem *mem, u32 at, u32 len)
 
 void kt_verify(struct kt *t, struct kt_mem *mem)
 {
-	compare(t, mem, 0, mem->size);
+	if (!mem->unchecked)
+		compare(t, mem, 0, mem->size);
 }
 
 /* States, and checks, that the device has stored @data in @buf. */

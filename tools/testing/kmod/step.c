@@ -8,8 +8,9 @@
 
 #include "kt.h"
 
-#define CHAIN	16
-#define BURST	2048
+#define CHAIN		16
+#define BURST		2048
+#define HOARD_PAGES	256
 
 struct crowd_qp {
 	struct kt_qp *qp;
@@ -24,6 +25,10 @@ struct session {
 	struct kt_pair p;
 	struct kt_buf src;
 	struct kt_buf dst;
+	/* from step/hoard */
+	struct ib_mr *newest_mr;
+	/* from step/open_datagrams */
+	struct kt_pair datagrams;
 	/* from step/open_crowd */
 	struct crowd_qp *crowd;
 	unsigned int crowd_size;
@@ -86,6 +91,12 @@ static void open_pair(struct kt *t)
 	s->dst = kt_local(t, CHAIN * 64);
 }
 
+static void open_pair_with_cm(struct kt *t)
+{
+	t->use_cm = true;
+	open_pair(t);
+}
+
 static struct session *opened(struct kt *t)
 {
 	struct session *s = t->shared;
@@ -125,6 +136,32 @@ static void hold(struct kt *t)
 	srq = kt_ptr(t, kt_try_srq(t, KT_DEPTH, 1));
 	kt_ok(t, ib_post_srq_recv(srq->srq, &kt_recvs(t, 5, s->dst)->recv, NULL));
 	kt_ok(t, ib_modify_srq(srq->srq, &attr, IB_SRQ_LIMIT));
+}
+
+/* As many fast-registration MRs as the parameter count says. */
+static void hoard(struct kt *t)
+{
+	struct session *s = opened(t);
+	unsigned int i;
+
+	for (i = 0; i < kt_count; i++) {
+		kt_note(t, "after %u of %u", i, kt_count);
+		s->newest_mr = kt_mr(t, HOARD_PAGES);
+	}
+}
+
+/* Writes and reads through the MR that step/hoard made last. */
+static void use_hoard(struct kt *t)
+{
+	struct kt_buf region = kt_scattered(t, 0, 5 * PAGE_SIZE);
+	struct session *s = opened(t);
+
+	kt_assert(t, s->newest_mr);
+	region.mr = s->newest_mr;
+	kt_map(t, &region);
+	kt_register(t, s->p.a, &region, KT_ACCESS);
+	kt_write(t, s->p.a, region, kt_local(t, region.len));
+	kt_read(t, s->p.a, kt_region(t, s->p.a, region.len), region);
 }
 
 /* Fills the receives of step/recv_chain, and polls both sides. */
@@ -185,6 +222,25 @@ static void create_cq(struct kt *t)
 {
 	session(t);
 	kt_release(t, KT_OWN_CQ, kt_cq(t, 16));
+}
+
+/* Two datagram QPs, whose numbers it prints. */
+static void open_datagrams(struct kt *t)
+{
+	struct kt_pair *p = &session(t)->datagrams;
+
+	*p = (struct kt_pair){ kt_ud_qp(t), kt_ud_qp(t) };
+	kt_print(t->log, "QPs %u %u\n", p->a->qp->qp_num, p->b->qp->qp_num);
+}
+
+static void send_datagram(struct kt *t)
+{
+	struct kt_pair p = session(t)->datagrams;
+
+	kt_assert(t, p.a);
+	kt_equal(t, kt_state(t, p.a), IB_QPS_RTS);
+	kt_equal(t, kt_state(t, p.b), IB_QPS_RTS);
+	kt_datagram(t, p, kt_ah(t), 64);
 }
 
 /* Does to every QP what an upper layer protocol does when it shuts down. */
@@ -251,13 +307,18 @@ static void crowd_sends(struct kt *t)
 
 const struct kt_case kt_step_cases[] = {
 	{ "open", open_pair },
+	{ "open_with_cm", open_pair_with_cm },
 	{ "recv_chain", recv_chain },
 	{ "srq_chain", srq_chain, KT_SRQ },
 	{ "hold", hold },
+	{ "hoard", hoard },
+	{ "use_hoard", use_hoard },
 	{ "send_chain", send_chain },
 	{ "burst", burst },
 	{ "interrupt", interrupt },
 	{ "create_cq", create_cq },
+	{ "open_datagrams", open_datagrams, KT_ROCE },
+	{ "send_datagram", send_datagram, KT_ROCE },
 	{ "open_crowd", open_crowd },
 	{ "crowd_sends", crowd_sends },
 	{ "drain", drain },

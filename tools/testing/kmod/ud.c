@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Datagrams, address handles and the GSI QP. */
 #include <rdma/ib_addr.h>
-#include <rdma/ib_mad.h>
 
 #include "kt.h"
 
 #define GRH_LEN		sizeof(union rdma_network_hdr)
-#define VENDOR_CLASS	0x0a
 
 static void wr_datagram(struct kt_wr *w, struct kt_buf src, struct ib_ah *ah,
 			struct kt_qp *to)
@@ -58,8 +56,8 @@ static struct kt_pair ud_pair(struct kt *t)
 	return (struct kt_pair){ kt_ud_qp(t), kt_ud_qp(t) };
 }
 
-static void send_through(struct kt *t, struct kt_pair p, struct ib_ah *ah,
-			 u32 len)
+/* Sends @len bytes through @ah, and checks what arrives. */
+void kt_datagram(struct kt *t, struct kt_pair p, struct ib_ah *ah, u32 len)
 {
 	struct kt_buf src = kt_local(t, len);
 	struct kt_wr w;
@@ -75,9 +73,9 @@ static void ipv4(struct kt *t)
 	struct kt_pair p = ud_pair(t);
 	struct ib_ah *ah = kt_ah(t);
 
-	send_through(t, p, ah, 0);
-	send_through(t, p, ah, 1);
-	send_through(t, p, ah, 1024);
+	kt_datagram(t, p, ah, 0);
+	kt_datagram(t, p, ah, 1);
+	kt_datagram(t, p, ah, 1024);
 }
 
 static void ipv6(struct kt *t)
@@ -119,7 +117,7 @@ static void reply(struct kt *t)
 	kt_equal(t, wc.network_hdr_type, network(t));
 	ah = ib_create_ah_from_wc(t->pd, &wc, kt_bytes(dst), KT_PORT);
 	swap(p.a, p.b);
-	send_through(t, p, kt_own_ah(t, ah), 64);
+	kt_datagram(t, p, kt_own_ah(t, ah), 64);
 }
 
 static void reply_ipv6(struct kt *t)
@@ -162,7 +160,7 @@ static void ah_atomic(struct kt *t)
 	local_irq_restore(flags);
 	kt_own_ah(t, ah);
 	kt_ok(t, err);
-	send_through(t, ud_pair(t), ah, 64);
+	kt_datagram(t, ud_pair(t), ah, 64);
 }
 
 static void many_ahs(struct kt *t)
@@ -172,7 +170,7 @@ static void many_ahs(struct kt *t)
 
 	for (i = 0; i < 2 * KT_DEPTH + 3; i++) {
 		(i % 2 ? kt_use_ipv6 : kt_use_ipv4)(t);
-		send_through(t, p, kt_ah(t), 16 + i);
+		kt_datagram(t, p, kt_ah(t), 16 + i);
 	}
 }
 
@@ -185,7 +183,7 @@ static void no_rdma(struct kt *t)
 	wr_datagram(&w, kt_local(t, 8), ah, p.b);
 	w.wr.opcode = IB_WR_RDMA_WRITE;
 	kt_equal(t, ib_post_send(p.a->qp, &w.wr, NULL), -EINVAL);
-	send_through(t, p, ah, 8);
+	kt_datagram(t, p, ah, 8);
 }
 
 static void flush(struct kt *t)
@@ -202,95 +200,12 @@ static void flush(struct kt *t)
 	kt_flushed(t, qp, qp->rcq, 2);
 }
 
-struct mailbox {
-	struct ib_mad_agent *agent;
-	struct ib_mad sent;
-	struct ib_mad got;
-	u32 src_qp;
-	u16 pkey_index;
-	int status;
-	atomic_t events;
-};
-
-static void mad_sent(struct ib_mad_agent *agent, struct ib_mad_send_wc *wc)
-{
-	struct mailbox *box = agent->context;
-
-	box->status = wc->status;
-	ib_free_send_mad(wc->send_buf);
-	atomic_inc_return(&box->events);
-}
-
-static void mad_received(struct ib_mad_agent *agent,
-			 struct ib_mad_send_buf *request,
-			 struct ib_mad_recv_wc *wc)
-{
-	struct mailbox *box = agent->context;
-
-	box->got = *wc->recv_buf.mad;
-	box->src_qp = wc->wc->src_qp;
-	box->pkey_index = wc->wc->pkey_index;
-	ib_free_recv_mad(wc);
-	atomic_inc_return(&box->events);
-}
-
-static int close_mailbox(void *obj)
-{
-	struct mailbox *box = obj;
-
-	ib_unregister_mad_agent(box->agent);
-	return 0;
-}
-
-static struct mailbox *open_mailbox(struct kt *t)
-{
-	struct mailbox *box = kt_alloc(t, sizeof(*box));
-	struct ib_mad_reg_req req = {
-		.mgmt_class = VENDOR_CLASS,
-		.mgmt_class_version = 1,
-	};
-	struct ib_mad_agent *agent;
-
-	__set_bit(IB_MGMT_METHOD_SEND, req.method_mask);
-	agent = ib_register_mad_agent(t->dev, KT_PORT, IB_QPT_GSI, &req, 0,
-				      mad_sent, mad_received, box, 0);
-	box->agent = kt_ptr(t, agent);
-	kt_own(t, KT_OWN_HOOK, close_mailbox, box);
-	return box;
-}
-
 static void gsi(struct kt *t)
 {
-	struct mailbox *box = open_mailbox(t);
-	struct rdma_ah_attr path = kt_path(t);
-	struct ib_mad_send_buf *buf;
-	struct ib_ah *ah;
-	int err;
+	struct kt_mailbox *box = kt_mailbox(t);
 
-	memcpy(&box->sent, kt_bytes(kt_local(t, 256)), sizeof(box->sent));
-	box->sent.mad_hdr = (struct ib_mad_hdr){
-		.base_version = IB_MGMT_BASE_VERSION,
-		.mgmt_class = VENDOR_CLASS,
-		.class_version = 1,
-		.method = IB_MGMT_METHOD_SEND,
-	};
-	ah = kt_own_ah(t, rdma_create_ah(box->agent->qp->pd, &path,
-					 RDMA_CREATE_AH_SLEEPABLE));
-	buf = kt_ptr(t, ib_create_send_mad(box->agent, 1, 0, 0, IB_MGMT_MAD_HDR,
-					   IB_MGMT_MAD_DATA, GFP_KERNEL,
-					   IB_MGMT_BASE_VERSION));
-	buf->ah = ah;
-	memcpy(buf->mad, &box->sent, sizeof(box->sent));
-	err = ib_post_send_mad(buf, NULL);
-	if (err)
-		ib_free_send_mad(buf);
-	kt_ok(t, err);
-
-	kt_until(t, atomic_read_acquire(&box->events) == 2);
-	kt_ok(t, box->status);
-	kt_equal(t, box->src_qp, 1);
-	kt_equal(t, box->pkey_index, 0);
-	kt_ok(t, memcmp(&box->got, &box->sent, sizeof(box->sent)));
+	kt_mail(t, box);
+	kt_mail_delivered(t, box);
 }
 
 static void gsi_ipv6(struct kt *t)
