@@ -17,7 +17,7 @@ static const struct test *const tables[] = {
 	device_tests, cq_tests, qp_tests, rc_tests, queue_tests, error_tests,
 	ud_tests, srq_tests, mr_tests, net_tests, cm_tests, mpa_tests,
 	abi_erdma_tests, abi_bnxt_tests, unplug_tests, life_tests,
-	dmabuf_tests, rereg_tests, window_tests, family_tests,
+	dmabuf_tests, rereg_tests, window_tests, family_tests, rereg_down_tests,
 	fuzz_abi_tests, fuzz_mmap_tests, fuzz_mpa_tests, limit_tests, race_tests,
 	direct_queue_tests, direct_rate_tests, direct_sniffer_tests,
 	role_tests, stall_tests, crowd_tests,

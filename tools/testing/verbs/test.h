@@ -70,7 +70,7 @@ extern const struct test device_tests[], cq_tests[], qp_tests[], rc_tests[],
 	net_tests[], cm_tests[], mpa_tests[], abi_erdma_tests[],
 	abi_bnxt_tests[], unplug_tests[], life_tests[];
 extern const struct test dmabuf_tests[], rereg_tests[], window_tests[],
-	family_tests[];
+	family_tests[], rereg_down_tests[];
 extern const struct test fuzz_abi_tests[], fuzz_mmap_tests[], fuzz_mpa_tests[],
 	limit_tests[], race_tests[];
 extern const struct test direct_queue_tests[], direct_rate_tests[],
