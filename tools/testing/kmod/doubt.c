@@ -41,14 +41,17 @@ static struct doubt *opened(struct kt *t)
 	return t->shared;
 }
 
-static void report(struct kt *t, const void *object)
+/* An object that was made after all goes again. */
+static void report(struct kt *t, enum kt_kind kind, void *object)
 {
 	kt_print(t->log, "result %d\n", -PTR_ERR_OR_ZERO(object));
+	if (!IS_ERR(object))
+		kt_release(t, kind, object);
 }
 
 static void create_cq(struct kt *t)
 {
-	report(t, kt_try_cq(t, 16, 0));
+	report(t, KT_OWN_CQ, kt_try_cq(t, 16, 0));
 }
 
 static void create_qp(struct kt *t)
@@ -57,24 +60,24 @@ static void create_qp(struct kt *t)
 
 	attr.send_cq = opened(t)->cq;
 	attr.recv_cq = attr.send_cq;
-	report(t, kt_try_qp(t, attr, NULL));
+	report(t, KT_OWN_QP, kt_try_qp(t, attr, NULL));
 }
 
 static void create_srq(struct kt *t)
 {
-	report(t, kt_try_srq(t, 16, 1));
+	report(t, KT_OWN_SRQ, kt_try_srq(t, 16, 1));
 }
 
 static void create_mr(struct kt *t)
 {
-	report(t, kt_try_mr(t, IB_MR_TYPE_MEM_REG, 4));
+	report(t, KT_OWN_MR, kt_try_mr(t, IB_MR_TYPE_MEM_REG, 4));
 }
 
 static void report_ah(struct kt *t, struct ib_ah *ah)
 {
 	if (!IS_ERR(ah))
 		kt_own_ah(t, ah);
-	report(t, ah);
+	report(t, KT_OWN_AH, ah);
 }
 
 static void create_ah(struct kt *t)

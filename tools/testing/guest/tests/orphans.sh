@@ -33,7 +33,7 @@ leaves_nothing() {
 	wait_for 10 rests commands 0.2 0 && before=$(model objects) && index=$(device_index) &&
 		"$@" || return
 	wait_for 5 objects_are "$before" 2>/dev/null ||
-		fail "the adapter held ${before//$'\n'/, }; now $(model objects | paste -sd,)" || return
+		fail "the adapter held ${before//$'\n'/,}; now $(model objects | paste -sd,)" || return
 	wait_for 5 nothing_is_quarantined && equal "$(device_index)" "$index" && port_is ACTIVE
 }
 
@@ -41,7 +41,7 @@ leaves_nothing() {
 delayed() {
 	local status=0 left
 
-	inject delay "$1" "$2" && timed "${@:3}" && struck || status=1
+	inject delay "$1" "$2" && timed "${@:3}" && wait_for 5 struck || status=1
 	left=$(($2 + 500 - ELAPSED_MS))
 	((left <= 0)) || pause "$((left / 1000)).$((left % 1000 / 100))"
 	return $status
@@ -56,7 +56,7 @@ gives() {
 late() {
 	local status=0
 
-	kmod_do doubt/open && delayed "$1" "$2" gives "$3" "$4" || status=1
+	kmod_do doubt/open && leaves_nothing delayed "$1" "$2" gives "$3" "$4" || status=1
 	kmod_do step/close && return $status
 }
 
@@ -112,15 +112,15 @@ check "an address gets a GID again after a refused delete" \
 check "so does another, and the stale entry goes" \
 	leaves_nothing after_refusal 192.0.2.73 192.0.2.74
 check "callers that cannot sleep leave no address handle" \
-	leaves_nothing late 2 $beyond_spin atomic_ahs $ETIMEDOUT
+	late 2 $beyond_spin atomic_ahs $ETIMEDOUT
 
 # erdma's firmware runs commands in order, so it answers no other while one is late.
 [[ $MODULE == bnxt_re ]] || exit 0
 
-check "a call whose reply is slow succeeds" leaves_nothing late 1 $in_grace cq 0
+check "a call whose reply is slow succeeds" late 1 $in_grace cq 0
 for kind in cq qp srq mr ah; do
 	check "the ${kind^^} of a call that has timed out is destroyed" \
-		leaves_nothing late 1 $beyond_grace $kind $ETIMEDOUT
+		late 1 $beyond_grace $kind $ETIMEDOUT
 done
 check "an address whose GID has timed out gets it" \
 	leaves_nothing serves 192.0.2.75 delayed 1 $beyond_grace
