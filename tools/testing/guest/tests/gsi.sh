@@ -62,14 +62,20 @@ cm_recovers() {
 	kmod_do step/send_chain
 }
 
-errors() {
-	report qp 1 && report qp 1 && report qp 1 && report qp 1
+# Threads keep connecting.  An attempt may fail, but no request may be lost.
+errors_amid_connections() {
+	local status=0
+
+	kmod_do race/start || return
+	wait_for 60 raced 1 0 && report qp 1 && report qp 1 && report qp 1 && report qp 1 ||
+		status=1
+	kmod_do race/stop && return $status
 }
 
 cm_recovers_while_connecting() {
 	local index
 
-	index=$(device_index) && impatiently racing errors && device_works &&
+	index=$(device_index) && impatiently errors_amid_connections && device_works &&
 		equal "$(device_index)" "$index"
 }
 
