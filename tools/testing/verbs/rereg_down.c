@@ -9,6 +9,7 @@
 #include "mr.h"
 
 #define ERDMA_RING_COMMANDS	128
+#define LOST_HEAD_START_S	5
 
 /* Commands that a fault has struck are counted in this file. */
 #define FAULTS			"/tmp/rereg-faults"
@@ -52,6 +53,8 @@ static void ring_is_blocked(void)
 	struct ibv_mr *mr = must(new_mr(pd));
 	pthread_t loser = start_struck("drop 1", register_in_vain, pd);
 
+	/* The wait for a place must not time out before the device is given up. */
+	sleep(LOST_HEAD_START_S);
 	for (int i = 0; i < ERDMA_RING_COMMANDS / 2; i++)
 		reregister(mr);
 	expect(rereg_access(mr, ACCESS_RW));
