@@ -286,7 +286,7 @@ static int bnxt_re_modify(struct bnxt_re_qp *qp, const struct ib_qp_attr *attr, 
 
 	/* A QP can be stopped and drained without the adapter. */
 	if (hca_failed(dev->function) && (change.attr.qp_state == IB_QPS_ERR ||
-					 change.attr.qp_state == IB_QPS_RESET))
+					  change.attr.qp_state == IB_QPS_RESET))
 		err = 0;
 	if (err)
 		return err;
