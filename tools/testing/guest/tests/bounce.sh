@@ -33,5 +33,6 @@ mrs_take_nothing() {
 
 check "buffers go through the pool" buffers_bounce &&
 	check "fast-registration MRs take nothing from it" mrs_take_nothing &&
-	check "traffic works, also through the last MR" kmod_do step/{use_hoard,recv_chain,send_chain}
+	check "traffic works, also through the last MR" \
+		kmod_do step/{use_hoard,recv_chain,send_chain}
 kmod_do step/close && kmod_use

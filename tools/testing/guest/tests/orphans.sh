@@ -33,7 +33,8 @@ leaves_nothing() {
 	wait_for 10 rests commands 0.2 0 && before=$(model objects) && index=$(device_index) &&
 		"$@" || return
 	wait_for 5 objects_are "$before" 2>/dev/null ||
-		fail "the adapter held ${before//$'\n'/,}; now $(model objects | paste -sd,)" || return
+		fail "the adapter held ${before//$'\n'/,}; now $(model objects | paste -sd,)" ||
+		return
 	wait_for 5 nothing_is_quarantined && equal "$(device_index)" "$index" && port_is ACTIVE
 }
 
