@@ -7,6 +7,7 @@
 
 /* This is more than a ring of 4096 entries holds. */
 #define MEMBERS		5000
+#define GATHERERS	16
 
 /* A QP that is connected to itself, and its own CQ. */
 static struct member {
@@ -15,27 +16,47 @@ static struct member {
 	bool failed;
 } members[MEMBERS];
 
+static atomic_int enrolled;
+
 /* All members share the buffer of the pair's end a, and ask for vector 0. */
+static void enrol(struct member *m, struct pair *p, struct ibv_qp_attr attr)
+{
+	struct end *e = &m->end;
+	struct ibv_qp_init_attr init;
+
+	*e = p->a;
+	e->peer = e;
+	e->cq = must(ibv_create_cq(ctx, 1, m, p->channel, 0));
+	init = pair_qp_attr(p, e);
+	init.qp_context = m;
+	e->qp = must(ibv_create_qp(p->pd, &init));
+	attr.dest_qp_num = e->qp->qp_num;
+	attr.rq_psn = attr.sq_psn;
+	roce_start(e->qp, attr);
+	expect_ok(ibv_req_notify_cq(e->cq, 0));
+}
+
+static void *enrol_some(void *arg)
+{
+	struct pair *p = arg;
+	struct ibv_qp_attr attr = roce_attr(p, &p->a);
+
+	for (int i = enrolled++; i < MEMBERS; i = enrolled++)
+		enrol(&members[i], p, attr);
+	return NULL;
+}
+
+/* A busy host makes each round trip to the model slow, so several are under way. */
 static void gather(struct pair *p)
 {
-	struct ibv_qp_attr attr;
+	pthread_t threads[GATHERERS];
 
-	for (struct member *m = members; m < members + MEMBERS; m++) {
-		struct end *e = &m->end;
-		struct ibv_qp_init_attr init;
-
-		*e = p->a;
-		e->peer = e;
-		e->cq = must(ibv_create_cq(ctx, 1, m, p->channel, 0));
-		init = pair_qp_attr(p, e);
-		init.qp_context = m;
-		e->qp = must(ibv_create_qp(p->pd, &init));
-		if (m == members)
-			attr = roce_attr(p, e);
-		attr.dest_qp_num = e->qp->qp_num;
-		roce_start(e->qp, attr);
-		expect_ok(ibv_req_notify_cq(e->cq, 0));
-	}
+	run_on_cpu(1);
+	for (int i = 0; i < GATHERERS; i++)
+		expect_ok(pthread_create(&threads[i], NULL, enrol_some, p));
+	run_on_cpu(0);
+	for (int i = 0; i < GATHERERS; i++)
+		expect_ok(pthread_join(threads[i], NULL));
 }
 
 static void write_on_each(void)
@@ -79,7 +100,7 @@ static int count_completion_events(struct ibv_comp_channel *channel)
 	return count;
 }
 
-/* The holders' QPs fail too. They have no context. */
+/* The QPs of the pair and the holders fail too. They have no context. */
 static int count_failure_events(void)
 {
 	int count = 0;
@@ -110,7 +131,7 @@ static void all_report(void)
 
 	caller_prepare(&holders[0]);
 	caller_prepare(&holders[1]);
-	pair_alloc(&p);
+	pair_open(&p);
 	gather(&p);
 
 	while_cpu_is_held(&holders[0], write_on_each);
@@ -121,6 +142,9 @@ static void all_report(void)
 	printf("# events of %d CQs and %d QPs\n", completion_events, failure_events);
 	expect_eq(completion_events, MEMBERS);
 	expect_eq(failure_events, MEMBERS);
+
+	/* The process destroys them all as it ends, which is quicker beside the interrupts. */
+	run_on_cpu(1);
 }
 
 const struct test crowd_tests[] = {
