@@ -67,9 +67,20 @@ quarantine_empties() {
 		fail "$(reported driver_quarantined_bytes) bytes are in quarantine"
 }
 
+# KASAN holds freed objects back, up to a 32nd of the memory, until their cache shrinks.
+shrink_slabs() {
+	local cache
+
+	for cache in /sys/kernel/slab/*; do
+		echo 1 >"$cache/shrink" || return
+	done
+}
+
 # Sets FREE_MIB, once the caches have given back what they can.  It needs hca_test.
 measure_memory() {
-	sync && echo 3 >/proc/sys/vm/drop_caches && FREE_MIB=$(($(<"$KMOD/free_bytes") >> 20))
+	sync && echo 3 >/proc/sys/vm/drop_caches || return
+	[[ -z $DEBUG_KERNEL ]] || shrink_slabs || return
+	FREE_MIB=$(($(<"$KMOD/free_bytes") >> 20))
 }
 
 # memory_returns MIB: at least so much is free, or soon will be.
