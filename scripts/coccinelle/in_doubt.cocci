@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /// A command that has failed may still take effect. What it names is freed with
-/// hca_cmd_in_doubt(err), or with the result of the command that destroys it.
+/// the hold that the command has left, and never as HCA_RELEASED.
 
 virtual report
 
 @freed@
-symbol false;
 identifier command = { erdma_cmd, erdma_cmd_word, bnxt_re_cmd, bnxt_re_cmd_run,
-		       bnxt_re_create, bnxt_re_object_create, bnxt_re_destroy };
+		       bnxt_re_create, bnxt_re_object_create, bnxt_re_object_try_destroy };
 identifier release =~ "_free$";
 identifier err;
 statement other;
@@ -17,17 +16,30 @@ err = command(...);
 ... when != err = ...
 if (err) {
 	... when any
-	release@p(..., false);
+	release@p(..., HCA_RELEASED);
 	... when any
 } else other
+
+@destroyed@
+identifier destroy = { bnxt_re_destroy, bnxt_re_object_destroy };
+identifier release =~ "_free$";
+position p;
+@@
+destroy(...);
+release@p(..., HCA_RELEASED);
 
 @script:python depends on report@
 p << freed.p;
 @@
-coccilib.report.print_report(p[0], "the adapter may still use this: pass hca_cmd_in_doubt(err)")
+coccilib.report.print_report(p[0], "the adapter may still use this: see hca_hold_after_create()")
+
+@script:python depends on report@
+p << destroyed.p;
+@@
+coccilib.report.print_report(p[0], "the adapter may still use this: pass the object's hold")
 
 @ignored@
-identifier destroy = { bnxt_re_destroy, bnxt_re_object_destroy };
+identifier destroy = { erdma_destroy, bnxt_re_hwrm_release };
 position p;
 @@
 destroy@p(...);

@@ -11,7 +11,7 @@ void wrong(struct erdma_cq *cq, struct erdma_wq *wq, struct hca_wrlog *log)
 
 void right(struct erdma_cq *cq, struct erdma_wq *wq)
 {
-	hca_buf_free(health, &wq->q.buf, in_use);
+	hca_buf_free(function, &wq->q.buf, hold);
 	hca_cq_signal(&cq->soft);
 	wq->q.ring.prod++;
 	hca_wrlog_commit(&wq->log, wq->log.ring.prod + 1);

@@ -30,11 +30,21 @@ filesystem_works() {
 		equal "$(<"/sys/fs/ext4/${DISK##*/}/errors_count")" 0
 }
 
+# reads_are_past COUNT: this sets READS.
+reads_are_past() {
+	read -r READS _ <"$(echo "$RDMA_PATH"/nvme*c*n*)/stat" && ((READS > $1))
+}
+
+# fio verifies its blocks after every eighth write.
+verifies_more() {
+	reads_are_past -1 && wait_for 30 reads_are_past $((READS + 4))
+}
+
 # This ends the I/O and unmounts.
 filesystem_is_whole() {
 	local report
 
-	io_stop && umount "$MOUNT" || return
+	verifies_more && io_stop && umount "$MOUNT" || return
 	report=$(e2fsck -fn "$DISK" 2>&1) || fail "$report"
 }
 

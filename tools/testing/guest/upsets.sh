@@ -18,8 +18,6 @@ KINDS+=("pause" "slow late" "address address6 new_address")
 
 read -r USUAL_MTU <"/sys/class/net/$NETDEV/mtu"
 NEW_ADDR=198.51.100.1/24
-# erdma gives an adapter up that fails more than three times without a PCI reset.
-TIMEOUTS=0
 
 upsets_begin() {
 	HOLD_MS=500 NEW_DEVICE='' UNBOUND='' BACKGROUND=()
@@ -45,7 +43,6 @@ seldom() {
 # outlast MORE: set MS to the timeout and so many milliseconds more.
 outlast() {
 	MS=$((COMMAND_TIMEOUT * 1000 + $1))
-	((++TIMEOUTS))
 }
 
 in_background() {
@@ -83,7 +80,7 @@ upset_late() {
 
 upset_reset() {
 	echo "#   PCI reset"
-	NEW_DEVICE=1 TIMEOUTS=0
+	NEW_DEVICE=1
 	in_background pci_reset
 }
 
@@ -140,9 +137,6 @@ upset_new_address() {
 upset_some() {
 	local left=("${KINDS[@]}") names at count=$1
 
-	if [[ $MODULE == erdma ]] && ((TIMEOUTS >= 2)); then
-		upset_reset && left=("${left[@]:1}") && count=$((count - 1))
-	fi
 	while ((count--)); do
 		at=$((RANDOM % ${#left[@]}))
 		read -ra names <<<"${left[at]}"

@@ -8,6 +8,8 @@
 
 # shellcheck source=tools/testing/guest/paths.sh
 . "$TREE/tools/testing/guest/paths.sh"
+# shellcheck source=tools/testing/guest/comeback.sh
+. "$TREE/tools/testing/guest/comeback.sh"
 
 function=/sys/bus/pci/devices/$PCI
 
@@ -24,7 +26,6 @@ suspend_devices() {
 	echo devices >/sys/power/pm_test && echo freeze >/sys/power/state
 }
 
-pci_reset() { echo 1 >"$function/reset"; }
 firmware_restart() { model firmware restart; }
 firmware_crash() { model firmware crash; }
 remove_function() { echo 1 >"$function/remove"; }
