@@ -3,7 +3,6 @@
 #include "core.h"
 #include "garble.h"
 
-#define GSI_QPN		1
 /* Every ring has room for this many entries that no driver has planned for. */
 #define MAX_BURST	64
 
@@ -61,9 +60,8 @@ void *garble_object(struct obj_kind *kind)
 u32 garble_id(struct obj_kind *kind)
 {
 	void *object = garble_object(kind);
-	u32 id = object && garble_below(3) ? obj_id(object) : garble_number();
 
-	return id == GSI_QPN ? 0 : id;
+	return object && garble_below(3) ? obj_id(object) : garble_number();
 }
 
 static bool lies_now(enum lie kind, unsigned int one_in)

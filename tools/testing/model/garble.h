@@ -31,7 +31,7 @@ u64 garble_below(u64 bound);
 u64 garble_number(void);
 /* NULL if there is none. */
 void *garble_object(struct obj_kind *kind);
-/* Mostly that of a live object. Never 1: nothing restarts a stopped GSI QP. */
+/* Mostly that of a live object. */
 u32 garble_id(struct obj_kind *kind);
 
 enum lie { LIE_NONE, LIE_LIMITS, LIE_REPLIES };
