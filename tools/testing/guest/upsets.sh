@@ -20,7 +20,7 @@ read -r USUAL_MTU <"/sys/class/net/$NETDEV/mtu"
 NEW_ADDR=198.51.100.1/24
 
 upsets_begin() {
-	HOLD_MS=500 NEW_DEVICE='' UNBOUND='' BACKGROUND=()
+	HOLD_MS=500 NEW_DEVICE='' TWO_RESETS='' UNBOUND='' BACKGROUND=()
 }
 
 pause_ms() {
@@ -97,6 +97,7 @@ upset_restart() {
 }
 
 upset_crash_in_restart() {
+	TWO_RESETS=1
 	upset_restart && pause_ms $((1 + RANDOM % 50)) && upset_crash
 }
 

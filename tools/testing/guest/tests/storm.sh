@@ -42,6 +42,10 @@ works_again() {
 	replaced_if_due "$1" && kmod_use && kmod_do rc/both_ways cm/private_data
 } 2>"$SCRATCH/complaint"
 
+recovers() {
+	wait_for 90 works_again "$1" || fail "$(<"$SCRATCH/complaint")"
+}
+
 survives_round() {
 	local old status=0
 
@@ -52,7 +56,10 @@ survives_round() {
 	model fault clear && every_request_completes || status=1
 	calm_down || status=1
 	role_end && ((!status)) || return
-	wait_for 90 works_again "$old" || fail "$(<"$SCRATCH/complaint")" || return
+	recovers "$old" || return
+	# bnxt_en may act on the second announcement after it has recovered.  It then finds
+	# no reset, and closes the netdev until somebody brings that up again.
+	[[ -z $TWO_RESETS ]] || { pause 3 && recovers "$old"; } || return
 	filesystem_works
 }
 
@@ -72,7 +79,7 @@ for ((round = 1; round <= ROUNDS; round++)); do
 	check "round $round" survives_round $round || exit
 done
 echo "# $ROUNDS rounds took $((SECONDS - start)) s"
-check "a last reset leaves nothing in quarantine" last_reset || exit
 check "free memory is as it was" memory_returns $((first_mib - MEMORY_SLACK_MIB))
 echo "# free memory went from $first_mib to $FREE_MIB MiB"
+check "a last reset leaves nothing in quarantine" last_reset || exit
 check "the filesystem has had no error, and no wrong byte" filesystem_is_whole
