@@ -152,6 +152,12 @@ replaced_if_due() {
 	[[ -z $NEW_DEVICE ]] || device_is_not "$1"
 }
 
+# bnxt_en may act on the second of two announcements after it has recovered.  It then
+# finds no reset, and closes the netdev until somebody brings that up again.
+second_reset_may_come() {
+	[[ $TWO_RESETS ]]
+}
+
 restore_network() {
 	ip -batch - <<-END
 		link set $NETDEV mtu $USUAL_MTU

@@ -57,9 +57,9 @@ survives_round() {
 	calm_down || status=1
 	role_end && ((!status)) || return
 	recovers "$old" || return
-	# bnxt_en may act on the second announcement after it has recovered.  It then finds
-	# no reset, and closes the netdev until somebody brings that up again.
-	[[ -z $TWO_RESETS ]] || { pause 3 && recovers "$old"; } || return
+	if second_reset_may_come; then
+		pause 3 && recovers "$old" || return
+	fi
 	filesystem_works
 }
 
