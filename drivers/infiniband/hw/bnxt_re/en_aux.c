@@ -9,6 +9,9 @@
 
 #include "en_core.h"
 
+/* Whoever closes the netdev holds RTNL and waits for a suspend, so that must end. */
+#define EN_AUX_SYNC_TIMEOUT	(5 * HZ)
+
 static void en_aux_irqs_restart(void *handle, struct bnxt_msix_entry *table)
 {
 	struct en_func *func = handle;
@@ -126,7 +129,7 @@ static int en_aux_suspend(struct auxiliary_device *adev, pm_message_t state)
 	/* Only a device that is up can leave the firmware in good order. */
 	if (cause == EN_HALT_PLANNED) {
 		hca_function_block(func->en.function, HCA_OFFLINE);
-		hca_function_sync(func->en.function);
+		hca_function_sync(func->en.function, EN_AUX_SYNC_TIMEOUT);
 	}
 	en_func_halt(func, cause);
 	return 0;

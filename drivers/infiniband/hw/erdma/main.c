@@ -108,7 +108,7 @@ static int erdma_netdev_event(struct notifier_block *notifier,
 static void erdma_go_offline(struct pci_dev *pdev, const char *why)
 {
 	hca_function_suspend(erdma_life(pdev), false, why);
-	hca_function_sync(erdma_life(pdev));
+	hca_function_sync(erdma_life(pdev), MAX_SCHEDULE_TIMEOUT);
 }
 
 static void erdma_go_online(struct pci_dev *pdev)

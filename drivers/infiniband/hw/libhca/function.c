@@ -150,15 +150,26 @@ static long hca_recover(struct hca_function *fn)
 	return hca_backoff(fn);
 }
 
+/* Whoever sets a blocker either sees the work running, or is seen by it. */
+static void hca_set_working(struct hca_function *fn, bool working)
+{
+	guard(spinlock_irqsave)(&fn->lock);
+
+	WRITE_ONCE(fn->working, working);
+	wake_up_all(&fn->wait);
+}
+
 static void hca_function_work(struct work_struct *work)
 {
 	struct hca_function *fn = container_of(work, struct hca_function, work.work);
 	long delay = HCA_IDLE;
 
+	hca_set_working(fn, true);
 	if (!fn->ibdev)
 		delay = hca_start(fn);
 	else if (hca_failed(fn))
 		delay = hca_recover(fn);
+	hca_set_working(fn, false);
 
 	if (delay != HCA_IDLE)
 		queue_delayed_work(system_long_wq, &fn->work, delay);
@@ -318,11 +329,14 @@ EXPORT_SYMBOL_GPL(hca_function_unblock);
 /**
  * hca_function_sync() - wait for a bring-up or a removal that is under way
  * @fn: the function, which is blocked by HCA_OFFLINE
+ * @timeout: the longest wait in jiffies, or MAX_SCHEDULE_TIMEOUT
  *
- * Context: may sleep. The caller does not hold RTNL.
+ * Both take RTNL, so a caller that RTNL's holder may be waiting for needs a timeout.
+ *
+ * Context: may sleep.
  */
-void hca_function_sync(struct hca_function *fn)
+void hca_function_sync(struct hca_function *fn, long timeout)
 {
-	flush_work(&fn->work.work);
+	wait_event_timeout(fn->wait, !READ_ONCE(fn->working), timeout);
 }
 EXPORT_SYMBOL_GPL(hca_function_sync);

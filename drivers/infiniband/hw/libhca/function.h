@@ -84,7 +84,7 @@ void hca_function_destroy(struct hca_function *fn);
 struct hca_journal *hca_function_journal(struct hca_function *fn);
 void hca_function_block(struct hca_function *fn, enum hca_blocker blocker);
 void hca_function_unblock(struct hca_function *fn, enum hca_blocker blocker);
-void hca_function_sync(struct hca_function *fn);
+void hca_function_sync(struct hca_function *fn, long timeout);
 
 /* states.c */
 bool hca_is_live(const struct hca_function *fn);

@@ -119,6 +119,7 @@ struct hca_identity {
  * @suspicion: why @state last became suspect
  * @ended: the holds that no longer bind what the present device frees
  * @doubts: see hca_doubt_begin()
+ * @working: @work is making, watching or removing a device
  * @nvme_pds: PDs of the NVMe host on the present device
  * @device_lock: guards @ibdev and @whole. It is held while a device is stopped or
  *		 reclaimed, and never while RTNL is taken.
@@ -148,6 +149,7 @@ struct hca_function {
 	struct hca_suspicion suspicion;
 	hca_hold_t ended;
 	unsigned int doubts;
+	bool working;
 	unsigned int nvme_pds;
 
 	struct mutex device_lock; /* It is taken before @lock. */

@@ -31,6 +31,22 @@ restarts_under() {
 		quarantine_empties
 }
 
+is_starting() {
+	[[ $(reported state) == starting ]]
+}
+
+# The stop waits for the bring-up, that for RTNL, and its holder for the stop.  The
+# firmware then restarts without waiting any longer, which is like a crash.
+closes_during_stop_in_bring_up() {
+	local old
+
+	old=$(device_index) && model fault slow 400 && model firmware crash &&
+		wait_for 30 is_starting && model firmware restart && pause 0.3 &&
+		ip link set "$NETDEV" down || return
+	model fault clear && model firmware crash && netdev_up && comes_back "$old" &&
+		quarantine_empties
+}
+
 unloads_clean() {
 	driver_unload && ! left_to_firmware && model_is_empty && host_is_clean
 }
@@ -42,5 +58,10 @@ for SEED in 1 2; do
 		check "restart $SEED while every command is slow" restarts_under slow 20 &&
 		check "restart $SEED while one reply is late" restarts_under delay $SEED 2000 || exit
 done
+# A bnxt_en from before the auxiliary bus holds RTNL throughout a stop.
+if [[ -d /sys/bus/auxiliary/drivers/bnxt_re.rdma ]]; then
+	check "the netdev closes while a restart waits for a bring-up" \
+		closes_during_stop_in_bring_up || exit
+fi
 check "the device works afterwards" passes hca-verbs rc.read cm.disconnect
 check "nothing is left when the driver unloads" unloads_clean
