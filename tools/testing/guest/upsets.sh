@@ -20,7 +20,7 @@ read -r USUAL_MTU <"/sys/class/net/$NETDEV/mtu"
 NEW_ADDR=198.51.100.1/24
 
 upsets_begin() {
-	HOLD_MS=500 NEW_DEVICE='' TWO_RESETS='' UNBOUND='' BACKGROUND=()
+	HOLD_MS=500 NEW_DEVICE='' ANNOUNCED=0 UNBOUND='' BACKGROUND=()
 }
 
 pause_ms() {
@@ -55,6 +55,24 @@ change_network() {
 	ip "$@" 2>/dev/null || echo "#   refused: ip $*"
 }
 
+ethernet_is_at_rest() {
+	local up=1
+
+	((!($(<"/sys/class/net/$NETDEV/flags") & up) || !$(model get restarting)))
+}
+
+# Closing the netdev in the middle of bnxt_en's own reset, as a change of the MTU does
+# too, leaves Ethernet down until that driver is reloaded, whatever RDMA does.  So such
+# a change waits, and meets the RDMA device's recovery instead.
+await_ethernet() {
+	((ANNOUNCED)) || return 0
+	wait_for 90 ethernet_is_at_rest || return
+	# bnxt_en may act on a second announcement a second after it has recovered.  It
+	# then finds no reset, and closes the netdev.
+	((ANNOUNCED == 1)) || pause 3
+	ANNOUNCED=0
+}
+
 upset_pause() {
 	MS=$((200 + RANDOM % 1300))
 	! seldom || outlast 3000
@@ -86,31 +104,31 @@ upset_reset() {
 
 upset_crash() {
 	echo "#   firmware crash"
-	NEW_DEVICE=1
+	NEW_DEVICE=1 ANNOUNCED=$((ANNOUNCED + 1))
 	model firmware crash
 }
 
 # bnxt_en misses the announcement if its netdev is down, and then nothing restarts.
 upset_restart() {
 	echo "#   planned firmware restart"
+	ANNOUNCED=$((ANNOUNCED + 1))
 	model firmware restart
 }
 
 upset_crash_in_restart() {
-	TWO_RESETS=1
 	upset_restart && pause_ms $((1 + RANDOM % 50)) && upset_crash
 }
 
 upset_link_down() {
 	echo "#   netdev down"
-	change_network link set "$NETDEV" down
+	await_ethernet && change_network link set "$NETDEV" down
 }
 
 upset_mtu() {
 	local mtu=$((1280 + RANDOM % 3000))
 
 	echo "#   MTU $mtu"
-	change_network link set "$NETDEV" mtu $mtu
+	await_ethernet && change_network link set "$NETDEV" mtu $mtu
 }
 
 upset_unbind() {
@@ -152,12 +170,6 @@ replaced_if_due() {
 	[[ -z $NEW_DEVICE ]] || device_is_not "$1"
 }
 
-# bnxt_en may act on the second of two announcements after it has recovered.  It then
-# finds no reset, and closes the netdev until somebody brings that up again.
-second_reset_may_come() {
-	[[ $TWO_RESETS ]]
-}
-
 restore_network() {
 	ip -batch - <<-END
 		link set $NETDEV mtu $USUAL_MTU
@@ -177,5 +189,5 @@ calm_down() {
 		wait "$pid" || return
 	done
 	[[ -z $UNBOUND ]] || netdev_bind || return
-	wait_for 60 restore_network
+	await_ethernet && wait_for 60 restore_network
 }

@@ -32,19 +32,10 @@ every_request_completes() {
 	[[ $REPLY != *"not ok "* ]] || fail "${REPLY//not ok/failed:}"
 }
 
-# The old device may be about to go, or bnxt_en about to close a netdev that it
-# could not open during a reset.  So the whole sequence may have to be repeated.
+# The old device may be about to go, so the whole sequence may have to be repeated.
 works_again() {
-	if ! device_ready; then
-		[[ $(<"/sys/class/net/$NETDEV/operstate") != down ]] || restore_network
-		return 1
-	fi
-	replaced_if_due "$1" && kmod_use && kmod_do rc/both_ways cm/private_data
+	device_ready && replaced_if_due "$1" && kmod_use && kmod_do rc/both_ways cm/private_data
 } 2>"$SCRATCH/complaint"
-
-recovers() {
-	wait_for 90 works_again "$1" || fail "$(<"$SCRATCH/complaint")"
-}
 
 survives_round() {
 	local old status=0
@@ -56,10 +47,7 @@ survives_round() {
 	model fault clear && every_request_completes || status=1
 	calm_down || status=1
 	role_end && ((!status)) || return
-	recovers "$old" || return
-	if second_reset_may_come; then
-		pause 3 && recovers "$old" || return
-	fi
+	wait_for 90 works_again "$old" || fail "$(<"$SCRATCH/complaint")" || return
 	filesystem_works
 }
 

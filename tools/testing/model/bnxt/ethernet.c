@@ -204,6 +204,7 @@ int eth_interface_change(const void *request, u8 *answer)
 	if (get_le(request + 16, 4) & going_up && restart_unreported) {
 		PUT(u32, 8, restarted);
 		restart_unreported = false;
+		*counter("restarting") = restart_announced;
 	}
 	return HWRM_OK;
 }
@@ -263,6 +264,7 @@ void eth_restart_firmware(bool crashed)
 		.high = crashed ? RESET_AFTER_CRASH : RESET_ON_REQUEST,
 	};
 
+	*counter("restarting") = true;
 	ring_post(function.event_ring, event);
 	if (crashed)
 		go_down();
