@@ -18,6 +18,9 @@ KINDS+=("pause" "slow late" "address address6 new_address")
 
 read -r USUAL_MTU <"/sys/class/net/$NETDEV/mtu"
 NEW_ADDR=198.51.100.1/24
+# The seconds that a recovery may take.  The debug kernel is some ten times slower.
+PATIENCE=90
+[[ -z $DEBUG_KERNEL ]] || PATIENCE=300
 
 upsets_begin() {
 	HOLD_MS=500 NEW_DEVICE='' ANNOUNCED=0 UNBOUND='' BACKGROUND=()
@@ -55,10 +58,14 @@ change_network() {
 	ip "$@" 2>/dev/null || echo "#   refused: ip $*"
 }
 
-ethernet_is_at_rest() {
-	local up=1
+netdev_is_up() {
+	local flags up=1
 
-	((!($(<"/sys/class/net/$NETDEV/flags") & up) || !$(model get restarting)))
+	read -r flags <"/sys/class/net/$NETDEV/flags" && ((flags & up))
+}
+
+ethernet_is_at_rest() {
+	! netdev_is_up || (($(model get restarting) == 0))
 }
 
 # Closing the netdev in the middle of bnxt_en's own reset, as a change of the MTU does
@@ -66,10 +73,12 @@ ethernet_is_at_rest() {
 # a change waits, and meets the RDMA device's recovery instead.
 await_ethernet() {
 	((ANNOUNCED)) || return 0
-	wait_for 90 ethernet_is_at_rest || return
+	wait_for "$PATIENCE" ethernet_is_at_rest || return
 	# bnxt_en may act on a second announcement a second after it has recovered.  It
 	# then finds no reset, and closes the netdev.
-	((ANNOUNCED == 1)) || pause 3
+	if ((ANNOUNCED > 1)); then
+		pause 3 && wait_for "$PATIENCE" ethernet_is_at_rest || return
+	fi
 	ANNOUNCED=0
 }
 

@@ -32,8 +32,10 @@ every_request_completes() {
 	[[ $REPLY != *"not ok "* ]] || fail "${REPLY//not ok/failed:}"
 }
 
-# The old device may be about to go, so the whole sequence may have to be repeated.
+# The old device may be about to go, or bnxt_en about to close a netdev that it
+# could not open during a reset.  So the whole sequence may have to be repeated.
 works_again() {
+	netdev_is_up || restore_network || return
 	device_ready && replaced_if_due "$1" && kmod_use && kmod_do rc/both_ways cm/private_data
 } 2>"$SCRATCH/complaint"
 
@@ -47,17 +49,21 @@ survives_round() {
 	model fault clear && every_request_completes || status=1
 	calm_down || status=1
 	role_end && ((!status)) || return
-	wait_for 90 works_again "$old" || fail "$(<"$SCRATCH/complaint")" || return
+	wait_for "$PATIENCE" works_again "$old" || fail "$(<"$SCRATCH/complaint")" || return
 	filesystem_works
 }
 
 last_reset() {
 	local old
 
-	old=$(device_index) && reset_adapter && comes_back "$old" 90 && filesystem_works &&
+	old=$(device_index) && reset_adapter && comes_back "$old" "$PATIENCE" && filesystem_works &&
 		quarantine_empties
 }
 
+# The journal waits for as long as a recovery takes, and has not hung meanwhile.
+if [[ $DEBUG_KERNEL ]]; then
+	echo "$PATIENCE" >/proc/sys/kernel/hung_task_timeout_secs
+fi
 modprobe hca_test && faults_begin 2 && { [[ $MODULE != erdma ]] || find_virtio; } &&
 	check "ext4 is mounted" mounted_begin 5 && measure_memory || exit
 first_mib=$FREE_MIB start=$SECONDS

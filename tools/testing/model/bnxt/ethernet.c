@@ -192,6 +192,7 @@ static void go_down(void)
 
 int eth_driver_leaves(const void *request, u8 *answer)
 {
+	*counter("restarting") = true;
 	if (restart_announced)
 		go_down();
 	return HWRM_OK;
@@ -201,11 +202,13 @@ int eth_interface_change(const void *request, u8 *answer)
 {
 	const u32 going_up = BIT(0), restarted = BIT(1);
 
-	if (get_le(request + 16, 4) & going_up && restart_unreported) {
+	if (!(get_le(request + 16, 4) & going_up))
+		return HWRM_OK;
+
+	if (restart_unreported)
 		PUT(u32, 8, restarted);
-		restart_unreported = false;
-		*counter("restarting") = restart_announced;
-	}
+	restart_unreported = false;
+	*counter("restarting") = restart_announced;
 	return HWRM_OK;
 }
 
