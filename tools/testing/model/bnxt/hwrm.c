@@ -62,7 +62,7 @@ static void serve(const struct hwrm_request *req, struct hwrm_answer *answer)
 	debug("HWRM %#x: status %#x", req->op, answer->status);
 }
 
-static bool fetch(const struct hwrm_pointer *pointer, void *req)
+static bool fetch(const struct hwrm_pointer *pointer, struct hwrm_request *req)
 {
 	if (pointer->magic != HWRM_POINTER_MAGIC) {
 		memcpy(req, pointer, HWRM_WINDOW);
@@ -73,6 +73,12 @@ static bool fetch(const struct hwrm_pointer *pointer, void *req)
 		    "HWRM request %#x has %u bytes", pointer->op, pointer->length) ||
 	    !dma_read(pointer->address, req, pointer->length, "HWRM request"))
 		return false;
+	/* bnxt_en frees a request as soon as it learns of a crash, even one that it has rung. */
+	if (req->op != pointer->op) {
+		expect(eth_firmware_is_down(), "HWRM request %#x was announced as %#x",
+		       req->op, pointer->op);
+		return false;
+	}
 	record_hwrm(req, pointer->length);
 	return true;
 }
@@ -91,7 +97,7 @@ void hwrm_run(const void *window)
 	size_t size;
 
 	/* bnxt_en rings first, and then notices that it has disabled the function. */
-	if (!pci_bus_master() || !fetch(window, &req))
+	if (!pci_bus_master() || !fetch(window, &req.head))
 		return;
 
 	++*counter("hwrm_commands");
