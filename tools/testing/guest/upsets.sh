@@ -68,16 +68,21 @@ ethernet_is_at_rest() {
 	! netdev_is_up || (($(model get restarting) == 0))
 }
 
+# ethernet_has_polled COUNT
+ethernet_has_polled() {
+	! netdev_is_up || (($(model get port_polls) >= $1))
+}
+
 # Closing the netdev in the middle of bnxt_en's own reset, as a change of the MTU does
 # too, leaves Ethernet down until that driver is reloaded, whatever RDMA does.  So such
 # a change waits, and meets the RDMA device's recovery instead.
 await_ethernet() {
 	((ANNOUNCED)) || return 0
 	wait_for "$PATIENCE" ethernet_is_at_rest || return
-	# bnxt_en may act on a second announcement a second after it has recovered.  It
+	# bnxt_en may act on a second announcement after its next poll of the port.  It
 	# then finds no reset, and closes the netdev.
 	if ((ANNOUNCED > 1)); then
-		pause 3 && wait_for "$PATIENCE" ethernet_is_at_rest || return
+		wait_for "$PATIENCE" ethernet_has_polled $(($(model get port_polls) + 2)) || return
 	fi
 	ANNOUNCED=0
 }

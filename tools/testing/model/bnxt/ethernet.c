@@ -192,7 +192,6 @@ static void go_down(void)
 
 int eth_driver_leaves(const void *request, u8 *answer)
 {
-	*counter("restarting") = true;
 	if (restart_announced)
 		go_down();
 	return HWRM_OK;

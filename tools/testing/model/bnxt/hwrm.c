@@ -48,6 +48,9 @@ static void serve(const struct hwrm_request *req, struct hwrm_answer *answer)
 		if (commands[i].op == req->op)
 			command = &commands[i];
 
+	if (req->op == HWRM_PORT_STATS)
+		++*counter("port_polls");
+
 	answer->op = req->op;
 	answer->sequence = req->sequence;
 	answer->length = command ? command->answer_size : 16;

@@ -153,6 +153,7 @@ static void bnxt_init(void)
 	chip = &variants[adapter->variant].chip;
 	declare_options();
 	counter("hwrm_commands");
+	counter("port_polls");
 	counter("restarting");
 	counter("cq_coalescing");
 	counter("relaxed_regions");
