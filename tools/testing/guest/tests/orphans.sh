@@ -15,7 +15,9 @@ ETIMEDOUT=110
 # A driver waits 2 s longer than the timeout, and a caller that cannot sleep 8 s at most.
 in_grace=$((COMMAND_TIMEOUT * 1000 + 700))
 beyond_grace=$((COMMAND_TIMEOUT * 1000 + 3500))
-beyond_spin=$((beyond_grace < 9500 ? beyond_grace : 9500))
+# erdma does not outlive a reply that comes after the grace.
+[[ $MODULE == erdma ]] && survivable=$in_grace || survivable=$beyond_grace
+beyond_spin=$((survivable < 9500 ? survivable : 9500))
 
 objects_are() {
 	[[ $(model objects) == "$1" ]]
