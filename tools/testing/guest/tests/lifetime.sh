@@ -95,8 +95,11 @@ plug_in() {
 faults_begin && check "two paths connect" paths_begin && io_start "$DISK" &&
 	check "the adapter's path carries I/O" rdma_path_carries || exit
 [[ -z $BOUND ]] || check "unbind" under_a_process driver_unbind bind_again || exit
-[[ $MODULE == erdma ]] && own=(pci_reset) || own=(firmware_restart firmware_crash)
-for how in "${own[@]}" aer_error suspend_devices; do
+[[ $MODULE == erdma ]] && ways=(pci_reset) || ways=(firmware_restart firmware_crash)
+ways+=(aer_error)
+# Under Linux 6.1 a guest loses its 9p root in a suspend, with or without an RDMA driver.
+[[ $(uname -r) == 6.1.* ]] || ways+=(suspend_devices)
+for how in "${ways[@]}"; do
 	check "${how//_/ }" under_a_process "$how" by_itself || exit
 done
 [[ $MODULE == erdma || -z $BOUND ]] || check "pci reset" under_a_process unheard_reset plug_in ||
