@@ -51,6 +51,26 @@ stray_events() {
 	rounds 5 events 6 16 && ((told > 0))
 }
 
+# commands_exceed COUNT
+commands_exceed() {
+	(($(model get commands) > $1))
+}
+
+# Paused firmware keeps a command in flight for as long as the replies take.
+stray_replies_meet_a_command() {
+	local commands caller i status=0
+
+	commands=$(model get commands) && model fault pause || return
+	kmod_do load/each_object &
+	caller=$!
+	wait_for 5 commands_exceed "$commands" || status=1
+	for ((i = 0; i < 4 && !status; i++)); do
+		burst events 48 && pause 0.1 || status=1
+	done
+	model fault clear
+	wait $caller && return $status
+}
+
 # They meet objects that are being made and destroyed, and commands in flight.
 hail() {
 	local i
@@ -64,5 +84,6 @@ before=$(held)
 check "stray completions lose and repeat no request" stray_completions
 check "stray events and replies do neither" stray_events
 check "nor while objects come and go" impatiently racing hail
+check "a stray reply ends no command in flight" stray_replies_meet_a_command
 check "the device works afterwards" device_works
 check "nothing has leaked" nothing_leaked "$before"

@@ -6,6 +6,8 @@
 #define ENTRY_FUNCTION	0x3a
 #define ENTRY_TYPE	GENMASK(5, 0)
 #define PHASE		BIT(0)
+/* No driver sets this bit in the cookie of a command. */
+#define COOKIE_UNUSED	BIT(14)
 
 static struct cmd_reply random_event(void)
 {
@@ -54,13 +56,21 @@ static void unknown_event(void)
 	cmdq_post(event);
 }
 
-/* A second one, or one to no command: no driver could tell a false first one. */
+/*
+ * A second one, or one to no command: no driver could tell a false first one. But
+ * for one bit, the cookie may be that of a command that is running.
+ */
 static void reply(void)
 {
 	struct cmd_reply event = random_event();
 
 	event.op %= EVENT_QP_ERROR;
-	event.cookie = garble_below(2) ? garble_answered : event.cookie | BIT(14);
+	if (garble_below(2))
+		event.cookie = garble_answered;
+	else if (garble_below(2))
+		event.cookie = (garble_answered + 1) | COOKIE_UNUSED;
+	else
+		event.cookie |= COOKIE_UNUSED;
 	cmdq_post(event);
 }
 
