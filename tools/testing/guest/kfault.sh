@@ -62,6 +62,11 @@ struck() {
 	(($(model get faults) > FAULTS))
 }
 
+# objects_are LIST: as "model objects" prints it.
+objects_are() {
+	[[ $(model objects) == "$1" ]]
+}
+
 dma_is_unmapped() {
 	(($(model get dma_pages) <= DMA_PAGES))
 }

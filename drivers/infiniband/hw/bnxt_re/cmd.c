@@ -138,7 +138,7 @@ static void bnxt_re_cmdq_event(struct bnxt_re_dev *dev,
 		hca_journal_event(journal, "CQ_ERROR", id, event->status);
 		bnxt_re_cq_error(dev, id);
 	} else if (event->code < BNXT_RE_CODE_QP_ERROR) {
-		/* A cookie with any other bit above ours must match no command. */
+		/* All other bits count, so a cookie that was never sent matches no command. */
 		u16 cookie = le16_to_cpu(event->cookie) & ~BNXT_RE_COOKIE_POLLED;
 
 		hca_cmd_complete(&dev->cmdq.slots, cookie, event, sizeof(*event));

@@ -5,6 +5,8 @@
 #
 # For our drivers only.
 
+# shellcheck source=tools/testing/guest/kfault.sh
+. "$TREE/tools/testing/guest/kfault.sh"
 # shellcheck source=tools/testing/guest/seeded.sh
 . "$TREE/tools/testing/guest/seeded.sh"
 modprobe hca_test && kmod_use || exit
@@ -51,19 +53,14 @@ stray_events() {
 	rounds 5 events 6 16 && ((told > 0))
 }
 
-# commands_exceed COUNT
-commands_exceed() {
-	(($(model get commands) > $1))
-}
-
 # Paused firmware keeps a command in flight for as long as the replies take.
 stray_replies_meet_a_command() {
-	local commands caller i status=0
+	local caller i status=0
 
-	commands=$(model get commands) && model fault pause || return
+	inject pause || return
 	kmod_do load/each_object &
 	caller=$!
-	wait_for 5 commands_exceed "$commands" || status=1
+	wait_for 5 struck || status=1
 	for ((i = 0; i < 4 && !status; i++)); do
 		burst events 48 && pause 0.1 || status=1
 	done

@@ -19,10 +19,6 @@ beyond_grace=$((COMMAND_TIMEOUT * 1000 + 3500))
 [[ $MODULE == erdma ]] && survivable=$in_grace || survivable=$beyond_grace
 beyond_spin=$((survivable < 9500 ? survivable : 9500))
 
-objects_are() {
-	[[ $(model objects) == "$1" ]]
-}
-
 # Reading the port's counter would send a command, which the next fault could strike.
 nothing_is_quarantined() {
 	[[ $(<"/sys/kernel/debug/libhca/$PCI") == *$'\ndriver_quarantined_bytes: 0\n'* ]]

@@ -26,10 +26,6 @@ long_pause_fails_the_device() {
 	role_end && return $status
 }
 
-holds_objects() {
-	[[ $(model objects) == "$1" ]]
-}
-
 # Both usual timeouts are longer than the pause.
 check "a short pause under a full queue fails no caller that can wait" \
 	passes hca-verbs stall.short-pause
@@ -42,6 +38,6 @@ check "a long pause fails the device" long_pause_fails_the_device || exit
 [[ $MODULE == erdma ]] || check "memory is held back meanwhile" quarantine_is_used
 model fault clear
 check "a new device comes when the pause is over" comes_back "$old" 20 || exit
-check "the old device's objects are gone from the adapter" wait_for 10 holds_objects "$objects"
+check "the old device's objects are gone from the adapter" wait_for 10 objects_are "$objects"
 check "the quarantine is lifted" quarantine_empties
 check "the new device works" passes hca-verbs rc.read cm.disconnect

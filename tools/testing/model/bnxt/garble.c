@@ -57,8 +57,8 @@ static void unknown_event(void)
 }
 
 /*
- * A second one, or one to no command: no driver could tell a false first one. But
- * for one bit, the cookie may be that of a command that is running.
+ * A second one, or one to no command: no driver could tell a false first one. Some
+ * cookies differ from that of a running command only in COOKIE_UNUSED.
  */
 static void reply(void)
 {
