@@ -68,13 +68,20 @@ stray_replies_meet_a_command() {
 	wait $caller && return $status
 }
 
+burst_cuts_a_connection() {
+	burst events 16 && raced 0 1
+}
+
 # They meet objects that are being made and destroyed, and commands in flight.
+# Only about one burst in ten strikes a connection that has messages to carry, so
+# the bursts go on until one has.
 hail() {
 	local i
 
 	for ((i = 0; i < 40 * EFFORT; i++)); do
 		burst events 16 && pause 0.05 || return
 	done
+	wait_for 60 burst_cuts_a_connection
 }
 
 before=$(held)
