@@ -6,7 +6,7 @@
 
 O ?= ../../../build/unit
 hw := ../../../drivers/infiniband/hw
-lib := block cmdslot cmdwait cmdwatch dbrec dmabuf failure function journal pagelist \
+lib := block buffer cmdslot cmdwait cmdwatch dbrec failure function journal pagelist \
 	pagetable quarantine sampler stage states wrlog
 
 CFLAGS ?= -O1 -g

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Command slots against firmware that is quick, slow, late or dead. */
-#include <libhca/dmabuf.h>
+#include <libhca/buffer.h>
 
 #include "unit.h"
 

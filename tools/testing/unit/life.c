@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* A function's life, through failures, resets and lost netdevs in any order. */
-#include <libhca/dmabuf.h>
+#include <libhca/buffer.h>
 
 #include "unit.h"
 

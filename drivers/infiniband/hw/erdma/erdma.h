@@ -9,9 +9,9 @@
 #include <linux/pci.h>
 #include <rdma/ib_verbs.h>
 
+#include <libhca/buffer.h>
 #include <libhca/cmdslot.h>
 #include <libhca/dbrec.h>
-#include <libhca/dmabuf.h>
 #include <libhca/objtable.h>
 #include <libhca/ring.h>
 #include <libhca/sampler.h>

@@ -8,7 +8,7 @@
 #include <rdma/ib_verbs.h>
 
 #include <libhca/dbrec.h>
-#include <libhca/dmabuf.h>
+#include <libhca/buffer.h>
 
 struct hca_dbpage {
 	struct list_head entry;

@@ -2,7 +2,7 @@
 #ifndef LIBHCA_PAGELIST_H
 #define LIBHCA_PAGELIST_H
 
-#include <libhca/dmabuf.h>
+#include <libhca/buffer.h>
 
 struct ib_mr;
 struct scatterlist;

@@ -12,7 +12,7 @@
 #include <linux/sched.h>
 #include <rdma/ib_verbs.h>
 
-#include <libhca/dmabuf.h>
+#include <libhca/buffer.h>
 #include <libhca/region.h>
 
 static int hca_region_check(struct ib_device *ibdev, u64 length, u64 iova,

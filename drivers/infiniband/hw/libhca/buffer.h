@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-#ifndef LIBHCA_DMABUF_H
-#define LIBHCA_DMABUF_H
+#ifndef LIBHCA_BUFFER_H
+#define LIBHCA_BUFFER_H
 
 #include <libhca/function.h>
 

@@ -7,7 +7,7 @@
 #include <rdma/ib_umem.h>
 #include <rdma/ib_verbs.h>
 
-#include <libhca/dmabuf.h>
+#include <libhca/buffer.h>
 
 #include "life.h"
 
