@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 #
-# The lab's targets; see Documentation/lab.rst.
+# The lab's targets; see Documentation/devel/lab.rst.
 
 lab := tools/testing/lab/lab
 lab-script := $(lab) exec env PYTHONPATH=tools/testing/lab

@@ -9,7 +9,7 @@ from pathlib import Path
 import chart
 from figures import ADAPTERS, GROWTH, SECTIONS, Comparison, Results
 
-MANUAL = Path(__file__).resolve().parents[3] / "Documentation"
+MANUAL = Path(__file__).resolve().parents[3] / "Documentation/admin"
 TABLES = re.compile(r"(?<=^\.\. tables begin\n).*(?=^\.\. tables end$)",
                     re.MULTILINE | re.DOTALL)
 

@@ -90,7 +90,7 @@ def do_demo(args: Namespace) -> int:
 
 
 def parser() -> ArgumentParser:
-    top = ArgumentParser(prog="lab", description="See Documentation/lab.rst.")
+    top = ArgumentParser(prog="lab", description="See Documentation/devel/lab.rst.")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, action: Callable[[Namespace], int],

@@ -135,9 +135,10 @@ def mypy(paths: list[str]) -> str:
 
 def rst(paths: list[str]) -> str:
     """Read the whole manual, since its pages refer to each other."""
+    first = Path(paths[0])
+    root = first.parent if first.is_absolute() else TREE / "Documentation"
     with tempfile.TemporaryDirectory() as scratch:
-        return findings("sphinx-build", "-CqNb", "dummy", Path(paths[0]).parent,
-                        scratch)
+        return findings("sphinx-build", "-CqNb", "dummy", root, scratch)
 
 
 @dataclass(frozen=True)

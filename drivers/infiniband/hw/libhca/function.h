@@ -2,7 +2,7 @@
 /*
  * A PCI function's life: when it has an RDMA device, and what happens when the
  * adapter fails. A driver reports what it learns, and is called back. The states
- * are in states.c, and Documentation/life.rst describes them.
+ * are in states.c, and Documentation/devel/life.rst describes them.
  */
 #ifndef LIBHCA_FUNCTION_H
 #define LIBHCA_FUNCTION_H
