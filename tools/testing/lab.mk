@@ -31,7 +31,7 @@ conformance: ## Compare rdma-core's own tests on Linux's drivers and ours [ADAPT
 	@$(lab) conformance $(addprefix --adapter=,$(ADAPTER))
 
 check-builds: ## Build for Debian's other kernels, with clang and for arm64
-	@$(lab) exec tools/testing/builds/matrix
+	@$(lab) exec tools/testing/packaging/matrix
 
 check-hardware: ## Run the tests on this host's RDMA device DEV [TESTS]
 	@tools/testing/check-hardware '$(DEV)' $(TESTS)
@@ -42,13 +42,13 @@ bench: ## Count what our drivers cost, beside those of Linux 7.3
 	@tools/testing/bench/bench
 
 parity: ## Compare what our drivers and Linux's send to the adapters [ADAPTER]
-	@$(lab-script) tools/testing/parity/parity $(addprefix --adapter=,$(ADAPTER))
+	@$(lab-script) tools/testing/compare/parity/parity $(addprefix --adapter=,$(ADAPTER))
 
 .PHONY: features
 
 features: ## List what Linux's drivers offer and ours do not [ADAPTER]
-	@$(lab-script) tools/testing/features/features $(addprefix --adapter=,$(ADAPTER))
+	@$(lab-script) tools/testing/compare/features/features $(addprefix --adapter=,$(ADAPTER))
 
 interop: ## Connect a guest with our driver to one with Linux's [KERNEL ADAPTER]
-	@$(lab-script) tools/testing/interop/interop $(addprefix --kernel=,$(KERNEL)) \
+	@$(lab-script) tools/testing/compare/interop/interop $(addprefix --kernel=,$(KERNEL)) \
 		$(addprefix --adapter=,$(ADAPTER))

@@ -12,6 +12,8 @@ from kernel import Kernel
 
 DRIVERS = ("erdma", "bnxt_re")
 PROGRAMS = ("model", "verbs", "unit", "bench", "install")
+# The folders of the programs that are not named after theirs.
+FOLDERS = {"install": "packaging", "features": "compare/features"}
 KMOD = "tools/testing/kmod"
 # A program's rule in a Makefile, or a module's line in a Kbuild.
 PRODUCT = re.compile(r"^(?:\$\(O\)/|obj-m\s*[:+]?=\s*)([-\w]+)(?::|\.o\b)",
@@ -69,20 +71,24 @@ def exclusive(kernel: Kernel) -> AbstractContextManager[None]:
     return locked(BUILD / kernel.series)
 
 
+def folder(part: str) -> Path:
+    return TESTING / FOLDERS.get(part, part)
+
+
 def programs(name: str) -> Path:
     """Build a directory of programs, and return where they are."""
     out = BUILD / name
-    with locked(out), step(f"building tools/testing/{name}"):
+    with locked(out), step(f"building {folder(name).relative_to(TREE)}"):
         out.mkdir(exist_ok=True)
-        run("make", "-s", f"-j{CPUS}", "-C", TESTING / name, f"O={out}")
+        run("make", "-s", f"-j{CPUS}", "-C", folder(name), f"O={out}")
     return out
 
 
 def named_in(text: str | None, part: str) -> bool:
     """Whether text names something that a part makes; None names it all."""
-    rules = "".join((TESTING / part / name).read_text()
+    rules = "".join((folder(part) / name).read_text()
                     for name in ("Makefile", "Kbuild")
-                    if (TESTING / part / name).exists())
+                    if (folder(part) / name).exists())
     return any(text is None or name in text for name in PRODUCT.findall(rules))
 
 

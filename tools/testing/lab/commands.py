@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 """The command line."""
 
+import subprocess
 import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -8,12 +9,11 @@ from pathlib import Path
 
 import boot
 import build
-import conformance
 import coverage
 import lint
 import plan
 import runner
-from common import BOOTABLE, DEBUG, KERNELS, LabError
+from common import BOOTABLE, DEBUG, KERNELS, LAB, TESTING, LabError
 from debug import kernel_named
 from results import Report
 
@@ -89,6 +89,12 @@ def do_demo(args: Namespace) -> int:
     return report.close(recap=True)
 
 
+def do_conformance(args: Namespace) -> int:
+    return subprocess.call(["env", f"PYTHONPATH={LAB}",
+                            TESTING / "compare/conformance/conformance",
+                            *(["--adapter", args.adapter] if args.adapter else [])])
+
+
 def parser() -> ArgumentParser:
     top = ArgumentParser(prog="lab", description="See Documentation/devel/lab.rst.")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
@@ -142,7 +148,7 @@ def parser() -> ArgumentParser:
     sub.add_argument("--list", action="store_true", help="only show the jobs")
     sub.add_argument("tests", nargs="*", metavar="TEST")
 
-    command("conformance", lambda args: conformance.conformance(args.adapter),
+    command("conformance", do_conformance,
             "compare rdma-core's own tests on Linux's driver and on ours"
             ).add_argument("--adapter", choices=boot.MODELLED, default="")
 

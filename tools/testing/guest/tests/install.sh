@@ -2,12 +2,12 @@
 # shellcheck shell=bash
 #
 # Install as an administrator does, from git and as a package, then use and remove.
-# METHODS narrows that.  The initramfs is left to tools/testing/install/cases.
-# Needs --driver none, both kinds of adapter, and tools/testing/install/prepare.
+# METHODS narrows that.  The initramfs is left to tools/testing/packaging/cases.
+# Needs --driver none, both kinds of adapter, and tools/testing/packaging/prepare.
 # For our drivers only.
 
-# shellcheck source=tools/testing/install/common.sh
-. "$TREE/tools/testing/install/common.sh"
+# shellcheck source=tools/testing/packaging/common.sh
+. "$TREE/tools/testing/packaging/common.sh"
 
 PATH=/usr/local/bin:$PATH
 set +h # hca-doctor changes its place

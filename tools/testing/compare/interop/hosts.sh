@@ -5,8 +5,8 @@
 
 # shellcheck source=tools/testing/guest/nvmeof.sh
 . "$TREE/tools/testing/guest/nvmeof.sh"
-# shellcheck source=tools/testing/interop/meet.sh
-. "$TREE/tools/testing/interop/meet.sh"
+# shellcheck source=tools/testing/compare/interop/meet.sh
+. "$TREE/tools/testing/compare/interop/meet.sh"
 
 # A host's number completes its address.
 declare -A NETWORK=([IPv4]=192.0.2. [IPv6]=2001:db8:: [VLAN]=198.51.100.)

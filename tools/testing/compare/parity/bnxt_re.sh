@@ -3,10 +3,10 @@
 #
 # The workload whose traces are compared for bnxt_re.
 
-# shellcheck source=tools/testing/parity/steps.sh
-. "$TREE/tools/testing/parity/steps.sh"
-# shellcheck source=tools/testing/parity/bnxt_extras.sh
-. "$TREE/tools/testing/parity/bnxt_extras.sh"
+# shellcheck source=tools/testing/compare/parity/steps.sh
+. "$TREE/tools/testing/compare/parity/steps.sh"
+# shellcheck source=tools/testing/compare/parity/bnxt_extras.sh
+. "$TREE/tools/testing/compare/parity/bnxt_extras.sh"
 
 change_dscp() {
 	model dscp 26 && wait_for 30 commands_rest 0.5

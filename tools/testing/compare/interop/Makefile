@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 
-O ?= ../../../build/interop
+O ?= ../../../../build/interop
 
 all: $(O)/hca-handshake $(O)/hca-flawed
 

@@ -26,7 +26,7 @@ reduce_system() {
 
 # From here on, DKMS gets the modules that "prepare" has compiled.
 skip_compiler() {
-	PATH=$TREE/tools/testing/install/bin:$PATH
+	PATH=$TREE/tools/testing/packaging/bin:$PATH
 }
 
 # Everything that an installation may touch, but for DKMS's signing key.

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 
-O ?= ../../../build/parity
+O ?= ../../../../build/parity
 
 $(O)/hca-layouts: layouts.c uverbs.c layouts.h
 	@mkdir -p $(O)

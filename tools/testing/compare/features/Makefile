@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 
-O ?= ../../../build/features
+O ?= ../../../../build/features
 
 $(O)/hca-offers: offers.c
 	@mkdir -p $(O)

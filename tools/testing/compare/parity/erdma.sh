@@ -3,8 +3,8 @@
 #
 # The workload whose traces are compared for erdma.
 
-# shellcheck source=tools/testing/parity/steps.sh
-. "$TREE/tools/testing/parity/steps.sh"
+# shellcheck source=tools/testing/compare/parity/steps.sh
+. "$TREE/tools/testing/compare/parity/steps.sh"
 
 section load load || exit
 modprobe hca_test || exit

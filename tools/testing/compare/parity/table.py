@@ -1,14 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-"""The differences that are intended: differences.csv."""
+"""The differences that are intended."""
 
 import csv
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from pathlib import Path
 
-from common import LabError
+from common import TESTING, LabError
 
-TABLE = Path(__file__).with_name("differences.csv")
+TABLE = TESTING / "exceptions/parity.csv"
 
 
 def any_matches(patterns: str, text: str) -> bool:
