@@ -10,6 +10,7 @@ from pathlib import Path
 import boot
 import build
 import coverage
+import layers
 import lint
 import plan
 import runner
@@ -38,6 +39,14 @@ def do_build(args: Namespace) -> int:
     for part in set(parts) & set(build.PROGRAMS):
         build.programs(part)
     return 0
+
+
+def do_layers(args: Namespace) -> int:
+    if unknown := set(args.drivers) - set(build.DRIVERS):
+        raise LabError(f"'{min(unknown)}' is not one of: {' '.join(build.DRIVERS)}")
+    found = layers.check(lint.KERNEL, args.drivers or build.DRIVERS)
+    print(found, end="")
+    return int(bool(found))
 
 
 def do_run(args: Namespace) -> int:
@@ -155,4 +164,7 @@ def parser() -> ArgumentParser:
     sub = command("lint", lambda args: lint.lint(args.paths),
                   "run the static checks, on the paths or on the whole tree")
     sub.add_argument("paths", nargs="*", metavar="PATH")
+
+    command("layers", do_layers, "run only the check of the layers, on libhca and the drivers"
+            ).add_argument("drivers", nargs="*", metavar="DRIVER")
     return top

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import build
+import layers
 from common import BUILD, CPUS, KERNELS, TREE, LabError, Word, run, words
 from kernel import Kernel
 
@@ -116,16 +117,33 @@ def patch_on_sample(patch: Path) -> str:
                    else f"{found}\nexpected lines {sorted(marked)}")
 
 
+def drivers_of(paths: list[str]) -> list[str]:
+    """The drivers that hold the paths; the library is built with any one."""
+    names = {Path(path).parts[3] for path in paths} & set(build.DRIVERS)
+    return [name for name in build.DRIVERS if name in names] or [build.DRIVERS[0]]
+
+
 def sparse(paths: list[str]) -> str:
     """Check whole drivers, as the build does; or a lone file as a module."""
     if paths[0].startswith("/"):
         source = Path(paths[0])
         source.with_name("Kbuild").write_text(f"obj-m := {source.stem}.o\n")
         return KERNEL.kbuild(source.parent, *SPARSE)
-    names = {Path(path).parts[3] for path in paths} & set(build.DRIVERS)
     with build.exclusive(KERNEL):
-        return SPARSE_NOISE.sub("", build.kbuild_drivers(
-            KERNEL, sorted(names) or build.DRIVERS[:1], *SPARSE))
+        return SPARSE_NOISE.sub("", build.kbuild_drivers(KERNEL, drivers_of(paths), *SPARSE))
+
+
+def layers_of(drivers: list[str]) -> str:
+    try:
+        found = layers.check(KERNEL, drivers)
+    except LabError as error:
+        found = str(error)
+    return verdict(f"layers of {', '.join([layers.LIBRARY, *drivers])}", found)
+
+
+def layers_on_sample(fault: str) -> str:
+    with tempfile.TemporaryDirectory() as scratch:
+        return verdict(f"layers finds {fault}", layers.on_planted(fault, Path(scratch)))
 
 
 def mypy(paths: list[str]) -> str:
@@ -200,8 +218,12 @@ def lint(names: list[str]) -> int:
     with ThreadPoolExecutor(CPUS) as pool:
         jobs = [pool.submit(linter.on_files, paths) for linter in LINTERS
                 if (paths := [*filter(linter.wants, files)])]
+        if sources := [*filter(is_driver, files)]:
+            jobs.append(pool.submit(layers_of, drivers_of(sources)))
         if not names:
             jobs += [pool.submit(linter.on_sample) for linter in LINTERS]
+        if str(Path(layers.__file__).relative_to(TREE)) in files:
+            jobs += [pool.submit(layers_on_sample, fault) for fault in layers.PLANTED]
         jobs += [pool.submit(patch_on_sample, TREE / path)
                  for path in files if path.endswith(".cocci")]
         for job in jobs:
