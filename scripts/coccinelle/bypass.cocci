@@ -9,9 +9,26 @@ def outside_libhca(p, message):
     if "/libhca/" not in p[0].file:
         coccilib.report.print_report(p[0], message)
 
+// A function that is handed to hca_retire() runs only when the quarantine allows.
+@retired@
+identifier release;
+expression fn, hold, bytes;
+@@
+hca_retire(fn, hold, bytes, release, ...)
+
+@released@
+identifier retired.release;
+identifier call = { dma_free_coherent, dma_pool_free, dma_unmap_single };
+position p;
+@@
+release(...)
+{
+	<... call@p(...) ...>
+}
+
 @memory@
 identifier call = { dma_alloc_coherent, dma_free_coherent, dma_pool_free, dma_unmap_single };
-position p;
+position p != released.p;
 @@
 call@p(...)
 

@@ -10,7 +10,7 @@ identifier atomic = { spinlock, spinlock_bh, spinlock_irq, spinlock_irqsave, rcu
 identifier sleep = { erdma_cmd, erdma_cmd_word, erdma_destroy, bnxt_re_cmd, bnxt_re_cmd_query,
 		     bnxt_re_create, bnxt_re_destroy, bnxt_re_hwrm, bnxt_re_mem_free,
 		     hca_buf_free, hca_pagedbuf_free, hca_table_free, hca_umem_free,
-		     hca_dbrec_free, hca_obj_withdraw, hca_retire, hca_function_fail,
+		     erdma_dbrec_free, hca_obj_withdraw, hca_retire, hca_function_fail,
 		     hca_quarantine_lift, hca_await_verdict, mutex_lock,
 		     cancel_work_sync, flush_work };
 position held, p;

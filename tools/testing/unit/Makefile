@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 #
-# Builds libhca's own source as a program. shim.h stands in for the kernel, so
-# every kernel header that the source names becomes an empty file. So do the
-# tracepoints' headers.
+# Builds libhca's own source, and erdma's doorbell records, as a program. shim.h
+# stands in for the kernel, so every kernel header that the source names becomes
+# an empty file. So do the tracepoints' headers.
 
 O ?= ../../../build/unit
 hw := ../../../drivers/infiniband/hw
-lib := block buffer cmdslot cmdwait cmdwatch dbrec failure function journal pagelist \
+lib := block buffer cmdslot cmdwait cmdwatch failure function journal pagelist \
 	pagetable quarantine sampler stage states wrlog
+dbrec := $(hw)/erdma/adapter/dbrec
 
 CFLAGS ?= -O1 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra -Werror -Wno-unused-parameter \
@@ -15,10 +16,10 @@ override CFLAGS += -std=gnu11 -Wall -Wextra -Werror -Wno-unused-parameter \
 	-fsanitize=address,undefined -fno-sanitize-recover=all \
 	'-DEXPORT_SYMBOL_GPL(name)=' -include shim.h -I$(O)/include -I$(hw)
 
-headers := $(wildcard *.h $(hw)/libhca/*.h)
+headers := $(wildcard *.h $(hw)/libhca/*.h) $(dbrec).h
 empty := $(addprefix $(O)/include/,libhca/trace.h libhca/trace_io.h $(sort $(shell \
-	sed -En 's,^.include <((linux|net|rdma)/.*)>,\1,p' $(hw)/libhca/*.[ch])))
-objs := $(patsubst %.c,$(O)/%.o,$(wildcard *.c)) $(lib:%=$(O)/libhca-%.o)
+	sed -En 's,^.include <((linux|net|rdma)/.*)>,\1,p' $(hw)/libhca/*.[ch] $(dbrec).[ch])))
+objs := $(patsubst %.c,$(O)/%.o,$(wildcard *.c)) $(lib:%=$(O)/libhca-%.o) $(O)/erdma-dbrec.o
 
 $(O)/hca-unit: $(objs)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
@@ -28,6 +29,9 @@ $(O)/%.o: %.c $(headers) | $(empty)
 
 $(O)/libhca-%.o: $(hw)/libhca/%.c $(headers) | $(empty)
 	$(CC) $(CFLAGS) -c -o $@ $<
+
+$(O)/erdma-dbrec.o: $(dbrec).c $(headers) | $(empty)
+	$(CC) $(CFLAGS) -I$(hw)/erdma -c -o $@ $<
 
 $(empty):
 	@mkdir -p $(@D) && touch $@

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Failed allocations, the quarantine, doorbell records and stages. */
-#include <libhca/dbrec.h>
+#include <erdma/adapter/dbrec.h>
 #include <libhca/pagelist.h>
 #include <libhca/stage.h>
 
@@ -11,8 +11,8 @@ struct holdings {
 	struct hca_buf buf;
 	struct hca_pagedbuf paged;
 	struct hca_table deep, flat;
-	struct hca_dbrec kernel_rec, user_rec;
-	struct hca_dbpages dbpages;
+	struct erdma_dbrec kernel_rec, user_rec;
+	struct erdma_dbpages dbpages;
 };
 
 static int acquire(struct holdings *h)
@@ -23,7 +23,7 @@ static int acquire(struct holdings *h)
 	int err;
 
 	*h = (struct holdings){};
-	hca_dbpages_init(&h->dbpages, NULL);
+	erdma_dbpages_init(&h->dbpages, NULL);
 	err = hca_buf_alloc(adapter, &h->buf, 100) ?:
 	      hca_pagedbuf_alloc(adapter, &h->paged, 5 * PAGE_SIZE, 12);
 	if (err)
@@ -32,16 +32,16 @@ static int acquire(struct holdings *h)
 	hca_pages_of_pagedbuf(&pages, &h->paged, 12);
 	return hca_table_build(adapter, &h->deep, &pages, &format) ?:
 	       hca_table_alloc_flat(adapter, &h->flat, 7) ?:
-	       hca_dbrec_alloc(&records, &h->kernel_rec) ?:
-	       hca_dbrec_pin(&h->dbpages, &h->user_rec, PAGE_SIZE, 8);
+	       erdma_dbrec_alloc(&records, &h->kernel_rec) ?:
+	       erdma_dbrec_pin(&h->dbpages, &h->user_rec, PAGE_SIZE, 8);
 }
 
 /* Twice, since the second time must do nothing. */
 static void release(struct holdings *h, hca_hold_t hold)
 {
 	for (int i = 0; i < 2; i++) {
-		hca_dbrec_free(adapter, &h->user_rec, hold);
-		hca_dbrec_free(adapter, &h->kernel_rec, hold);
+		erdma_dbrec_free(adapter, &h->user_rec, hold);
+		erdma_dbrec_free(adapter, &h->kernel_rec, hold);
 		hca_table_free(adapter, &h->flat, hold);
 		hca_table_free(adapter, &h->deep, hold);
 		hca_pagedbuf_free(adapter, &h->paged, hold);
@@ -132,25 +132,25 @@ static void doubts(void)
 
 static void records_share_pages(void)
 {
-	struct hca_dbrec a, b, forked, bad;
-	struct hca_dbpages pages;
+	struct erdma_dbrec a, b, forked, bad;
+	struct erdma_dbpages pages;
 
-	hca_dbpages_init(&pages, NULL);
-	assert(hca_dbrec_pin(&pages, &bad, 0x7004, 8) == -EINVAL);
-	assert(hca_dbrec_pin(&pages, &bad, 0x7ff8, 16) == -EINVAL);
-	assert(!hca_dbrec_pin(&pages, &a, 0x7008, 8));
-	assert(!hca_dbrec_pin(&pages, &b, 0x7ff0, 16));
+	erdma_dbpages_init(&pages, NULL);
+	assert(erdma_dbrec_pin(&pages, &bad, 0x7004, 8) == -EINVAL);
+	assert(erdma_dbrec_pin(&pages, &bad, 0x7ff8, 16) == -EINVAL);
+	assert(!erdma_dbrec_pin(&pages, &a, 0x7008, 8));
+	assert(!erdma_dbrec_pin(&pages, &b, 0x7ff0, 16));
 	assert(offset_in_page(a.dbrec_dma) == 8);
 	assert(b.dbrec_dma - a.dbrec_dma == 0xfe8);
 
 	shim.mm = &pages;
-	assert(!hca_dbrec_pin(&pages, &forked, 0x7008, 8));
+	assert(!erdma_dbrec_pin(&pages, &forked, 0x7008, 8));
 	assert(forked.dbrec_dma != a.dbrec_dma);
-	hca_dbrec_free(adapter, &forked, HCA_RELEASED);
+	erdma_dbrec_free(adapter, &forked, HCA_RELEASED);
 
 	/* One record in doubt keeps the page pinned after its last user. */
-	hca_dbrec_free(adapter, &a, HCA_HELD);
-	hca_dbrec_free(adapter, &b, HCA_RELEASED);
+	erdma_dbrec_free(adapter, &a, HCA_HELD);
+	erdma_dbrec_free(adapter, &b, HCA_RELEASED);
 	assert(shim.live);
 	hca_function_fenced(adapter);
 }

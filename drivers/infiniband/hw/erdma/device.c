@@ -7,7 +7,7 @@
 
 #include <libhca/stage.h>
 
-#include "cm.h"
+#include "iwarp/cm.h"
 #include "verbs.h"
 
 #define ERDMA_START_TIMEOUT_US	(10 * USEC_PER_SEC)

@@ -11,11 +11,11 @@
 
 #include <libhca/buffer.h>
 #include <libhca/cmdslot.h>
-#include <libhca/dbrec.h>
 #include <libhca/objtable.h>
 #include <libhca/ring.h>
 #include <libhca/sampler.h>
 
+#include "adapter/dbrec.h"
 #include "hw/cmd.h"
 #include "hw/regs.h"
 
@@ -36,7 +36,7 @@
 struct erdma_queue {
 	struct hca_ring ring;
 	struct hca_buf buf;
-	struct hca_dbrec rec;
+	struct erdma_dbrec rec;
 	void __iomem *db;
 };
 

@@ -18,7 +18,7 @@ enum { ERDMA_MAP_SQ, ERDMA_MAP_RQ, ERDMA_MAP_CQ, ERDMA_MAPS };
 
 struct erdma_ucontext {
 	struct ib_ucontext ibucontext;
-	struct hca_dbpages dbpages;
+	struct erdma_dbpages dbpages;
 	struct rdma_user_mmap_entry *maps[ERDMA_MAPS];
 	u16 db_pages[ERDMA_MAPS]; /* as ALLOC_DB named them */
 };

@@ -13,12 +13,12 @@ int erdma_queue_alloc(struct erdma_dev *dev, struct erdma_queue *q, u32 depth,
 	q->db = dev->bar + doorbell;
 
 	return hca_buf_alloc(dev->function, &q->buf, depth * entry_size) ?:
-	       hca_dbrec_alloc(dev->db_pool, &q->rec);
+	       erdma_dbrec_alloc(dev->db_pool, &q->rec);
 }
 
 void erdma_queue_free(struct erdma_dev *dev, struct erdma_queue *q, hca_hold_t hold)
 {
-	hca_dbrec_free(dev->function, &q->rec, hold);
+	erdma_dbrec_free(dev->function, &q->rec, hold);
 	hca_buf_free(dev->function, &q->buf, hold);
 }
 

@@ -112,7 +112,7 @@ static int erdma_cq_pin_ring(struct erdma_cq *cq, struct erdma_ucontext *ctx,
 	if (req.qbuf_len < size)
 		return -EINVAL;
 
-	return hca_dbrec_pin(&ctx->dbpages, &cq->q.rec, req.db_record_va,
+	return erdma_dbrec_pin(&ctx->dbpages, &cq->q.rec, req.db_record_va,
 			     sizeof(__le64)) ?:
 	       erdma_user_queue_pin(dev, &cq->user, req.qbuf_va, size,
 				    IB_ACCESS_LOCAL_WRITE) ?:

@@ -6,7 +6,7 @@
 
 #include <libhca/trace.h>
 
-#include "cm.h"
+#include "iwarp/cm.h"
 
 /* How long each state may last; for ever if it is not listed. */
 static const unsigned long erdma_conn_limits[ERDMA_CONN_CLOSED + 1] = {

@@ -8,7 +8,7 @@
 #include <rdma/ib_mad.h>
 #include <rdma/uverbs_ioctl.h>
 
-#include "cm.h"
+#include "iwarp/cm.h"
 #include "verbs.h"
 
 /* The fields for CQ and MR numbers have 20 bits. */

@@ -3,7 +3,7 @@
 
 #include <libhca/trace.h>
 
-#include "cm.h"
+#include "iwarp/cm.h"
 #include "verbs.h"
 
 #define ERDMA_UNSUPPORTED_ATTRS \

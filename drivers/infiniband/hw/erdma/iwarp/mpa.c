@@ -7,7 +7,7 @@
 #include <linux/string.h>
 #include <linux/uio.h>
 
-#include "mpa.h"
+#include "iwarp/mpa.h"
 
 /* Revision 1, with the top bit for the extension. */
 #define ERDMA_MPA_OUR_REVISION	0x81

@@ -4,7 +4,7 @@
 #include <rdma/erdma-abi.h>
 #include <rdma/uverbs_ioctl.h>
 
-#include "cm.h"
+#include "iwarp/cm.h"
 #include "verbs.h"
 
 #define ERDMA_MAX_INLINE	(ERDMA_MAX_SEND_SGES * sizeof(struct erdma_sge))
@@ -146,8 +146,8 @@ static int erdma_qp_pin_rings(struct erdma_qp *qp, struct erdma_ucontext *ctx,
 	if (req.qbuf_len < resp.rq_offset + erdma_wq_size(rq))
 		return -EINVAL;
 
-	err = hca_dbrec_pin(&ctx->dbpages, &sq->q.rec, req.db_record_va,
-			    ERDMA_QUEUES * sizeof(__le64));
+	err = erdma_dbrec_pin(&ctx->dbpages, &sq->q.rec, req.db_record_va,
+			      ERDMA_QUEUES * sizeof(__le64));
 	if (err)
 		return err;
 	rq->q.rec.dbrec_dma = sq->q.rec.dbrec_dma + sizeof(__le64);

@@ -91,7 +91,7 @@ static int erdma_alloc_ucontext(struct ib_ucontext *ibctx, struct ib_udata *udat
 	u64 offsets[ERDMA_MAPS];
 	int err;
 
-	hca_dbpages_init(&ctx->dbpages, ibctx->device);
+	erdma_dbpages_init(&ctx->dbpages, ibctx->device);
 	err = erdma_db_pages_alloc(dev, ctx, offsets);
 	if (err)
 		return err;

@@ -5,7 +5,7 @@
 
 #include <rdma/iw_cm.h>
 
-#include "mpa.h"
+#include "iwarp/mpa.h"
 #include "verbs.h"
 
 enum erdma_conn_state {

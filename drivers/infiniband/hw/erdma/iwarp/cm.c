@@ -5,7 +5,7 @@
 #include <net/sock.h>
 #include <rdma/ib_addr.h>
 
-#include "cm.h"
+#include "iwarp/cm.h"
 
 static int erdma_create_listen(struct iw_cm_id *cm_id, int backlog)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* What becomes of a kernel QP's requests when it, or the adapter, stops. */
 
-#include "cm.h"
+#include "iwarp/cm.h"
 #include "verbs.h"
 
 static void erdma_wq_set_gate(struct erdma_wq *wq, enum erdma_gate gate)

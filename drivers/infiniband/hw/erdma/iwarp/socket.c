@@ -8,7 +8,7 @@
 #include <rdma/ib_addr.h>
 #include <rdma/rdma_cm.h>
 
-#include "cm.h"
+#include "iwarp/cm.h"
 
 /*
  * The namespace is the consumer's. It need not be the netdev's, for rdma_cm
