@@ -1,66 +1,136 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* Entries of the event rings: replies, errors and notifications. */
+/*
+ * Entries of the event rings. Replies to commands and reports of errors arrive
+ * on one ring (the vendor's CREQ), and notifications for CQs and SRQs on the
+ * others (NQs).
+ *
+ * The comment beside each definition, or above it where there is no room, names
+ * its counterpart in Broadcom's roce_hsi.h, as of Linux 7.3. Where the values
+ * differ, it is an expression that gives ours. A bare member name belongs to
+ * the counterpart of the enclosing struct.
+ */
 #ifndef BNXT_RE_HW_EVENT_H
 #define BNXT_RE_HW_EVENT_H
 
 #include "regs.h"
 
+/*
+ * struct creq_base, struct creq_qp_event, struct creq_qp_error_notification,
+ * struct creq_cq_error_notification, struct creq_func_event, struct nq_base, struct nq_cn,
+ * struct nq_srq_event
+ */
 struct bnxt_re_event {
-	u8 type;
-	u8 status;
+	u8 type;				/* type */
+	u8 status;				/* creq_qp_event.status or nq_srq_event.event */
 	union {
-		__le16 cookie;
+		__le16 cookie;			/* creq_qp_event.cookie */
 		struct {
-			u8 requester_state;
-			u8 requester_fault;
+			u8 requester_state;	/* req_slow_path_state */
+			u8 requester_fault;	/* req_err_state_reason */
 		};
 	};
-	/* An object's id, the firmware's version or the low half of a handle. */
-	__le32 value;
-	u8 phase;
-	u8 code;
-	u8 responder_state;
+	/* This is an object's id, the firmware's version or the low half of a handle. */
+	__le32 value;				/* xid or cq_handle_low or srq_handle_low */
+	u8 phase;				/* v */
+	u8 code;				/* creq_base.event */
+	u8 responder_state;			/* res_slow_path_state */
 	union {
-		u8 responder_fault;
-		u8 shaper;	/* in the reply to MODIFY_QP */
+		u8 responder_fault;		/* res_err_state_reason */
+		/* Only the reply to MODIFY_QP has this. */
+		u8 shaper;			/* creq_modify_qp_resp.shaper_allocation_status */
 	};
-	__le32 value_high;
+	__le32 value_high;			/* cq_handle_high or srq_handle_high */
 };
 
 static_assert(sizeof(struct bnxt_re_event) == 16);
 
-#define BNXT_RE_EVENT_TYPE		GENMASK(5, 0)
+/* These are the parts of @type. */
+#define BNXT_RE_EVENT_TYPE		GENMASK(5, 0)	/* CREQ_BASE_TYPE_MASK, NQ_BASE_TYPE_MASK */
+/* NQ_CN_TOGGLE_MASK, NQ_SRQ_EVENT_TOGGLE_MASK */
 #define BNXT_RE_EVENT_TOGGLE		GENMASK(7, 6)
-/* Set on the ring's first lap. */
-#define BNXT_RE_EVENT_PHASE		BIT(0)
+/* The adapter sets this on its first pass through the ring, and inverts it on each later pass. */
+#define BNXT_RE_EVENT_PHASE		BIT(0)		/* CREQ_BASE_V, NQ_BASE_V */
 
 enum bnxt_re_event_type {
-	BNXT_RE_EVENT_CQ		= 0x30,
-	BNXT_RE_EVENT_SRQ		= 0x32,
-	BNXT_RE_EVENT_OBJECT		= 0x38,
-	BNXT_RE_EVENT_FUNCTION		= 0x3a,
+	BNXT_RE_EVENT_CQ		= 0x30,	/* NQ_BASE_TYPE_CQ_NOTIFICATION */
+	BNXT_RE_EVENT_SRQ		= 0x32,	/* NQ_BASE_TYPE_SRQ_EVENT */
+	BNXT_RE_EVENT_OBJECT		= 0x38,	/* CREQ_BASE_TYPE_QP_EVENT */
+	BNXT_RE_EVENT_FUNCTION		= 0x3a,	/* CREQ_BASE_TYPE_FUNC_EVENT */
 };
 
-/* Any other code in an object event is the opcode of an answered command. */
-#define BNXT_RE_CODE_QP_ERROR		0xc0
-#define BNXT_RE_CODE_CQ_ERROR		0xc1
+/* An object event with a lower @code is a reply, and the code is the command's opcode. */
+#define BNXT_RE_CODE_QP_ERROR		0xc0	/* CREQ_QP_EVENT_EVENT_QP_ERROR_NOTIFICATION */
+#define BNXT_RE_CODE_CQ_ERROR		0xc1	/* CREQ_QP_EVENT_EVENT_CQ_ERROR_NOTIFICATION */
 
-#define BNXT_RE_SHAPER_GRANTED		BIT(0)
+#define BNXT_RE_SHAPER_GRANTED		BIT(0)	/* CREQ_MODIFY_QP_RESP_SHAPER_ALLOCATED */
 
-#define BNXT_RE_STATUS_NO_RESOURCES	2
-#define BNXT_RE_STATUS_BAD_PARAMETER	5
-#define BNXT_RE_STATUS_SRQ_LIMIT	1
+/* The first two are values of @status in a reply, and the third in an SRQ event. */
+#define BNXT_RE_STATUS_NO_RESOURCES	2	/* CREQ_QP_EVENT_STATUS_RESOURCES */
+#define BNXT_RE_STATUS_BAD_PARAMETER	5	/* CREQ_QP_EVENT_STATUS_INVALID_PARAMETER */
+#define BNXT_RE_STATUS_SRQ_LIMIT	1	/* NQ_SRQ_EVENT_EVENT_SRQ_THRESHOLD_EVENT */
 
-/* Sets of fault numbers. A fault in no set is fatal to the QP. */
+/*
+ * Each set has a bit for some values of @requester_fault or @responder_fault.
+ * They are reported as an access error or as an invalid request. A fault in no
+ * set is reported as fatal to the QP.
+ *
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_OPCODE_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_TIMEOUT_RETRY_LIMIT) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_RNR_TIMEOUT_RETRY_LIMIT) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_NAK_ARRIVAL_2) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_NAK_ARRIVAL_3) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_INVALID_READ_RESP) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_ILLEGAL_BIND) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_ILLEGAL_FAST_REG) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_ILLEGAL_INVALIDATE) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_RETRAN_LOCAL_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_AV_DOMAIN_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_PROD_WQE_MSMTCH_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_PSN_RANGE_CHECK_ERROR)
+ */
 #define BNXT_RE_REQUESTER_ACCESS_FAULTS \
 	(GENMASK(0x03, 0x01) | GENMASK(0x06, 0x05) | GENMASK(0x0e, 0x0b) | \
 	 BIT(0x10) | BIT(0x14) | GENMASK(0x1b, 0x1a))
+/*
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_NAK_ARRIVAL_1) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_NAK_ARRIVAL_4) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_READ_RESP_LENGTH) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_WQE_FORMAT_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_ORRQ_FORMAT_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_INVALID_AVID_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_SERV_TYPE_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_REQ_ERR_STATE_REASON_REQ_INVALID_OP_ERROR)
+ */
 #define BNXT_RE_REQUESTER_REQUEST_FAULTS \
 	(BIT(0x04) | BIT(0x07) | BIT(0x0a) | GENMASK(0x13, 0x11) | \
 	 GENMASK(0x17, 0x16))
+/*
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_EXCEED_MAX) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_PAYLOAD_LENGTH_MISMATCH) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_PSN_SEQ_ERROR_RETRY_LIMIT) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_RX_INVALID_R_KEY) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_RX_DOMAIN_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_RX_NO_PERMISSION) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_RX_RANGE_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_TX_INVALID_R_KEY) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_TX_DOMAIN_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_TX_NO_PERMISSION) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_TX_RANGE_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_UNALIGN_ATOMIC) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_INVALID_DUP_RKEY) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_IRRQ_FORMAT_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_PSN_NOT_FOUND)
+ */
 #define BNXT_RE_RESPONDER_ACCESS_FAULTS \
 	(GENMASK(0x02, 0x01) | GENMASK(0x0d, 0x05) | BIT(0x10) | BIT(0x15) | \
 	 BIT(0x17) | BIT(0x1d))
+/*
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_EXCEEDS_WQE) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_OPCODE_ERROR) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_UNSUPPORTED_OPCODE) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_REM_INVALIDATE) |
+ * BIT(CREQ_QP_ERROR_NOTIFICATION_RES_ERR_STATE_REASON_RES_WQE_FORMAT_ERROR)
+ */
 #define BNXT_RE_RESPONDER_REQUEST_FAULTS \
 	(GENMASK(0x04, 0x03) | BIT(0x0f) | BIT(0x11) | BIT(0x16))
 
