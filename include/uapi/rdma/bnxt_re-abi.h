@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR Linux-OpenIB */
 /*
- * What bnxt_re and its rdma-core provider say to each other. The structures
+ * The interface between bnxt_re and its rdma-core provider. The structures
  * have only ever grown at their ends, so either side may use a shorter one.
+ *
+ * Broadcom designed this ABI. This file restates its names, values and layouts
+ * from Linux's header of the same name, in which Broadcom (Broadcom Limited
+ * and/or its subsidiaries) holds the copyright, dated 2016-2017.
  */
 #ifndef __BNXT_RE_UVERBS_ABI_H__
 #define __BNXT_RE_UVERBS_ABI_H__
@@ -82,7 +86,7 @@ struct bnxt_re_query_device_ex_resp {
 
 /* Verbs objects */
 
-/* Follows a 4-byte core response without padding. */
+/* This is packed because it follows a 4-byte response of the core without padding. */
 struct bnxt_re_pd_resp {
 	__u32 pdid;
 	__u32 dpi;
@@ -127,7 +131,7 @@ struct bnxt_re_qp_req {
 	__aligned_u64 qp_handle;
 	__aligned_u64 comp_mask;	/* rdma-core 56 leaves it uninitialised */
 	__u32 sq_slots;			/* with variable-size entries only */
-	__u32 sq_npsn;			/* entries of the table behind them */
+	__u32 sq_npsn;			/* entries of the PSN or MSN table */
 };
 
 struct bnxt_re_qp_resp {
@@ -186,7 +190,8 @@ enum bnxt_re_alloc_page_attrs {
 /*
  * Before a doorbell, with a chance of do_pacing in 65536, the provider waits
  * until the FIFO holds no more than pacing_th entries. Above alarm_th it calls
- * BNXT_RE_METHOD_NOTIFY_DRV too.
+ * BNXT_RE_METHOD_NOTIFY_DRV too. Linux keeps this layout outside its user
+ * header, as struct bnxt_qplib_db_pacing_data in qplib_res.h.
  */
 struct bnxt_re_pacing_page {
 	__u32 do_pacing;

@@ -1,4 +1,11 @@
 /* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR Linux-OpenIB */
+/*
+ * The interface between erdma and its rdma-core provider.
+ *
+ * Alibaba designed this ABI. This file restates its names, values and layouts
+ * from Linux's header of the same name, in which Alibaba Group holds the
+ * copyright, dated 2020-2022.
+ */
 #ifndef __ERDMA_USER_H__
 #define __ERDMA_USER_H__
 
