@@ -6,6 +6,7 @@ lab := tools/testing/lab/lab
 lab-script := $(lab) exec env PYTHONPATH=tools/testing/lab
 lab-choice = $(addprefix --kernel=,$(KERNEL)) $(addprefix --adapter=,$(ADAPTER)) \
 	$(addprefix --driver=,$(DRIVER))
+lab-pace = $(if $(filter-out 0,$(FRESH)),--fresh) $(addprefix --jobs=,$(JOBS))
 
 .PHONY: demo shell lint check check-all check-debug check-builds conformance check-hardware parity interop
 
@@ -18,14 +19,14 @@ shell: ## Give a prompt in a guest with the device up [KERNEL ADAPTER DRIVER]
 lint: ## Run the static checks
 	@$(lab) lint
 
-check: ## Run the static checks and the tests [KERNEL ADAPTER DRIVER TESTS]
-	@$(lab) check $(lab-choice) $(TESTS)
+check: ## Run the static checks and the tests [KERNEL ADAPTER DRIVER TESTS FRESH JOBS]
+	@$(lab) check $(lab-pace) $(lab-choice) $(TESTS)
 
-check-all: ## The same, on every kernel and adapter
-	@$(lab) check --all $(lab-choice) $(TESTS)
+check-all: ## The same, on every kernel and adapter, with conformance and interop
+	@$(lab) check --all $(lab-pace) $(lab-choice) $(TESTS)
 
-check-debug: ## Run the tests and fault sweeps on a kernel with sanitizers [ADAPTER TESTS]
-	@$(lab) check --debug $(addprefix --adapter=,$(ADAPTER)) $(TESTS)
+check-debug: ## Run the tests and fault sweeps on a kernel with sanitizers [ADAPTER TESTS FRESH JOBS]
+	@$(lab) check --debug $(lab-pace) $(addprefix --adapter=,$(ADAPTER)) $(TESTS)
 
 conformance: ## Compare rdma-core's own tests on Linux's drivers and ours [ADAPTER]
 	@$(lab) conformance $(addprefix --adapter=,$(ADAPTER))

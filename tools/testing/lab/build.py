@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 """Incremental builds of the tree's modules and programs, under build/."""
 
+import os
 import re
+import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from common import BUILD, CPUS, TESTING, TREE, locked, run, step
+from common import BUILD, CPUS, LAB, TESTING, TREE, locked, run, step
 from kernel import Kernel
 
 DRIVERS = ("erdma", "bnxt_re")
@@ -22,21 +24,38 @@ MODULE_SOURCES = ("Kbuild", "VERSION", "compat", "drivers", "include",
                   "scripts")
 # Line numbers are enough to read an oops, and build faster than all of DWARF.
 KBUILD_FLAGS = ("W=1", "KCFLAGS=-Werror -g1")
+# The variables with which a caller can change a build.
+VARIABLES = ("ARCH", "CC", "CFLAGS", "CPPFLAGS", "CROSS_COMPILE", "DRIVERS", "KCPPFLAGS", "KDIR",
+             "LDFLAGS", "LLVM")
+
+
+def driver_folder(name: str) -> str:
+    return f"drivers/infiniband/hw/{name}"
+
+
+def sources(names: Iterable[str]) -> list[str]:
+    """The files under the names, without what a build in the tree has left there."""
+    return sorted(run("find", *(name for name in names if (TREE / name).exists()),
+                      "-type", "f", "-regextype", "egrep", "!", "-regex",
+                      r".*(/\..*|/generated/.*|\.(o|ko|mod|mod\.c|order|symvers))",
+                      cwd=TREE).splitlines())
+
+
+def stamp(path: Path) -> tuple[int, ...]:
+    """This changes whenever the file is written or replaced."""
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def mirror(names: Iterable[str], out: Path) -> None:
     """Link sources into out: before 6.13 kbuild writes beside them."""
     out.mkdir(parents=True, exist_ok=True)
     run("find", out, "-xtype", "l", "-delete")
-    for name in names:
-        listing = run("find", name, "-type", "f", "-regextype", "egrep", "!",
-                      "-regex", r".*(/\..*|/generated/.*|\.(o|ko|mod|mod\.c|order|symvers))",
-                      cwd=TREE) if (TREE / name).exists() else ""
-        for path in listing.splitlines():
-            link = out / path
-            if not link.exists():
-                link.parent.mkdir(parents=True, exist_ok=True)
-                link.symlink_to(TREE / path)
+    for path in sources(names):
+        link = out / path
+        if not link.exists():
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(TREE / path)
 
 
 def built(directory: Path, messages: str) -> list[Path]:
@@ -69,6 +88,32 @@ def test_modules(kernel: Kernel) -> list[Path]:
 def exclusive(kernel: Kernel) -> AbstractContextManager[None]:
     """Hold this while building a kernel's modules, and while reading them."""
     return locked(BUILD / kernel.series)
+
+
+def copy_stripped(kernel: Kernel, name: str, make: Callable[[], list[Path]],
+                  more_sources: Sequence[str], target: Path) -> None:
+    """Give a guest the modules that make() builds.
+
+    Even with nothing to do, kbuild takes seconds, and it links again whenever
+    another driver is asked for.  So the modules are kept until a source changes.
+    """
+    kept = BUILD / "modules" / kernel.series / name
+    record = kept / "stamps"
+    paths = [*(TREE / path for path in sources([*MODULE_SOURCES, *more_sources])),
+             *sorted(LAB.glob("*.py")), kernel.installed / "build/Module.symvers",
+             Path("/var/lib/dpkg/status")]
+    with locked(kept):
+        stamps = repr([(path, stamp(path)) for path in paths]
+                      + [os.environ.get(variable) for variable in VARIABLES])
+        if not record.exists() or record.read_text() != stamps:
+            shutil.rmtree(kept, ignore_errors=True)
+            kept.mkdir()
+            with exclusive(kernel):
+                for module in make():
+                    run("strip", "--strip-debug", "-o", kept / module.name, module)
+            record.write_text(stamps)
+        for module in kept.glob("*.ko"):
+            shutil.copy(module, target)
 
 
 def folder(part: str) -> Path:

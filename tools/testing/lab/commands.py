@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import boot
@@ -14,8 +15,10 @@ import layers
 import lint
 import plan
 import runner
-from common import BOOTABLE, DEBUG, KERNELS, LAB, TESTING, LabError
+import schedule
+from common import BOOTABLE, CPUS, DEBUG, KERNELS, LAB, TESTING, LabError
 from debug import kernel_named
+from jobs import GuestJob
 from results import Report
 
 PARTS = (*build.DRIVERS, "kmod", *build.PROGRAMS)
@@ -71,17 +74,21 @@ def do_shell(args: Namespace) -> int:
 
 def do_check(args: Namespace) -> int:
     choice = plan.Choice(args.kernel, args.adapter, args.driver, args.tests)
-    commands, boots = plan.read(args.tiers, choice)
-    if args.list:
-        for name, command in commands.items():
-            print(f"host: {name}:", *command)
-        for guest, scripts in boots.items():
-            print(f"{guest}:", *(script.stem for script in scripts))
-        return 0
+    jobs = plan.read(args.tiers, choice)
+    if not jobs:
+        raise LabError(f"nothing in {plan.PLAN} matches; try \"make check-all\", "
+                       "or \"lab run\" for any other combination")
     report = Report()
-    directories = plan.run_jobs(commands, boots, report)
+    run = schedule.Run(jobs, report)
+    if args.list:
+        for job in jobs:
+            print(job.listing + " (reusable)" * (not args.fresh and run.can_reuse(job)))
+        return 0
+    # Much of the full matrix sleeps through the timeouts of firmware.
+    run.run_all(args.jobs or (2 * CPUS if "all" in args.tiers else CPUS), args.fresh)
     if DEBUG in args.tiers and choice.any_guest and not choice.tests:
-        coverage.judge(directories, report)
+        coverage.judge(run.lines, report)
+    print(run.summary())
     return report.close()
 
 
@@ -93,8 +100,10 @@ def do_demo(args: Namespace) -> int:
     if not any(guests):
         raise LabError(f"Linux {args.kernel} cannot drive {args.adapter}")
     report = Report(verbose=True)
-    plan.run_jobs({}, {guest: [boot.find_test("demo")]
-                       for guest in guests if guest}, report)
+    jobs = [GuestJob(guest, (boot.find_test("demo"),)) for guest in guests if guest]
+    with ThreadPoolExecutor(CPUS) as pool:
+        for _ in pool.map(lambda job: schedule.attempt(job, report), jobs):
+            pass
     return report.close(recap=True)
 
 
@@ -155,6 +164,11 @@ def parser() -> ArgumentParser:
                      const=[DEBUG], help="the tests of the debug kernel")
     sub.set_defaults(tiers=["check"])
     sub.add_argument("--list", action="store_true", help="only show the jobs")
+    sub.add_argument("--fresh", action="store_true",
+                     help="also run the jobs that have passed on the same inputs")
+    sub.add_argument("--jobs", type=boot.positive, metavar="NUMBER",
+                     help="the most jobs at a time (default: one for each CPU, "
+                     "or two with --all)")
     sub.add_argument("tests", nargs="*", metavar="TEST")
 
     command("conformance", do_conformance,

@@ -7,7 +7,9 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+import build
 from common import BUILD, DEBUG, TREE, run
+from debug import kernel_named
 from results import Report, Result
 
 DRIVERS = "drivers/infiniband/hw/"
@@ -18,17 +20,19 @@ MISSED = BUILD / "uncovered-lines"
 Lines = dict[str, dict[int, bool]]
 
 
-def add_boot(lines: Lines, directory: Path) -> None:
-    """Files that the guest never loaded count too, as not run."""
+def of_boot(directory: Path, drivers: list[str]) -> Lines:
+    """The lines of the guest's drivers and the library, while their build is at hand."""
+    lines: Lines = defaultdict(dict)
     objects = BUILD / DEBUG / DRIVERS
-    with tempfile.TemporaryDirectory() as scratch:
+    with build.exclusive(kernel_named(DEBUG)), tempfile.TemporaryDirectory() as scratch:
         notes = []
-        for source in objects.rglob("*.gcno"):
+        for source in (path for module in ("libhca", *drivers)
+                       for path in (objects / module).rglob("*.gcno")):
             name = source.relative_to(objects)
             if not (TREE / DRIVERS / name).with_suffix(".c").exists():
                 continue
             link = Path(scratch, name)
-            link.parent.mkdir(exist_ok=True)
+            link.parent.mkdir(parents=True, exist_ok=True)
             link.symlink_to(source)
             link.with_suffix(".gcda").symlink_to(
                 (directory / "gcov" / name).with_suffix(".gcda"))
@@ -41,14 +45,16 @@ def add_boot(lines: Lines, directory: Path) -> None:
                 seen = lines[path]
                 number = line["line_number"]
                 seen[number] = seen.get(number, False) or line["count"] > 0
+    return dict(lines)
 
 
-def judge(directories: list[Path], report: Report) -> None:
+def judge(boots: list[Lines], report: Report) -> None:
     """One case for each module."""
     result = Result("coverage")
     lines: Lines = defaultdict(dict)
-    for directory in directories:
-        add_boot(lines, directory)
+    for path, seen in (item for boot in boots for item in boot.items()):
+        for number, has_run in seen.items():
+            lines[path][number] = lines[path].get(number, False) or has_run
     MISSED.write_text("".join(
         f"{DRIVERS}{path}:{number}\n" for path, seen in sorted(lines.items())
         for number, ran in sorted(seen.items()) if not ran))

@@ -2,6 +2,7 @@
 """Prepare a boot's directory, and start and stop its processes."""
 
 import fcntl
+import os
 import shlex
 import shutil
 import subprocess
@@ -12,13 +13,18 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import build
+import inputs
 import qemu
 from boot import MODELLED, Boot
-from common import (BUILD, CACHE, CPUS, TESTING, TREE, LabError, Word, run,
-                    step)
+from common import (BUILD, CACHE, CPUS, TESTING, TREE, LabError, Word, locked,
+                    run, step)
 from debug import kernel_named
 
 Process = subprocess.Popen[bytes]
+
+# A host test of the plan finds in this variable the lock of the slot that it was lent.
+LENT_SLOT = "LAB_SLOT"
+slots = CPUS + 1
 
 
 def install_modules(boot: Boot, directory: Path, test_modules: bool) -> None:
@@ -33,12 +39,14 @@ def install_modules(boot: Boot, directory: Path, test_modules: bool) -> None:
     (out / "kernel").symlink_to(kernel.modules() / "kernel")
     for name in ("order", "builtin", "builtin.modinfo"):
         shutil.copy(kernel.installed / f"modules.{name}", out)
-    with build.exclusive(kernel):
-        modules += build.drivers(kernel, ours) if ours else []
-        modules += build.test_modules(kernel) if test_modules else []
-        for module in modules:
-            run("strip", "--strip-debug", "-o", out / "updates" / module.name,
-                module)
+    for module in modules:
+        run("strip", "--strip-debug", "-o", out / "updates" / module.name, module)
+    if ours:
+        build.copy_stripped(kernel, "+".join(ours), lambda: build.drivers(kernel, ours), [],
+                            out / "updates")
+    if test_modules:
+        build.copy_stripped(kernel, "kmod", lambda: build.test_modules(kernel), [build.KMOD],
+                            out / "updates")
     run("depmod", "-b", directory, kernel.release)
 
 
@@ -59,9 +67,19 @@ def write_job(boot: Boot, directory: Path, scripts: list[Path]) -> None:
         f"SCRIPTS=({shlex.join(map(str, seen))})\n")
 
 
+def make_room_for(guests: int) -> None:
+    """Let this process use more slots, because it watches the host's load itself."""
+    global slots
+    slots = max(slots, guests)
+
+
 @contextmanager
 def slot() -> Iterator[None]:
     """Wait for room: more guests than CPUs only make each other time out."""
+    if lent := os.environ.get(LENT_SLOT):
+        with locked(Path(lent)):
+            yield
+        return
     directory = CACHE / "slots"
     directory.mkdir(exist_ok=True)
 
@@ -74,7 +92,7 @@ def slot() -> Iterator[None]:
 
     with ExitStack() as stack:
         files = [stack.enter_context((directory / str(number)).open("w"))
-                 for number in range(CPUS + 1)]
+                 for number in range(slots)]
         # Only the head of the queue looks, so that no newcomer overtakes it.
         with (step("waiting for another guest to finish"),
               (directory / "queue").open("w") as queue):
@@ -140,7 +158,9 @@ def started(boot: Boot, scripts: list[Path]) -> Iterator[tuple[Path, Process, li
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, directory / "lib", ignore_errors=True)
         text = "".join(map(Path.read_text, scripts)) if scripts else None
-        for name in build.programs_in(text) + ["model"] * bool(numbers):
+        # A program may also be named by a script that one of these reads.
+        reached = inputs.follow(TREE, map(str, scripts))[1] if scripts else None
+        for name in build.programs_in(reached) + ["model"] * bool(numbers):
             build.programs(name)
         if boot.driver != "none":
             install_modules(boot, directory, build.named_in(text, "kmod"))

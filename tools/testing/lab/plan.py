@@ -1,23 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-"""Read the test plan, gather its lines into boots, and run them."""
+"""Read the test plan, and gather its lines into jobs."""
 
 import argparse
-import os
 import shlex
-import subprocess
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import product
 from pathlib import Path
 
 import boot
 import build
-import runner
 from boot import Boot
-from common import BOOTABLE, CPUS, KERNELS, TESTING, LabError, say
-from results import Report, Result
+from common import BOOTABLE, KERNELS, TESTING, TREE, LabError
+from inputs import EVERYTHING
+from jobs import GuestJob, HostJob, Job
 
 PLAN = TESTING / "plan"
 HOST_LIMIT = 1200
@@ -78,18 +74,43 @@ def guest_line(words: list[str]) -> Iterator[tuple[Boot, list[str]]]:
         yield boot.from_options(args, kernel, adapter), args.tests
 
 
-def read(tiers: list[str], choice: Choice
-         ) -> tuple[dict[str, list[str]], dict[Boot, list[Path]]]:
-    """The host's commands by name, and the scripts of each boot."""
-    commands: dict[str, list[str]] = {}
+def host_line(name: str, words: list[str]) -> Iterator[HostJob]:
+    parser = argparse.ArgumentParser(prog=str(PLAN), add_help=False)
+    parser.add_argument("--timeout", type=boot.positive, default=HOST_LIMIT)
+    parser.add_argument("--reads", action="append", default=[])
+    parser.add_argument("--guests", action="store_true")
+    parser.add_argument("--each")
+    parser.add_argument("command", nargs=argparse.REMAINDER)
+    args = parser.parse_args(words)
+    if not args.command:
+        raise LabError(f"{PLAN}: the host test '{name}' has no command")
+    for place in args.reads:
+        if not (TREE / place).exists():
+            raise LabError(f"{PLAN}: '{name}' reads {place}, which does not exist")
+    places = tuple(str(Path(place)) for place in args.reads or [EVERYTHING])
+    job = HostJob(name, tuple(args.command), args.timeout, args.guests, places)
+    if not args.each:
+        yield job
+        return
+    for adapter in expand(args.each, boot.PRINCIPAL):
+        if adapter not in boot.MODELLED:
+            raise LabError(f"{PLAN}: there is no modelled adapter '{adapter}'")
+        yield replace(job, name=f"{name} {adapter}", command=(*job.command, "--adapter", adapter),
+                      places=(*places, build.driver_folder(boot.MODELLED[adapter])))
+
+
+def read(tiers: list[str], choice: Choice, path: Path = PLAN) -> list[Job]:
+    """The host's jobs, and then the guests'."""
+    commands: dict[str, Job] = {}
     boots: dict[Boot, list[Path]] = {}
-    for line in PLAN.read_text().splitlines():
+    for line in path.read_text().replace("\\\n", "").splitlines():
         match shlex.split(line, comments=True):
             case []:
                 pass
-            case ["check" | "all" | "debug" as tier, "host", name, *command] if command:
-                if tier in tiers and choice.any_guest and choice.wants(name):
-                    commands[name] = command
+            case ["check" | "all" | "debug" as tier, "host", name, *words]:
+                for job in host_line(name, words):
+                    if tier in tiers and choice.any_guest and choice.wants(name):
+                        commands[job.name] = job
             case ["check" | "all" | "debug" as tier, *words]:
                 for planned, tests in guest_line(words):
                     guest = choice.apply(planned)
@@ -99,48 +120,6 @@ def read(tiers: list[str], choice: Choice
                                 and script not in boots.setdefault(guest, [])):
                             boots[guest].append(script)
             case _:
-                raise LabError(f"{PLAN}: cannot read the line: {line}")
-    return commands, boots
-
-
-def run_on_host(name: str, command: list[str], report: Report) -> None:
-    result = Result(name)
-    path = [*map(build.programs, build.programs_in(shlex.join(command))),
-            os.environ["PATH"]]
-    done = subprocess.run(
-        ["timeout", "-vk10", str(HOST_LIMIT), *command], text=True,
-        errors="replace", stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        env=os.environ | {"PATH": ":".join(map(str, path))})
-    result.lines = done.stdout.splitlines()
-    result.finish(done.returncode)
-    report.add("host", result)
-
-
-def run_jobs(commands: dict[str, list[str]], boots: dict[Boot, list[Path]],
-             report: Report) -> list[Path]:
-    """Run one job for each CPU at a time; give the guests' directories."""
-    def attempt(title: str, job: Callable[[], Path | None]) -> Path | None:
-        try:
-            return job()
-        except LabError as error:
-            result = Result("build")
-            result.fail("could not start", str(error))
-            report.add(title, result)
-            return None
-
-    if not commands and not boots:
-        raise LabError(f"nothing in {PLAN} matches; try \"make check-all\", "
-                       "or \"lab run\" for any other combination")
-    say(f"guests: {len(boots)}, host tests: {len(commands)}; {CPUS} at a time")
-    pool = ThreadPoolExecutor(CPUS)
-    try:
-        futures = [pool.submit(attempt, name,
-                               partial(run_on_host, name, command, report))
-                   for name, command in commands.items()]
-        futures += [pool.submit(attempt, str(guest),
-                                partial(runner.run_tests, guest, scripts, report))
-                    for guest, scripts in boots.items()]
-        return [path for future in futures if (path := future.result())]
-    finally:
-        pool.shutdown(cancel_futures=True)
+                raise LabError(f"{path}: cannot read the line: {line}")
+    return [*commands.values(),
+            *(GuestJob(guest, tuple(scripts)) for guest, scripts in boots.items())]

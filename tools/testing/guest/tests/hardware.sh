@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 #
 # "make check-hardware", with the guest in the place of a real host.
+#
+# Reads: tools/testing/guest/tests/device.sh tools/testing/guest/tests/nvmeof.sh
 
 on_host() {
 	env -i PATH=/usr/sbin:/usr/bin make -sC "$TREE" check-hardware "$@" 2>&1
