@@ -13,6 +13,18 @@ CC_SETTINGS=(
 	cc_mode:mode:1 tcp_cp:tcp_share:521 inactivity_cp:idle:32778
 )
 
+is_physical_function() {
+	[[ $ADAPTER != bnxt-vf ]] || because "a virtual function has no congestion settings"
+}
+
+has_shapers() {
+	(($(model get shapers))) || because "the adapter has no shapers"
+}
+
+has_mirror() {
+	(($(model get mirror))) || because "the adapter cannot mirror traffic"
+}
+
 # figure LABEL
 figure() {
 	sed -n "s/^$1\t*: //p" "$DEBUGFS/info"

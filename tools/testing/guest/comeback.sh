@@ -37,13 +37,6 @@ comes_back() {
 	wait_for "${2:-40}" device_is_not "$1" && wait_for 30 device_ready
 }
 
-# passes COMMAND...: the cases that it prints are parts of the caller's.
-passes() {
-	local output
-
-	output=$("$@") || fail "${output//not ok/failed:}"
-}
-
 # reported COUNTER: from the health report, which needs no device.
 reported() {
 	local name value

@@ -17,47 +17,57 @@ kmod_use() {
 		kmod_set count 0 && kmod_set vector 0
 }
 
-# kmod_excused SUITE/CASE: another driver than ours is known to fail it.
-kmod_excused() {
-	local line who=$MODULE
-
-	if [[ $MODULE == @(erdma|bnxt_re) ]]; then
-		[[ $DRIVER != ours ]] || return
-		who="linux-($MODULE|$ADAPTER)"
-	fi
-	line=$'\n'"$who +$1 "
-	[[ $(<"$TREE/tools/testing/kmod/excused") =~ $line ]]
+# kmod_read FILE: run a case.  REPLY gets what follows the version line and the plan.
+kmod_read() {
+	REPLY=$(<"$KMOD/$1") && REPLY=${REPLY#*$'\n1..1\n'}
 }
 
-# kmod_run PATTERN...: run the cases that match, such as 'rc/*', and print their
-# verdicts.
+# kmod_passed: the case in REPLY has run, and passed.
+kmod_passed() {
+	[[ ${REPLY##*$'\n'} == "ok 1 "* && $REPLY != *" # SKIP "* ]]
+}
+
+# kmod_case SUITE/CASE: run it as the next case of the test.
+kmod_case() {
+	runs_here "$1" || return 0
+	kmod_read "$1" || REPLY=
+	[[ $REPLY != *$'\n'* ]] || echo "${REPLY%$'\n'*}"
+	if kmod_passed; then
+		judge_case "$1" passed
+	elif [[ $REPLY == "ok 1 $1 # SKIP "* ]]; then
+		judge_case "$1" skipped "${REPLY#* # SKIP }"
+	else
+		judge_case "$1" failed
+	fi
+}
+
+# kmod_run PATTERN...: run the cases that match, such as 'rc/*'.
 kmod_run() {
-	local pattern file output status=0
+	local pattern file status=0
 
 	for pattern; do
 		for file in "$KMOD"/$pattern; do
-			kmod_excused "${file#"$KMOD"/}" && continue
-			output=$(<"$file") || output="not ok $pattern"
-			[[ -z $output ]] || echo "$output"
-			[[ $output != *"not ok "* ]] || status=1
+			kmod_case "${file#"$KMOD"/}" || status=1
 		done
 	done
 	return $status
 }
 
-# kmod_do SUITE/CASE...: run cases as parts of another, which prints the verdict.
-# The output of the last one is left in REPLY.
+# kmod_do SUITE/CASE...: run cases as steps of another, which prints the result.
+# A step that is skipped fails.  The output of the last one is left in REPLY.
 kmod_do() {
 	local name
 
 	for name; do
-		REPLY=$(<"$KMOD/$name")
-		[[ $'\n'$REPLY == *$'\nok '* ]] ||
-			fail "$name: ${REPLY//not ok/failed:}" || return
+		kmod_read "$name" && kmod_passed || fail "$name: $REPLY" || return
 	done
 }
 
 # kmod_can CAPABILITY
 kmod_can() {
 	[[ $(<"$KMOD/capabilities") == *"$1"* ]]
+}
+
+has_srq() {
+	kmod_can srq || because "the device has no SRQs"
 }

@@ -6,21 +6,20 @@
 
 exec {never}<> <(:)
 
-# fail TEXT: explain, and return an error.
-fail() {
-	echo "$*" >&2
-	return 1
-}
+# shellcheck source=tools/testing/harness/ktap.sh
+. "$TREE/tools/testing/harness/ktap.sh"
 
-# check NAME COMMAND...: one test case, which passes if COMMAND does.
-check() {
-	if "${@:2}"; then
-		echo "ok $1"
-	else
-		echo "not ok $1"
-		return 1
-	fi
-}
+# Conditions for check_if.
+is_roce() { [[ $PROTO == roce ]] || because "this needs RoCE"; }
+is_iwarp() { [[ $PROTO == iwarp ]] || because "this needs iWARP"; }
+is_erdma() { [[ $MODULE == erdma ]] || because "this is for erdma"; }
+is_bnxt_re() { [[ $MODULE == bnxt_re ]] || because "this is for bnxt_re"; }
+is_p7() { [[ $ADAPTER == bnxt-p7 ]] || because "this needs a P7 chip"; }
+is_adapter() { [[ $PCI ]] || because "this is not for a soft device"; }
+is_ours() { [[ $DRIVER == ours ]] || because "only our drivers promise this"; }
+has_two_cpus() { (($(nproc) > 1)) || because "this needs two CPUs"; }
+has_udmabuf() { [[ -e /dev/udmabuf ]] || because "the kernel has no udmabuf"; }
+has_binding() { [[ $BOUND ]] || because "there is no bus driver to unbind"; }
 
 # equal GOT WANTED
 equal() {
@@ -133,6 +132,8 @@ use_adapter() {
 	[[ $name == "$1" ]] || fail "this guest has no $1" || return
 	export ADAPTER=$1 ADDR=192.0.2.${HOST:-$number} ADDR6=2001:db8::${HOST:-$number} PROTO=roce \
 		PCI=0000:00:1$number.0 MODEL_FD=$((7 + number)) NETDEV='' DEV='' GID_INDEX=0 MODULE
+	export EXPECTED_FAILURES
+	EXPECTED_FAILURES=$(<"$OUT/$1.expected")
 	[[ -z $SLOT ]] || PCI=0000:0$number:00.0
 	case $1 in
 	erdma-iwarp) MODULE=erdma PROTO=iwarp ;;
@@ -227,9 +228,13 @@ power_off() {
 	exec busybox poweroff -f
 }
 
-# run_test SCRIPT
+# run_test SCRIPT: what "lab run -c" was given is no test, and prints what it likes.
 run_test() {
 	local name=${1##*/}
 
-	stage "${name%.sh}" . "$1"
+	if [[ $name == command.sh ]]; then
+		stage command . "$1"
+	else
+		stage "${name%.sh}" ktap_run . "$1"
+	fi
 }

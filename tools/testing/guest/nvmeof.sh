@@ -62,7 +62,7 @@ nvme_disconnect() {
 # and closes its listener under that lock.  Lockdep takes the two for one rdma_cm_id,
 # reports a cycle and turns itself off, so on the debug kernel a target stays.
 nvme_may_stop() {
-	[[ -z $DEBUG_KERNEL ]]
+	[[ -z $DEBUG_KERNEL ]] || because "a target cannot be stopped on the debug kernel"
 }
 
 # Undo as much as nvme_serve and nvme_connect have done.

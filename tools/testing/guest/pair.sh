@@ -59,5 +59,5 @@ pingpong() {
 
 # The stock erdma provider makes no address handles, and erdma has no SRQ.
 has_ud_and_srq() {
-	[[ $PROTO == roce && $MODULE != erdma ]]
+	[[ $PROTO == roce && $MODULE != erdma ]] || because "user space has no UD and no SRQs here"
 }

@@ -26,5 +26,5 @@ role_end() {
 	[[ $pid ]] || return 0
 	ROLE_PID=
 	rm -f "$ROLE"
-	wait "$pid" || fail "$(sed 's/^not ok/failed:/' "$ROLE.log")"
+	wait "$pid" || fail "$(<"$ROLE.log")"
 }

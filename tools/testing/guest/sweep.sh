@@ -87,7 +87,7 @@ load() {
 
 # refusal TEXT PATTERN: a workload's failure is an error return, unless it matches.
 refusal() {
-	has_struck && [[ ! $1 =~ $2 ]] && ((++REFUSED)) || fail "${1//not ok/failed:}" || return
+	has_struck && [[ ! $1 =~ $2 ]] && ((++REFUSED)) || fail "$1" || return
 	[[ $KIND == @(drop|delay|late) ]] || equal "$(model objects)" "$OBJECTS"
 }
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
  * Kernel verbs tests for any RDMA device. Each case is a file,
- * hca_test/SUITE/CASE in debugfs; reading it runs the case and gives "ok" or
- * "not ok", or nothing if the device lacks what the case needs.
+ * hca_test/SUITE/CASE in debugfs; reading it runs the case and gives KTAP with
+ * one result. The case is skipped if the device lacks what it needs.
  */
 #include <linux/debugfs.h>
 #include <linux/inet.h>
@@ -122,6 +122,12 @@ static struct ib_device *find_device(void)
 	return dev;
 }
 
+static void start_log(struct kt_log *log)
+{
+	log->len = 0;
+	kt_print(log, "KTAP version 1\n1..1\n");
+}
+
 static void run(void (*body)(struct kt *t), struct kt_log *log,
 		const char *suite, const char *name)
 {
@@ -129,7 +135,7 @@ static void run(void (*body)(struct kt *t), struct kt_log *log,
 	kt_run(fixture, body);
 	if (!fixture->keep)
 		kt_release_all(fixture);
-	kt_print(log, "%s %s/%s\n", fixture->failed ? "not ok" : "ok", suite,
+	kt_print(log, "%s 1 %s/%s\n", fixture->failed ? "not ok" : "ok", suite,
 		 name);
 	if (!fixture->keep) {
 		kfree(fixture);
@@ -141,14 +147,20 @@ static int run_case(const struct kt_case *c, const char *suite,
 		    struct kt_log *log)
 {
 	struct ib_device *dev = fixture ? fixture->dev : find_device();
+	unsigned int missing;
 
+	start_log(log);
 	if (!dev) {
 		kt_print(log, "# the parameter device names no RDMA device\n");
-		kt_print(log, "not ok %s/%s\n", suite, c->name);
+		kt_print(log, "not ok 1 %s/%s\n", suite, c->name);
 		return 0;
 	}
-	if (c->needs & ~kt_caps(dev))
+	missing = c->needs & ~kt_caps(dev);
+	if (missing) {
+		kt_print(log, "ok 1 %s/%s # SKIP the device lacks the capability %s\n",
+			 suite, c->name, cap_names[__ffs(missing)]);
 		return 0;
+	}
 	if (!fixture)
 		fixture = kt_create(dev);
 	if (!fixture)
@@ -251,7 +263,7 @@ static void remove_device(struct ib_device *dev, void *data)
 	mutex_lock(&run_lock);
 	xa_erase(&devices, dev->index);
 	if (fixture && fixture->dev == dev) {
-		removal_log.len = 0;
+		start_log(&removal_log);
 		run(last_step, &removal_log, "step", "removal");
 	}
 	mutex_unlock(&run_lock);

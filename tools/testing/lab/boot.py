@@ -16,6 +16,9 @@ MODELLED = {"erdma-iwarp": "erdma", "erdma-roce": "erdma",
 PRINCIPAL = [name for name in MODELLED if name not in ("bnxt-p4", "bnxt-vf")]
 SOFT = {"rxe": "rdma_rxe", "siw": "siw"}
 ADAPTERS = MODELLED | SOFT
+# Where Linux's drivers do most: erdma has RoCEv2 only on 7.3, and there
+# bnxt_re refuses the QPs of Debian's provider.
+REFERENCE_KERNEL = {"erdma": "7.3", "bnxt_re": "6.12"}
 TESTS = TESTING / "guest/tests"
 
 

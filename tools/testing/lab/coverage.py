@@ -10,6 +10,7 @@ from pathlib import Path
 import build
 from common import BUILD, DEBUG, TREE, run
 from debug import kernel_named
+from ktap import Case, Verdict
 from results import Report, Result
 
 DRIVERS = "drivers/infiniband/hw/"
@@ -64,8 +65,9 @@ def judge(boots: list[Lines], report: Report) -> None:
         percent = 100 * sum(ran) / len(ran)
         text = f"{module}: {sum(ran)} of {len(ran)} lines, {percent:.1f}%"
         print(f"coverage of {text}")
-        result.lines.append(
-            f"{'ok' if percent >= LEAST_PERCENT else 'not ok'} {text}")
+        result.added.append(
+            Case(text, Verdict.PASSED if percent >= LEAST_PERCENT else Verdict.FAILED))
     print(f"the lines that never ran are in {MISSED.relative_to(TREE)}")
-    result.finish(0)
+    if not result.added:
+        result.fail("no guest left its counts")
     report.add(DEBUG, result)

@@ -13,6 +13,7 @@ import build
 import layers
 from common import BUILD, CPUS, KERNELS, TREE, LabError, Word, run, words
 from kernel import Kernel
+from ktap import Case, Suite, Verdict
 
 KERNEL = Kernel(KERNELS[-1])
 PATCHES = TREE / "scripts/coccinelle"
@@ -105,7 +106,7 @@ def coccinelle(paths: list[str]) -> str:
                        for patch in patches).replace(f"{scratch}/", "")
 
 
-def patch_on_sample(patch: Path) -> str:
+def patch_on_sample(patch: Path) -> Case:
     """A patch of ours must report the marked lines of its sample, and no other."""
     sample = PATCHES / f"samples/{patch.stem}.c"
     marked = {number for number, line in enumerate(sample.read_text().splitlines(), 1)
@@ -133,7 +134,7 @@ def sparse(paths: list[str]) -> str:
         return SPARSE_NOISE.sub("", build.kbuild_drivers(KERNEL, drivers_of(paths), *SPARSE))
 
 
-def layers_of(drivers: list[str]) -> str:
+def layers_of(drivers: list[str]) -> Case:
     try:
         found = layers.check(KERNEL, drivers)
     except LabError as error:
@@ -141,7 +142,7 @@ def layers_of(drivers: list[str]) -> str:
     return verdict(f"layers of {', '.join([layers.LIBRARY, *drivers])}", found)
 
 
-def layers_on_sample(fault: str) -> str:
+def layers_on_sample(fault: str) -> Case:
     with tempfile.TemporaryDirectory() as scratch:
         return verdict(f"layers finds {fault}", layers.on_planted(fault, Path(scratch)))
 
@@ -173,10 +174,10 @@ class Linter:
         except LabError as error:
             return str(error)
 
-    def on_files(self, paths: list[str]) -> str:
+    def on_files(self, paths: list[str]) -> Case:
         return verdict(f"{self.name} on {len(paths)} files", self.report(paths))
 
-    def on_sample(self) -> str:
+    def on_sample(self) -> Case:
         name, text, expected = self.sample
         with tempfile.TemporaryDirectory() as scratch:
             Path(scratch, name).write_text(text)
@@ -205,8 +206,8 @@ LINTERS = (
 )
 
 
-def verdict(name: str, found: str) -> str:
-    return f"{found.rstrip()}\nnot ok {name}" if found else f"ok {name}"
+def verdict(name: str, found: str) -> Case:
+    return Case(name, Verdict.FAILED if found else Verdict.PASSED, output=found.splitlines())
 
 
 def lint(names: list[str]) -> int:
@@ -215,6 +216,7 @@ def lint(names: list[str]) -> int:
                   "--others", "--exclude-standard", "--error-unmatch", "--",
                   *names or ["."], cwd=TREE)
     files = [path for path in listing.splitlines() if (TREE / path).is_file()]
+    suite = Suite()
     with ThreadPoolExecutor(CPUS) as pool:
         jobs = [pool.submit(linter.on_files, paths) for linter in LINTERS
                 if (paths := [*filter(linter.wants, files)])]
@@ -227,5 +229,5 @@ def lint(names: list[str]) -> int:
         jobs += [pool.submit(patch_on_sample, TREE / path)
                  for path in files if path.endswith(".cocci")]
         for job in jobs:
-            print(job.result(), flush=True)
-    return int(any(not job.result().startswith("ok ") for job in jobs))
+            suite.add(job.result())
+    return suite.end()

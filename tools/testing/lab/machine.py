@@ -13,6 +13,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import build
+import exceptions
 import inputs
 import qemu
 from boot import MODELLED, Boot
@@ -62,6 +63,9 @@ def write_job(boot: Boot, directory: Path, scripts: list[Path]) -> None:
     seen = [script if script.is_relative_to(TREE) else
             "/lab" / Path(shutil.copy(script, directory)).relative_to(directory)
             for script in scripts]
+    for adapter in boot.adapters:
+        (directory / f"{adapter}.expected").write_text(
+            exceptions.expected_failures(boot, adapter))
     (directory / "job").write_text(
         f"export {shlex.join(variables)}\n"
         f"SCRIPTS=({shlex.join(map(str, seen))})\n")

@@ -19,9 +19,6 @@ PLAN = TESTING / "plan"
 HOST_LIMIT = 1200
 # This line marks a test of what the Linux drivers do not promise.
 OURS_ONLY = "\n# For our drivers only.\n"
-# Where Linux's drivers do most: erdma has RoCEv2 only on 7.3, and there
-# bnxt_re refuses the QPs of Debian's provider.
-REFERENCE_KERNEL = {"erdma": "7.3", "bnxt_re": "6.12"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,7 @@ class Choice:
         if self.driver == "linux":
             if guest.driver == "none":
                 return None
-            kernel = REFERENCE_KERNEL.get(guest.modules[0], guest.kernel)
+            kernel = boot.REFERENCE_KERNEL.get(guest.modules[0], guest.kernel)
             guest = replace(guest, driver="linux",
                             kernel=self.kernel or kernel)
         wanted = (self.kernel in ("", guest.kernel)

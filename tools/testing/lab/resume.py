@@ -46,7 +46,7 @@ class Recorder(Report):
     @property
     def all_passed(self) -> bool:
         results = [result for _, result, _ in self.record.results]
-        return bool(results) and not any(result.detail() for result in results)
+        return bool(results) and not any(result.failed for result in results)
 
 
 def path_of(job: Job) -> Path:

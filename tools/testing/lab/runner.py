@@ -8,11 +8,14 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+import exceptions
 import machine
 from boot import Boot, find_test
 from common import TREE, LabError, say
+from ktap import Case, Verdict
 from machine import Process
 from results import Report, Result
 
@@ -24,6 +27,8 @@ MODEL_TROUBLE = re.compile(r"VIOLATION: ")
 # already patched out of the kernel.  Any module of ours would taint it.
 STALE_BREAKPOINT = re.compile(r"int3: 0000 .*\n.* Not tainted ")
 SAW_VIOLATIONS = 1
+VIOLATION = "the model saw a violation"
+TROUBLE = "the kernel reported trouble"
 # Stages that are judged by their exit status alone.
 WITHOUT_CASES = ("boot", "command")
 EVIDENCE_LINES = 60
@@ -66,6 +71,13 @@ class Follower:
         self.model = Log(directory / "model.log")
         self.result = Result("boot")
         self.failed = False
+        # The cases that were put off to a boot of their own, each after its test.
+        self.harmful: list[tuple[str, str]] = []
+
+    def harm_is_done(self) -> bool:
+        """A kernel that a case was expected to harm may hang, and is not waited for."""
+        return (any(setting.startswith("ONLY_CASE=") for setting in self.boot.env)
+                and bool(from_first(KERNEL_TROUBLE, Log(self.console.path).news())))
 
     def lines(self, qemu: Process, models: list[Process]) -> Iterator[str]:
         """The guest's output, until it ends or a test runs out of time."""
@@ -87,6 +99,8 @@ class Follower:
                     log.write(data)
                 *whole, pending = (pending + data).split(b"\n")
                 yield from (line.decode(errors="replace") for line in whole)
+            elif self.harm_is_done():
+                return
             elif self.boot.icount:
                 # With -icount, QEMU at times fails to move an idle guest's
                 # clock on, until something wakes its main loop.
@@ -98,16 +112,18 @@ class Follower:
         result, console = self.result, self.console.news()
         model = self.model.news()
         if evidence := from_first(MODEL_TROUBLE, model):
-            result.fail("the model saw a violation", evidence)
+            result.fail(VIOLATION, evidence)
         elif lost:
             result.lines += model[-10:]
         if evidence := from_first(KERNEL_TROUBLE, console):
-            result.fail("the kernel reported trouble", evidence)
-        elif result.cases("not ok") or lost:
+            result.fail(TROUBLE, evidence)
+        elif result.failed or lost:
             result.lines += console[-EVIDENCE_LINES:]
         if lost:
             result.fail(lost, (self.directory / "qemu.log").read_text())
-        self.failed |= bool(result.cases("not ok"))
+        self.failed |= result.failed
+        self.harmful += [(result.name, case.name) for case in result.cases(Verdict.SKIPPED)
+                         if case.reason == exceptions.OWN_BOOT]
         self.report.add(str(self.boot), result)
         self.result = Result("boot")
 
@@ -142,14 +158,51 @@ class Follower:
             self.conclude("" if finished else "the guest did not finish")
 
 
-def boot_once(boot: Boot, scripts: list[Path], report: Report) -> Path:
+class Collector(Report):
+    """Keeps results for a later verdict, and prints nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.results: list[Result] = []
+
+    def add(self, where: str, result: Result) -> None:
+        self.results.append(result)
+
+
+def boot_once(boot: Boot, scripts: list[Path], report: Report) -> Follower:
     with machine.started(boot, scripts) as (directory, qemu, models):
         say(f"booting {boot}")
         follower = Follower(boot, directory, report)
         follower.follow(qemu, models)
     if follower.failed or report.live:
         say(f"the logs of {boot} are in {directory.relative_to(TREE)}")
-    return directory
+    return follower
+
+
+def boot_patiently(boot: Boot, scripts: list[Path], report: Report) -> Follower:
+    try:
+        return boot_once(boot, scripts, report)
+    except EmulatorFault as fault:
+        say(str(fault))
+        return boot_once(boot, scripts, report)
+
+
+def run_harmful(boot: Boot, script: Path, name: str, report: Report) -> None:
+    """Run a case that harms another's driver, and expect a failure or the harm."""
+    verdict, collector = Result(f"{script.stem}, {name} alone"), Collector()
+    boot_patiently(replace(boot, env=(*boot.env, f"ONLY_CASE={name}")), [script], collector)
+    # A guest that fails before the test starts proves nothing.
+    seen = [case.name for result in collector.results if result.name == script.stem
+            for case in result.cases(Verdict.FAILED) if case.name in (name, VIOLATION, TROUBLE)]
+    if seen:
+        reason = exceptions.listed_cases(boot, boot.adapters[0])[name].reason
+        verdict.added.append(Case(name, Verdict.EXPECTED, reason))
+        say(f"{boot}: {name}: {'; '.join(seen).replace(name, 'the case failed')}, as expected")
+    else:
+        verdict.fail(f"{name} did no harm, but exceptions/cases.csv expects some",
+                     "\n".join(line for result in collector.results
+                               for line in result.detail() or result.lines))
+    report.add(str(boot), verdict)
 
 
 def run_tests(boot: Boot, scripts: list[Path], report: Report,
@@ -159,11 +212,11 @@ def run_tests(boot: Boot, scripts: list[Path], report: Report,
         scripts = [*scripts, find_test("unload")]
     if unload and boot.debug:
         scripts = [*scripts, find_test("checkers")]
-    try:
-        return boot_once(boot, scripts, report)
-    except EmulatorFault as fault:
-        say(str(fault))
-        return boot_once(boot, scripts, report)
+    follower = boot_patiently(boot, scripts, report)
+    by_name = {script.stem: script for script in scripts}
+    for test, case in follower.harmful:
+        run_harmful(boot, by_name[test], case, report)
+    return follower.directory
 
 
 def shell(boot: Boot) -> int:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from common import CACHE, TREE, LabError, locked, pipeline, run, step
+from ktap import Suite
 
 HEADERS = ("erdma-abi.h", "bnxt_re-abi.h")
 # Linux has since given the same bit another name and meaning.
@@ -74,7 +75,7 @@ def mismatches(ours: Path, header: str) -> str:
 
 
 def main() -> int:
-    packaged, failed = packaged_headers(), False
+    packaged, suite = packaged_headers(), Suite()
     for name in HEADERS:
         ours, header = TREE / "include/uapi/rdma" / name, (packaged / name).read_text()
         planted = mismatches(ours, header.replace("__u32", "__u16", 1))
@@ -83,13 +84,12 @@ def main() -> int:
             "differs from a copy with a narrowed field":
                 "" if "static assertion failed" in planted else "no mismatch",
         }.items():
-            print(f"{problem}\nnot ok" if problem else "ok", name, case)
-            failed |= bool(problem)
-    return failed
+            suite.check(f"{name} {case}", not problem, problem)
+    return suite.end()
 
 
 if __name__ == "__main__":
     try:
-        sys.exit(int(main()))
+        sys.exit(main())
     except LabError as error:
         sys.exit(f"uapi: {error}")

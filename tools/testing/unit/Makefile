@@ -21,7 +21,7 @@ empty := $(addprefix $(O)/include/,libhca/trace.h libhca/trace_io.h $(sort $(she
 	sed -En 's,^.include <((linux|net|rdma)/.*)>,\1,p' $(hw)/libhca/*.[ch] $(dbrec).[ch])))
 objs := $(patsubst %.c,$(O)/%.o,$(wildcard *.c)) $(lib:%=$(O)/libhca-%.o) $(O)/erdma-dbrec.o
 
-$(O)/hca-unit: $(objs)
+$(O)/hca-unit: $(objs) $(O)/ktap.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
 
 $(O)/%.o: %.c $(headers) | $(empty)
@@ -32,6 +32,10 @@ $(O)/libhca-%.o: $(hw)/libhca/%.c $(headers) | $(empty)
 
 $(O)/erdma-dbrec.o: $(dbrec).c $(headers) | $(empty)
 	$(CC) $(CFLAGS) -I$(hw)/erdma -c -o $@ $<
+
+# The runner is plain user-space code, which needs no stand-in for the kernel.
+$(O)/ktap.o: ../harness/ktap.c ../harness/ktap.h | $(empty)
+	$(CC) -O1 -g -Wall -Wextra -Werror -c -o $@ $<
 
 $(empty):
 	@mkdir -p $(@D) && touch $@

@@ -2,10 +2,11 @@
 /* Usage: [SEED=number] hca-unit [NAME-PREFIX] */
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "../harness/ktap.h"
 #include "unit.h"
+
+#define CASE_LIMIT_S	120
 
 static u64 state;
 
@@ -30,8 +31,10 @@ u64 counter(enum hca_counter which)
 	return values[which];
 }
 
-static void run_rounds(const struct unit *unit)
+static void run_rounds(const void *arg)
 {
+	const struct unit *unit = arg;
+
 	for (int round = 0; round < unit->rounds; round++) {
 		long bound;
 
@@ -46,20 +49,6 @@ static void run_rounds(const struct unit *unit)
 	}
 }
 
-static bool run(const struct unit *unit)
-{
-	int status = -1;
-
-	if (!fork()) {
-		alarm(120);
-		run_rounds(unit);
-		_exit(0);
-	}
-	wait(&status);
-	printf("%s %s\n", status ? "not ok" : "ok", unit->name);
-	return !status;
-}
-
 int main(int argc, char **argv)
 {
 	static const struct unit *const tables[] = {
@@ -67,19 +56,20 @@ int main(int argc, char **argv)
 		life_units
 	};
 	const char *prefix = argc > 1 ? argv[1] : "";
-	int ran = 0, passed = 0;
+	int ran = 0, status;
 
-	setlinebuf(stdout);
+	ktap_begin();
 	state = strtoull(getenv("SEED") ?: "1", NULL, 0);
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
 		for (const struct unit *unit = tables[i]; unit->name; unit++) {
 			if (strncmp(unit->name, prefix, strlen(prefix)))
 				continue;
 			ran++;
-			passed += run(unit);
+			ktap_run(unit->name, run_rounds, unit, CASE_LIMIT_S);
 		}
 	}
+	status = ktap_end();
 	if (!ran)
 		fprintf(stderr, "no case starts with \"%s\"\n", prefix);
-	return !ran || passed < ran;
+	return !ran || status;
 }

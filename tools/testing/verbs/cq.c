@@ -212,8 +212,7 @@ const struct test cq_tests[] = {
 	{ "cq.events", events, ALL },
 	{ "cq.one-event-per-arm", one_event_per_arm, ALL },
 	{ "cq.solicited", solicited, ADAPTERS | RXE },
-	{ "cq.vectors", vectors, ADAPTERS, BNXT,
-	  "hands out vectors in turn" },
+	{ "cq.vectors", vectors, ADAPTERS },
 	{ "cq.resize", resize, FULL_IB },
 	{ "cq.events-after-resize", events_after_resize, FULL_IB },
 	{}

@@ -234,17 +234,15 @@ static void exhaust_mrs(void)
 const struct test device_tests[] = {
 	{ "device.attributes", attributes, ALL },
 	{ "device.port", port, ALL },
-	{ "device.parent", parent, ADAPTERS, ERDMA, "sets no parent device" },
+	{ "device.parent", parent, ADAPTERS },
 	{ "device.contexts", contexts, ALL },
 	{ "device.pd-in-use", pd_in_use, ALL },
 	{ "device.abandoned", abandoned, ALL },
 	{ "device.counters-parse", counters_parse, ADAPTERS | RXE },
 	{ "device.counters-move", counters_move, ADAPTERS },
-	{ "device.pma-counters", pma_counters_move, BNXT, BNXT,
-	  "has no PMA counters on Linux 6.12" },
+	{ "device.pma-counters", pma_counters_move, BNXT },
 	{ "exhaust.qp", exhaust_qps, ADAPTERS },
 	{ "exhaust.cq", exhaust_cqs, ADAPTERS },
-	{ "exhaust.mr", exhaust_mrs, ADAPTERS, BNXT,
-	  "frees a key that it failed to get" },
+	{ "exhaust.mr", exhaust_mrs, ADAPTERS },
 	{}
 };

@@ -151,7 +151,7 @@ static void not_offered(void)
 
 const struct test direct_sniffer_tests[] = {
 	{ "sniffer.sees-roce", sees_roce, BNXT },
-	{ "sniffer.takes-turns", takes_turns, BNXT, BNXT, "cannot make a second raw QP" },
+	{ "sniffer.takes-turns", takes_turns, BNXT },
 	{ "sniffer.survives-refusal", survives_refusal, BNXT },
 	{ "sniffer-reset.outlives-device", outlives_device, BNXT },
 	{ "no-sniffer.refused", not_offered, BNXT },

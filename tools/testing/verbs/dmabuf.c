@@ -139,12 +139,10 @@ static void reregistered(void)
 	pair_close(&p);
 }
 
-#define NO_DMABUF	ERDMA, "has no dma-buf MRs"
-
 const struct test dmabuf_tests[] = {
 	{ "dmabuf.mr", through_provider, BNXT },
-	{ "dmabuf.shapes", shapes, ADAPTERS, NO_DMABUF },
-	{ "dmabuf.bad-requests", bad_requests, ADAPTERS, NO_DMABUF },
-	{ "dmabuf.rereg", reregistered, ADAPTERS, ADAPTERS, "cannot re-register" },
+	{ "dmabuf.shapes", shapes, ADAPTERS },
+	{ "dmabuf.bad-requests", bad_requests, ADAPTERS },
+	{ "dmabuf.rereg", reregistered, ADAPTERS },
 	{}
 };

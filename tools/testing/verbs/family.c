@@ -119,15 +119,13 @@ static void caller_refused(void)
 	expect_served(&p, PORT + 2);
 }
 
-#define IPV4_ONLY	ERDMA_IWARP, "has no iWARP over IPv6"
-
 /* The group no-ipv6 is for an adapter that lacks the capability. */
 const struct test family_tests[] = {
-	{ "cm.ipv6", ipv6, ALL, IPV4_ONLY },
-	{ "cm.dual-listener-ipv4", dual_ipv4, ADAPTERS, IPV4_ONLY },
-	{ "cm.dual-listener-ipv6", dual_ipv6, ADAPTERS, IPV4_ONLY },
-	{ "cm.one-listener-each", one_listener_each, ADAPTERS, IPV4_ONLY },
+	{ "cm.ipv6", ipv6, ALL },
+	{ "cm.dual-listener-ipv4", dual_ipv4, ADAPTERS },
+	{ "cm.dual-listener-ipv6", dual_ipv6, ADAPTERS },
+	{ "cm.one-listener-each", one_listener_each, ADAPTERS },
 	{ "no-ipv6.own-address", own_address_refused, ERDMA_IWARP },
-	{ "no-ipv6.caller", caller_refused, ERDMA_IWARP, IPV4_ONLY },
+	{ "no-ipv6.caller", caller_refused, ERDMA_IWARP },
 	{}
 };

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Chooses the cases that apply to a device and runs each in its own process. */
-#include <signal.h>
-#include <sys/wait.h>
-
+/* Identifies the device, and hands the cases that were asked for to the runner. */
 #include <rdma/rdma_cma.h>
 
+#include "../harness/ktap.h"
 #include "test.h"
 
 #define CASE_LIMIT_S		180
@@ -21,6 +19,11 @@ static const struct test *const tables[] = {
 	fuzz_abi_tests, fuzz_mmap_tests, fuzz_mpa_tests, limit_tests, race_tests,
 	direct_queue_tests, direct_rate_tests, direct_sniffer_tests,
 	role_tests, stall_tests, crowd_tests,
+};
+
+/* In the order of their bits in test.h. */
+static const char *const device_names[] = {
+	"erdma-iwarp", "erdma-roce", "bnxt-p5", "bnxt-p7", "rxe", "siw",
 };
 
 struct ibv_context *ctx;
@@ -74,30 +77,30 @@ void open_device(void)
 	ctx = must(*list);
 }
 
-static bool run(const struct test *t)
+static void run_case(const void *arg)
+{
+	const struct test *t = arg;
+
+	if (!t->forks)
+		open_device();
+	errno = 0;
+	t->run();
+}
+
+static void run(const struct test *t)
 {
 	const char *debug = getenv("DEBUG_KERNEL");
-	int64_t start = now_ms();
-	pid_t pid = fork();
-	int status;
+	char reason[96] = "this is for";
 
-	expect(pid >= 0);
-	if (!pid) {
-		alarm(debug && *debug ? DEBUG_CASE_LIMIT_S : CASE_LIMIT_S);
-		if (!t->forks)
-			open_device();
-		errno = 0;
-		t->run();
-		_exit(0);
+	if (device_is(t->on)) {
+		ktap_run(t->name, run_case, t,
+			 debug && *debug ? DEBUG_CASE_LIMIT_S : CASE_LIMIT_S);
+		return;
 	}
-
-	expect_eq(waitpid(pid, &status, 0), pid);
-	if (WIFSIGNALED(status))
-		printf("# %s\n", strsignal(WTERMSIG(status)));
-	if (now_ms() - start > 1000)
-		printf("# %s took %ld ms\n", t->name, now_ms() - start);
-	printf("%s %s\n", status ? "not ok" : "ok", t->name);
-	return !status;
+	for (size_t bit = 0; bit < ARRAY_SIZE(device_names); bit++)
+		if (t->on & 1U << bit)
+			sprintf(reason + strlen(reason), " %s", device_names[bit]);
+	ktap_skip(t->name, reason);
 }
 
 static bool in_group(const struct test *t, const char *group)
@@ -107,17 +110,10 @@ static bool in_group(const struct test *t, const char *group)
 	return !strncmp(t->name, group, len) && t->name[len] == '.';
 }
 
-static bool known_to_fail(const struct test *t)
+/* A case that is named in full runs even where it is known to do harm. */
+static void run_named(const char *name)
 {
-	const char *driver = getenv("DRIVER");
-
-	return driver && !strcmp(driver, "linux") && device_is(t->linux_fails);
-}
-
-/* A case that is named in full runs even where it is known to fail. */
-static bool run_named(const char *name)
-{
-	bool found = false, ok = true;
+	bool found = false;
 
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
 		for (const struct test *t = tables[i]; t->name; t++) {
@@ -126,18 +122,13 @@ static bool run_named(const char *name)
 			if (!exact && !in_group(t, name))
 				continue;
 			found = true;
-			if (!device_is(t->on))
-				continue;
-			if (exact || !known_to_fail(t))
-				ok &= run(t);
-			else
-				printf("# %s not run: %s\n", t->name, t->why);
+			if (exact || ktap_runs_here(t->name))
+				run(t);
 		}
 	}
 	if (!found)
 		fail("no case or group %s; run with no argument to list them",
 		     name);
-	return ok;
 }
 
 static void list_cases(void)
@@ -145,22 +136,19 @@ static void list_cases(void)
 	puts("usage: DEV=rdma-device ADDR=its-address hca-verbs GROUP|CASE...");
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
 		for (const struct test *t = tables[i]; t->name; t++)
-			printf("  %-28s%s%s\n", t->name,
-			       t->why ? "Linux's driver: " : "", t->why ?: "");
+			printf("  %s\n", t->name);
 }
 
 int main(int argc, char **argv)
 {
-	bool ok = true;
-
-	setlinebuf(stdout);
 	if (argc < 2) {
 		list_cases();
 		return 2;
 	}
 
+	ktap_begin();
 	identify_device();
 	while (*++argv)
-		ok &= run_named(*argv);
-	return !ok;
+		run_named(*argv);
+	return ktap_end();
 }

@@ -116,7 +116,6 @@ const struct test net_tests[] = {
 	{ "net.vlan", vlan, ROCE },
 	{ "net.mtu", resized_frames, ADAPTERS | RXE },
 	{ "net.link", link_down_and_up, ADAPTERS | RXE },
-	{ "netns.netdev-leaves", netdev_leaves, ERDMA_IWARP, ERDMA,
-	  "does not follow a netdev to another namespace" },
+	{ "netns.netdev-leaves", netdev_leaves, ERDMA_IWARP },
 	{}
 };

@@ -248,18 +248,16 @@ static void old_key_in_doubt(void)
 	loses_command(commands(), 0);
 }
 
-#define NO_REREG	ADAPTERS, "cannot re-register"
-
 const struct test rereg_tests[] = {
-	{ "rereg.translation", translation, ADAPTERS, NO_REREG },
-	{ "rereg.access", rights, ADAPTERS, NO_REREG },
-	{ "rereg.pd", domain, ADAPTERS, NO_REREG },
-	{ "rereg.everything", everything, ADAPTERS, NO_REREG },
-	{ "rereg.keeps-pages", keeps_pages, ADAPTERS, NO_REREG },
-	{ "rereg.becomes-writable", becomes_writable, ADAPTERS, NO_REREG },
-	{ "rereg.bad-requests", bad_requests, ADAPTERS, NO_REREG },
-	{ "rereg-fail.each-command", each_command_fails, ADAPTERS, NO_REREG },
-	{ "rereg-timeout.new-key", new_key_in_doubt, BNXT, NO_REREG },
-	{ "rereg-timeout.old-key", old_key_in_doubt, BNXT, NO_REREG },
+	{ "rereg.translation", translation, ADAPTERS },
+	{ "rereg.access", rights, ADAPTERS },
+	{ "rereg.pd", domain, ADAPTERS },
+	{ "rereg.everything", everything, ADAPTERS },
+	{ "rereg.keeps-pages", keeps_pages, ADAPTERS },
+	{ "rereg.becomes-writable", becomes_writable, ADAPTERS },
+	{ "rereg.bad-requests", bad_requests, ADAPTERS },
+	{ "rereg-fail.each-command", each_command_fails, ADAPTERS },
+	{ "rereg-timeout.new-key", new_key_in_doubt, BNXT },
+	{ "rereg-timeout.old-key", old_key_in_doubt, BNXT },
 	{}
 };

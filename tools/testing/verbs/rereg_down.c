@@ -74,7 +74,7 @@ static void firmware_restarts(void)
 }
 
 const struct test rereg_down_tests[] = {
-	{ "rereg-down.blocked-ring", ring_is_blocked, ERDMA, ADAPTERS, "cannot re-register" },
-	{ "rereg-down.restart", firmware_restarts, BNXT, ADAPTERS, "cannot re-register" },
+	{ "rereg-down.blocked-ring", ring_is_blocked, ERDMA },
+	{ "rereg-down.restart", firmware_restarts, BNXT },
 	{}
 };

@@ -166,8 +166,7 @@ const struct test srq_tests[] = {
 	{ "srq.full", full, FULL_IB },
 	{ "srq.limit-event", limit_event, FULL_IB },
 	{ "srq.last-wqe-event", last_wqe_event, FULL_IB },
-	{ "srq.size-limits", size_limits, FULL_IB, BNXT,
-	  "refuses the depth that it advertises" },
+	{ "srq.size-limits", size_limits, FULL_IB },
 	{ "srq.bad-limit", bad_limit, FULL_IB },
 	{}
 };

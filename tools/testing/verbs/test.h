@@ -51,17 +51,13 @@ enum {
  * struct test - one case; it runs in a process of its own
  * @name: "group.case"
  * @run: returns if the case passes
- * @on: the devices that it applies to
- * @linux_fails: the devices on which the kernel's own driver fails it
- * @why: that driver's fault
+ * @on: the devices that it applies to; the others skip it
  * @forks: its children call open_device(), so that each has a context of its own
  */
 struct test {
 	const char *name;
 	void (*run)(void);
 	unsigned int on;
-	unsigned int linux_fails;
-	const char *why;
 	bool forks;
 };
 

@@ -188,15 +188,13 @@ static void bound_at_close(void)
 	wait_until(!pinned_bytes());
 }
 
-#define NO_WINDOWS	BNXT, "has no windows for user space"
-
 const struct test window_tests[] = {
 	{ "window.advertised", advertised, BNXT },
-	{ "window.type-1", type_1, BNXT, NO_WINDOWS },
-	{ "window.type-2", type_2, BNXT, NO_WINDOWS },
-	{ "window.send-invalidates", send_invalidates, BNXT, NO_WINDOWS },
-	{ "window.bad-binds", bad_binds, BNXT, NO_WINDOWS },
-	{ "window.holds-its-mr", holds_its_mr, BNXT, NO_WINDOWS },
-	{ "window.bound-at-close", bound_at_close, BNXT, NO_WINDOWS },
+	{ "window.type-1", type_1, BNXT },
+	{ "window.type-2", type_2, BNXT },
+	{ "window.send-invalidates", send_invalidates, BNXT },
+	{ "window.bad-binds", bad_binds, BNXT },
+	{ "window.holds-its-mr", holds_its_mr, BNXT },
+	{ "window.bound-at-close", bound_at_close, BNXT },
 	{}
 };

@@ -161,14 +161,17 @@ add_vlan() {
 		(wait_for 30 find_gid "${NETWORK[VLAN]}$HOST")
 }
 
-[[ $PROTO == iwarp ]] || check "a VLAN has a GID" add_vlan
+check_if is_roce "a VLAN has a GID" add_vlan
 meet || exit
 for SERVER in 1 2; do
 	ROLE=client
 	! serving || ROLE=server
 	connections IPv4
 	check "$ROLE: NVMe-oF" storage
-	[[ $PROTO == roce ]] || continue
+	if ! is_roce; then
+		skip "$ROLE: IPv6, a VLAN and flawed writes" "$SKIP_REASON"
+		continue
+	fi
 	connections IPv6
 	if [[ $MODULE == erdma ]]; then
 		check "$ROLE, VLAN: rdma_cm gets no answer" unanswered "${NETWORK[VLAN]}"

@@ -22,6 +22,6 @@ extra_steps() {
 	for name in "${cases[@]}"; do
 		section "$name" "$1" "$name"
 	done
-	[[ $ADAPTER == bnxt-vf ]] || section congestion congestion_settings_apply
-	[[ $ADAPTER != bnxt-p7 ]] || section coalescing coalescing_applies
+	section_if is_physical_function congestion congestion_settings_apply
+	section_if is_p7 coalescing coalescing_applies
 }

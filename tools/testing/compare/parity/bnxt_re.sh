@@ -37,7 +37,9 @@ model mark rc/atomics && cat "$KMOD/rc/atomics" >/dev/null
 user_steps queues resize rights pages three_levels huge_pages transitions rereg windows
 if [[ $ADAPTER == bnxt-p4 ]]; then
 	section doubtful-send doubtful_send
+	skip "contexts, and the interfaces of Linux 7.3" "P4 is compared on Linux 6.12"
 else
+	skip doubtful-send "this needs a P4 chip"
 	user_steps contexts
 	extra_steps hca-verbs
 fi

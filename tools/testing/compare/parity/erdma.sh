@@ -17,11 +17,15 @@ kernel_cases rc/{send,write,read,zero_length,send_imm,write_imm,inline,gather} \
 
 # Linux has no iWARP over IPv6, so it runs the same exchange over IPv4.
 exchange=rc/ipv6
-kmod_excused $exchange && exchange=rc/both_ways
+is_listed $exchange && exchange=rc/both_ways
 model mark ipv6 && kmod_run $exchange
 
 user_steps queues rights pages three_levels huge_pages rereg dmabuf
-[[ $PROTO == iwarp ]] || user_steps transitions
+if is_roce; then
+	user_steps transitions
+else
+	skip transitions "$SKIP_REASON"
+fi
 network_steps
 section unload driver_unload
 

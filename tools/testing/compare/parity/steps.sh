@@ -21,11 +21,20 @@ section() {
 	model mark "$1" && check "$@"
 }
 
+# section_if CONDITION NAME COMMAND...
+section_if() {
+	if "$1"; then
+		section "${@:2}"
+	else
+		skip "$2" "$SKIP_REASON"
+	fi
+}
+
 load() {
 	modprobe -a ib_uverbs rdma_ucm && driver_load && wait_for 30 commands_rest 1
 }
 
-# kernel_cases SUITE/CASE...: cases that do not apply to the device send nothing.
+# kernel_cases SUITE/CASE...: a case that is skipped sends nothing.
 kernel_cases() {
 	local name
 

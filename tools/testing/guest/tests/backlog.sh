@@ -5,4 +5,4 @@
 #
 # For our drivers only.
 
-hca-verbs slow.backlog-times-out
+subtest hca-verbs slow.backlog-times-out

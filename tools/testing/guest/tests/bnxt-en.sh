@@ -49,18 +49,17 @@ loads_by_modalias() {
 	modprobe -a $aliases && works
 }
 
+reloads_quietly() {
+	[[ $KERNEL == 6.1 ]] || because "this kernel warns that bnxt_en keeps its devlink port"
+}
+
 if [[ $MODULE == bnxt_re ]]; then
-	if (($(nproc) > 1)); then
-		check "two Ethernet channels" channels 2
-	fi
+	check_if has_two_cpus "two Ethernet channels" channels 2
 	check "one Ethernet channel" channels 1
 	check "the netdev visits another namespace" away_and_back
 	check "a planned firmware reset" comes_back model firmware restart
 	check "a firmware crash" comes_back model firmware crash
-	# Later kernels warn that bnxt_en keeps its devlink port through a reload.
-	if [[ $KERNEL == 6.1 ]]; then
-		check "a devlink reload" comes_back devlink dev reload "pci/$PCI"
-	fi
+	check_if reloads_quietly "a devlink reload" comes_back devlink dev reload "pci/$PCI"
 	check "bnxt_en is unbound and bound" comes_back rebind
 	check "the modalias loads the driver" loads_by_modalias
 fi

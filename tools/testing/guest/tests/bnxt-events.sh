@@ -52,8 +52,6 @@ check "the port goes down with the carrier" loses_carrier
 check "the port comes back with the carrier" regains_carrier
 check "an error event for an unknown QP is dropped" ignores 0x38 0xc0 0xfffff
 check "a planned firmware reset under NVMe-oF" resets_under_io restart
-if [[ $DRIVER == ours ]]; then
-	check "an error event for an unknown CQ is dropped" ignores 0x38 0xc1 0xfffff
-	check "an event of an unknown type is dropped" ignores 0x3f 0x01 0
-	check "a firmware crash under NVMe-oF" resets_under_io crash
-fi
+check_if is_ours "an error event for an unknown CQ is dropped" ignores 0x38 0xc1 0xfffff
+check_if is_ours "an event of an unknown type is dropped" ignores 0x3f 0x01 0
+check_if is_ours "a firmware crash under NVMe-oF" resets_under_io crash

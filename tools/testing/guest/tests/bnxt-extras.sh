@@ -58,7 +58,7 @@ runs_out_of_shapers() {
 	local shapers status
 
 	shapers=$(model get shapers) && model set shapers 1 || return
-	hca-verbs one-shaper.runs-out
+	subtest hca-verbs one-shaper.runs-out
 	status=$?
 	model set shapers "$shapers" && return $status
 }
@@ -69,22 +69,19 @@ shows_qp() {
 }
 
 groups=(direct no-rate no-sniffer)
-(($(model get shapers))) && groups[1]=rate
-(($(model get mirror))) && groups[2]=sniffer
-# Not every kernel is built with udmabuf.
-[[ -e /dev/udmabuf ]] && groups+=(direct-dmabuf)
-hca-verbs "${groups[@]}"
+! has_shapers || groups[1]=rate
+! has_mirror || groups[2]=sniffer
+subtest hca-verbs "${groups[@]}"
+check_if has_udmabuf "queues in a dma-buf" hca-verbs direct-dmabuf
 
 check "relaxed ordering reaches the adapter where it is offered" relaxes_ordering
-[[ ${groups[1]} != rate ]] || check "debugfs shows who has a shaper" runs_out_of_shapers
+check_if has_shapers "debugfs shows who has a shaper" runs_out_of_shapers
 check "debugfs has a file for each QP" shows_qp
 check "node_desc can be set" describes_node
 check "board_id is the part number" names_board
-[[ $ADAPTER == bnxt-vf ]] || check "congestion settings apply" congestion_settings_apply
-[[ $ADAPTER != bnxt-p7 ]] || check "coalescing applies to new CQs" coalescing_applies
+check_if is_physical_function "congestion settings apply" congestion_settings_apply
+check_if is_p7 "coalescing applies to new CQs" coalescing_applies
 check "info keeps the most objects that lived at once" keeps_watermarks
-if [[ $DRIVER == ours ]]; then
-	check "info counts resizes" counts_resizes
-	check "a congestion setting that does not fit is refused" refuses_wide_value
-	[[ ${groups[2]} != sniffer ]] || check "a firmware reset ends a sniffer" sniffs_after_reset
-fi
+check_if is_ours "info counts resizes" counts_resizes
+check_if is_ours "a congestion setting that does not fit is refused" refuses_wide_value
+check_if "is_ours has_mirror" "a firmware reset ends a sniffer" sniffs_after_reset

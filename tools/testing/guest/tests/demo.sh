@@ -26,11 +26,9 @@ printf '\n== %s on Linux %s, driver: %s ==\n' "$ADAPTER" "$KERNEL" "$DRIVER"
 check "rdma link" show rdma link show "$DEV/1"
 check ibv_devinfo show ibv_devinfo -d "$DEV"
 check "rping -V, 20 rounds" rping_pair "$ADDR" 20 4096
-if has_ud_and_srq; then
-	check ibv_rc_pingpong pingpong rc
-	check ibv_ud_pingpong pingpong ud -s 512
-	check ibv_srq_pingpong pingpong srq -q 4
-fi
+check_if has_ud_and_srq ibv_rc_pingpong pingpong rc
+check_if has_ud_and_srq ibv_ud_pingpong pingpong ud -s 512
+check_if has_ud_and_srq ibv_srq_pingpong pingpong srq -q 4
 check "NVMe-oF target listens" nvme_serve 64M || exit
 check "NVMe-oF host connects" nvme_connect --queue-size=32 || exit
 check "fio writes and verifies 64 MiB over NVMe-oF/RDMA" transfer

@@ -49,11 +49,10 @@ check "rdma dev shows the node type" matches "$(rdma dev show "$DEV")" \
 check "rdma resource lists the core's objects" resources_are_listed
 check "ibv_devinfo agrees with sysfs" devinfo_agrees
 check "the node GUID comes from the MAC address" guid_follows_mac
-if [[ $PCI ]]; then
-	check "each hardware counter is one number" counters_are_numbers
-fi
-if [[ $PCI && $DRIVER == ours ]]; then
-	check "sysfs leads to the PCI function" test "$sysfs/device" -ef "/sys/bus/pci/devices/$PCI"
-	check "modinfo shows the version" equal "$(modinfo -F version "$MODULE")" "$(<"$TREE/VERSION")"
-	check "the loaded module is that version" holds "/sys/module/$MODULE/version" "$(<"$TREE/VERSION")"
-fi
+check_if is_adapter "each hardware counter is one number" counters_are_numbers
+check_if "is_adapter is_ours" "sysfs leads to the PCI function" \
+	test "$sysfs/device" -ef "/sys/bus/pci/devices/$PCI"
+check_if "is_adapter is_ours" "modinfo shows the version" \
+	equal "$(modinfo -F version "$MODULE")" "$(<"$TREE/VERSION")"
+check_if "is_adapter is_ours" "the loaded module is that version" \
+	holds "/sys/module/$MODULE/version" "$(<"$TREE/VERSION")"

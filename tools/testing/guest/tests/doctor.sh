@@ -87,8 +87,7 @@ check "doctor: an unknown adapter is a usage error" diagnose 2 "$doctor" 0000:ff
 
 check "doctor: a vendor's stack is a problem" diagnose 1 with vendor_stack
 check "doctor: OFED" names 'updates/vendor/ib_core.ko .OFED' 'remove the package'
-[[ $MODULE != bnxt_re ]] ||
-	check "doctor: a vendor's bnxt_en" names 'updates/vendor/bnxt_en.ko' dpkg-reconfigure
+check_if is_bnxt_re "doctor: a vendor's bnxt_en" names 'updates/vendor/bnxt_en.ko' dpkg-reconfigure
 check "doctor: a stale initramfs" names "holds another $MODULE .kernel/" update-initramfs
 check "doctor: a vendor's parameter" names 'ignores compat_mode=1' /etc/modprobe.d/vendor.conf
 check "doctor: a vendor's provider" names 'wants ABI 6 to 8, the driver has 1' ibverbs-providers

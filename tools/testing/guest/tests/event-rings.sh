@@ -40,5 +40,5 @@ restore_interrupts() {
 }
 
 trap restore_interrupts EXIT
-divide_interrupts && hca-verbs crowd.all-report
+divide_interrupts && subtest hca-verbs crowd.all-report
 check "rdma_cm works afterwards" passes hca-verbs cm.disconnect

@@ -9,6 +9,5 @@
 . "$TREE/tools/testing/guest/seeded.sh"
 
 before=$(held)
-hca-verbs fuzz limit
-status=$?
-check fuzz.nothing-leaked nothing_leaked "$before" && ((!status))
+subtest hca-verbs fuzz limit
+check fuzz.nothing-leaked nothing_leaked "$before"

@@ -84,11 +84,9 @@ pretends_only_to_the_mad_layer() {
 }
 
 # A case that fails may leave QP 1 stopped.
-if [[ $MODULE == erdma ]]; then
-	check "an event that a datagram QP outlives does not stop it" \
-		in_session step/open_datagrams datagram_qps_go_on
-	check "nor does it stop QP 1" in_session mad/open qp1_goes_on || revive
-fi
+check_if is_erdma "an event that a datagram QP outlives does not stop it" \
+	in_session step/open_datagrams datagram_qps_go_on
+check_if is_erdma "nor does it stop QP 1" in_session mad/open qp1_goes_on || revive
 check "MADs are reported as sent only once QP 1 has recovered and sent them" \
 	in_session mad/open mads_wait_for_recovery || revive
 check "rdma_cm works after errors on QP 1, and a connection outlives them" \

@@ -23,10 +23,10 @@ state() {
 	stat -c %i "/sys/module/$MODULE" "/sys/class/infiniband/$DEV/"
 }
 
-passes() {
+passes_on_host() {
 	local output
 
-	output=$(on_host DEV="$DEV" TESTS="device nvmeof") || fail "${output//$'\n'/$'\n'  }" || return
+	output=$(on_host DEV="$DEV" TESTS="device nvmeof") || fail "$output" || return
 	matches "$output" "$MODULE \(driver: $DRIVER\), $PROTO" &&
 		matches "$output" $'\n'"[1-9][0-9] passed, 0 failed$"
 }
@@ -35,5 +35,5 @@ before=$(state)
 check "check-hardware wants a device" refuses "name a device"
 check "check-hardware refuses a test that changes the link" \
 	refuses "'link' is not one of" DEV="$DEV" TESTS=link
-check "check-hardware passes" passes
+check "check-hardware passes" passes_on_host
 check "check-hardware leaves the host as it was" equal "$(state)" "$before"

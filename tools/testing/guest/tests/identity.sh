@@ -112,23 +112,25 @@ box_ends() {
 	ip netns delete box && wait_for 30 device_ready && mode shared && recover
 }
 
+registers_in_namespaces() {
+	[[ $KERNEL != @(6.1|6.12) ]] ||
+		because "this kernel's ib_core puts every new device in the initial namespace"
+}
+
 check "the device takes a description" describe "rack 7, row 2"
 check "it takes a name and settings" customise && check "it recovers" recover || exit
 check "the name is kept" equal "$DEV" storage0
 check "the description is kept" is_described "rack 7, row 2"
 check "adaptive moderation is kept" moderation_is_kept
-if [[ $MODULE == erdma ]]; then
-	check "the adapter's MTU is kept" wait_for 5 adapter_mtu_is 2500
-else
-	# The settings may reach the firmware a moment after the device has appeared.
-	wait_for 3 congestion_is_kept 2>/dev/null
-	check "congestion control is kept" congestion_is_kept
-fi
-[[ $ADAPTER != bnxt-p7 ]] || check "CQ coalescing is kept" coalescing_is_kept
+check_if is_erdma "the adapter's MTU is kept" wait_for 5 adapter_mtu_is 2500
+# The settings may reach the firmware a moment after the device has appeared.
+[[ $MODULE == erdma ]] || wait_for 3 congestion_is_kept 2>/dev/null
+check_if is_bnxt_re "congestion control is kept" congestion_is_kept
+check_if is_p7 "CQ coalescing is kept" coalescing_is_kept
 restore || exit
 
-# On Linux 6.1 and 6.12, ib_core puts every new device in the initial namespace.
-[[ $KERNEL != @(6.1|6.12) ]] || exit 0
-mode exclusive && ip netns add box || exit
-check "the network namespace is kept" recovers_in_box
-check "the host gets the device back when the namespace ends" box_ends
+if registers_in_namespaces; then
+	mode exclusive && ip netns add box || exit
+fi
+check_if registers_in_namespaces "the network namespace is kept" recovers_in_box
+check_if registers_in_namespaces "the host gets the device back when the namespace ends" box_ends

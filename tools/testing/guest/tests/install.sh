@@ -64,21 +64,23 @@ signature_refused() {
 		doctor_says 'Secure Boot refuses erdma: the key "DKMS.*mokutil --import'
 }
 
+ships_bnxt_re() {
+	[[ $shipped ]] || because "the distribution has no bnxt_re for this kernel"
+}
+
 reduce_system && skip_compiler && cd /root || exit
 modprobe rdma_ucm || exit
 clean=$(system_state)
 shipped=$(modinfo -n bnxt_re 2>/dev/null)
-[[ ! $shipped ]] || check "the distribution's bnxt_re loads" distribution_loads
+check_if ships_bnxt_re "the distribution's bnxt_re loads" distribution_loads
 
 for method in "${methods[@]}"; do
 	check "$method: installs" logged "install_$method" || exit
-	if [[ $shipped ]]; then
-		check "$method: says how to replace the loaded module" \
-			matches "$LOG" 'modprobe -r bnxt_re.*hca-doctor'
-		check "$method: hca-doctor names the loaded module" \
-			doctor_says 'the loaded bnxt_re differs from the installed one'
-		rmmod bnxt_re
-	fi
+	check_if ships_bnxt_re "$method: says how to replace the loaded module" \
+		matches "$LOG" 'modprobe -r bnxt_re.*hca-doctor'
+	check_if ships_bnxt_re "$method: hca-doctor names the loaded module" \
+		doctor_says 'the loaded bnxt_re differs from the installed one'
+	[[ ! $shipped ]] || rmmod bnxt_re
 	check "$method: ours take precedence" installed_are bnxt_re erdma libhca
 	check "$method: DKMS signed them" signed
 	for adapter in $ADAPTERS; do
@@ -93,5 +95,5 @@ for method in "${methods[@]}"; do
 		check "$method: hca-doctor names a key that is not enrolled" signature_refused
 	check "$method: removes" "remove_$method"
 	check "$method: the distribution's state is back" state_is "$clean"
-	[[ ! $shipped ]] || check "$method: its bnxt_re loads again" distribution_loads
+	check_if ships_bnxt_re "$method: its bnxt_re loads again" distribution_loads
 done

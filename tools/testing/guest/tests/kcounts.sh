@@ -98,17 +98,17 @@ check "doorbells of 8 interrupts" in_all $((8 * allowed[interrupt])) step/interr
 kmod_do step/open || exit
 check "doorbells of 16 receives" costs doorbells.rq step/recv_chain "${allowed[recv_chain]}"
 check "one doorbell for 16 sends" costs doorbells.sq step/send_chain 1
-! kmod_can srq || check "one doorbell for 16 SRQ receives" costs doorbells.srq step/srq_chain 1
+check_if has_srq "one doorbell for 16 SRQ receives" costs doorbells.srq step/srq_chain 1
 check "no register read in post and poll" at_best reads_nothing
 check "nor in 2,048 of each" at_best no_read_in_a_burst
 kmod_do step/close cost/populate
 
 for kind in qp cq mr; do
 	check "commands to create a $kind" commands create_$kind cost/create_$kind
-	[[ $kind != qp || $PROTO != roce ]] ||
-		check "commands to connect a qp" commands connect_qp cost/connect_qp
+	[[ $kind != qp ]] ||
+		check_if is_roce "commands to connect a qp" commands connect_qp cost/connect_qp
 	check "commands to destroy a $kind" commands destroy_$kind cost/destroy
 done
 kmod_do step/close
 
-(($(nproc) == 1)) || check "interrupts arrive on the CQ's vector" vectors_follow
+check_if has_two_cpus "interrupts arrive on the CQ's vector" vectors_follow

@@ -10,8 +10,7 @@
 modprobe hca_test && faults_begin || exit
 
 every_request_completed() {
-	REPLY=$(<"$KMOD/removal")
-	[[ $'\n'$REPLY == *$'\nok '* ]] || fail "${REPLY//not ok/failed:}"
+	kmod_do removal
 }
 
 counters_answer() {

@@ -64,9 +64,13 @@ mtu_follows() {
 	active_mtu 9000 4096 && active_mtu 1500 1024
 }
 
+# Without it, the CM cannot match a request to its GID.
+completions_carry_vlan() {
+	[[ $MODULE != erdma ]] || because "erdma's completions carry no VLAN"
+}
+
 check "an added address works, and a removed one is gone" on_address 192.0.2.166 "$NETDEV"
-# erdma's completions carry no VLAN, so the CM cannot match a request to its GID.
-[[ $PROTO == iwarp || $MODULE == erdma ]] || check "a VLAN works" on_vlan
+check_if "is_roce completions_carry_vlan" "a VLAN works" on_vlan
 check "port state and events follow the link" link_follows
 check "the active MTU follows the netdev" mtu_follows
 kmod_do step/close

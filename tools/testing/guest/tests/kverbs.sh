@@ -7,7 +7,7 @@
 . "$TREE/tools/testing/guest/kmod.sh"
 modprobe hca_test && kmod_use || exit
 
-# Cases apply by capability, so one that is missing would hide its cases.
+# Cases apply by capability, so one that is missing would have its cases skipped.
 has_capabilities() {
 	local -A wanted=([erdma]=atomic [bnxt_re]="atomic srq recv_sges read_sges")
 	local name

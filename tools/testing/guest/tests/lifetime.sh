@@ -56,7 +56,8 @@ has_gone() {
 }
 
 # under_a_process HOW AFTERWARDS
-# The process looks at its loss once the next device works, and is quiet.
+# The process prints KTAP's version line first.  It looks at its loss once the next
+# device works, and is quiet.
 under_a_process() {
 	local old line holder status=0
 
@@ -64,7 +65,7 @@ under_a_process() {
 	coproc hca-verbs unplug.in-use 5<&0
 	holder=$!
 	exec {from}<&"${COPROC[0]}" {to}>&"${COPROC[1]}"
-	read -r line <&"$from" && equal "$line" holding && "$1" &&
+	read -r _ <&"$from" && read -r line <&"$from" && equal "$line" holding && "$1" &&
 		wait_for 90 has_gone "$old" && "$2" && wait_for 90 device_ready &&
 		path_returns "$2" || status=1
 	kill -STOP "$FIO" && wait_for 30 rests doorbells.sq 0.5 0 || status=1
@@ -72,7 +73,7 @@ under_a_process() {
 	line=$(cat <&"$from")
 	exec {from}<&- {to}>&-
 	wait "$holder"
-	kill -CONT "$FIO" && matches "$line" $'(^|\n)ok unplug' && return $status
+	kill -CONT "$FIO" && matches "$line" $'(^|\n) *ok 1 unplug.in-use\n' && return $status
 }
 
 # The NVMe host deletes the controllers of a device that is removed in good health.
@@ -92,18 +93,22 @@ plug_in() {
 		find_binding
 }
 
+# That happens with or without an RDMA driver.
+can_suspend() {
+	[[ $KERNEL != 6.1 ]] || because "a guest of Linux 6.1 loses its 9p root in a suspend"
+}
+
 faults_begin && check "two paths connect" paths_begin && io_start "$DISK" &&
 	check "the adapter's path carries I/O" rdma_path_carries || exit
-[[ -z $BOUND ]] || check "unbind" under_a_process driver_unbind bind_again || exit
-[[ $MODULE == erdma ]] && ways=(pci_reset) || ways=(firmware_restart firmware_crash)
-ways+=(aer_error)
-# Under Linux 6.1 a guest loses its 9p root in a suspend, with or without an RDMA driver.
-[[ $(uname -r) == 6.1.* ]] || ways+=(suspend_devices)
-for how in "${ways[@]}"; do
-	check "${how//_/ }" under_a_process "$how" by_itself || exit
+check_if has_binding "unbind" under_a_process driver_unbind bind_again || exit
+check_if is_erdma "pci reset" under_a_process pci_reset by_itself || exit
+for how in firmware_restart firmware_crash; do
+	check_if is_bnxt_re "${how//_/ }" under_a_process $how by_itself || exit
 done
-[[ $MODULE == erdma || -z $BOUND ]] || check "pci reset" under_a_process unheard_reset plug_in ||
-	exit
+check "aer error" under_a_process aer_error by_itself || exit
+check_if can_suspend "suspend devices" under_a_process suspend_devices by_itself || exit
+check_if "is_bnxt_re has_binding" "pci reset that bnxt_en does not hear" \
+	under_a_process unheard_reset plug_in || exit
 for how in hot_unplug surprise_unplug; do
 	check "${how//_/ }" under_a_process $how plug_in || exit
 done

@@ -58,8 +58,6 @@ mtu() {
 check "the port goes down with the link" goes_down
 check "the port comes back with the link" comes_up
 check "an added address works, and goes again" second_address
-if [[ $PROTO == roce ]]; then
-	check "a VLAN is followed, and goes again" vlan
-fi
+check_if is_roce "a VLAN is followed, and goes again" vlan
 check "an MTU of 9000 gives 4096" mtu 9000 4096
 check "an MTU of 1500 gives 1024" mtu 1500 1024

@@ -110,7 +110,7 @@ server_listens() {
 # An iWARP connection ends when the netdev leaves its namespace.
 hand_over() {
 	if [[ $PROTO == iwarp ]]; then
-		hca-verbs netns.netdev-leaves
+		subtest hca-verbs netns.netdev-leaves
 	else
 		move_netdev
 	fi
@@ -143,7 +143,7 @@ check "a renamed netdev is followed" renamed || exit
 
 make_box || exit
 check "shared: a container sees the device" inside has_device
-[[ $PROTO == roce ]] || check "shared: a listener keeps to its namespace" listener_stays_in_box
+check_if is_iwarp "shared: a listener keeps to its namespace" listener_stays_in_box
 check "shared: a container gets the netdev, and its server is reached" early_server_is_reached
 check "shared: the host has lost the address" cannot_bind
 check "shared: the host gets the netdev back" box_ends || exit

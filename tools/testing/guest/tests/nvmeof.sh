@@ -54,6 +54,11 @@ serves_from_srqs() {
 		verified_io "$DISK" && nvme_stop && rmmod nvmet_rdma
 }
 
+target_may_use_srqs() {
+	[[ $MODULE != erdma ]] || because "erdma has no SRQs" || return
+	[[ $ADAPTERS ]] || because "a real host's other targets would get the mode too"
+}
+
 user_begin
 check "NVMe-oF target listens" nvme_serve 16M || exit
 check "NVMe-oF connects read, write and poll queues" connects || exit
@@ -63,8 +68,5 @@ check "NVMe-oF writes reach the target's disk" pattern_reaches "$DISK" "$BACKING
 check "NVMe-oF survives a controller reset under load" resets_under_load
 check "NVMe-oF reconnects to a restarted target" reconnects
 check "NVMe-oF disconnects" nvme_stop
-# The mode is the module's, so a real host's other targets would get it too.
-if [[ $MODULE != erdma && $ADAPTERS ]]; then
-	check "NVMe-oF I/O verifies with a target that uses SRQs" serves_from_srqs
-fi
+check_if target_may_use_srqs "NVMe-oF I/O verifies with a target that uses SRQs" serves_from_srqs
 user_end NVMe-oF

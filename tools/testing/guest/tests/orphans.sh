@@ -104,6 +104,10 @@ after_refusal() {
 		serves "$2"
 }
 
+answers_out_of_order() {
+	[[ $MODULE == bnxt_re ]] || because "erdma's firmware answers no command while one is late"
+}
+
 check "an address whose GID is slow gets it" \
 	leaves_nothing serves 192.0.2.71 delayed 1 $in_grace
 check "an address gets a GID again after a refused delete" \
@@ -113,13 +117,10 @@ check "so does another, and the stale entry goes" \
 check "callers that cannot sleep leave no address handle" \
 	late 2 $beyond_spin atomic_ahs $ETIMEDOUT
 
-# erdma's firmware runs commands in order, so it answers no other while one is late.
-[[ $MODULE == bnxt_re ]] || exit 0
-
-check "a call whose reply is slow succeeds" late 1 $in_grace cq 0
+check_if answers_out_of_order "a call whose reply is slow succeeds" late 1 $in_grace cq 0
 for kind in cq qp srq mr ah; do
-	check "the ${kind^^} of a call that has timed out is destroyed" \
+	check_if answers_out_of_order "the ${kind^^} of a call that has timed out is destroyed" \
 		late 1 $beyond_grace $kind $ETIMEDOUT
 done
-check "an address whose GID has timed out gets it" \
+check_if answers_out_of_order "an address whose GID has timed out gets it" \
 	leaves_nothing serves 192.0.2.75 delayed 1 $beyond_grace

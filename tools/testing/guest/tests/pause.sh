@@ -35,7 +35,7 @@ check "a long queue on slow firmware is no timeout" long_queue_passes || revive 
 
 old=$(device_index) || exit
 check "a long pause fails the device" long_pause_fails_the_device || exit
-[[ $MODULE == erdma ]] || check "memory is held back meanwhile" quarantine_is_used
+check_if is_bnxt_re "memory is held back meanwhile" quarantine_is_used
 model fault clear
 check "a new device comes when the pause is over" comes_back "$old" 20 || exit
 check "the old device's objects are gone from the adapter" wait_for 10 objects_are "$objects"

@@ -21,7 +21,5 @@ check "ib_read_bw on two QPs" measures ib_read_bw 65536 50 --qp=2
 check "ib_send_bw both ways" measures ib_send_bw 1024 200 --bidirectional
 check "ib_send_lat with events" measures ib_send_lat 64 50 --events
 check "ib_write_lat inline" measures ib_write_lat 32 20 --inline_size=32
-if has_ud_and_srq; then
-	check "ib_send_lat on UD" measures ib_send_lat 256 20 --connection=UD
-	check "ib_send_bw into an SRQ" measures ib_send_bw 1024 200 --use-srq
-fi
+check_if has_ud_and_srq "ib_send_lat on UD" measures ib_send_lat 256 20 --connection=UD
+check_if has_ud_and_srq "ib_send_bw into an SRQ" measures ib_send_bw 1024 200 --use-srq

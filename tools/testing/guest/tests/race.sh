@@ -42,19 +42,20 @@ upset_network() {
 }
 
 with_processes() {
-	local name pids=() pid status=0
+	local -A pids
+	local name status=0
 
 	: >"$RACING"
 	for name in objects killed; do
 		hca-verbs race.$name >"$SCRATCH/race.$name" &
-		pids+=($!)
+		pids[$name]=$!
 	done
 	"$@" || status=1
 	rm "$RACING"
-	for pid in "${pids[@]}"; do
-		wait "$pid" || status=1
+	for name in objects killed; do
+		check "hca-verbs race.$name" collect "${pids[$name]}" "$SCRATCH/race.$name" ||
+			status=1
 	done
-	cat "$SCRATCH"/race.{objects,killed}
 	return $status
 }
 

@@ -58,15 +58,23 @@ allocations_settle() {
 	wait_for 15 allocations_are_steady || fail "$GROWTH more allocations than before"
 }
 
+dma_pages_are_steady() {
+	equal "$(model get dma_pages)" "$DMA_PAGES"
+}
+
+counts_dma_pages() {
+	[[ $MODEL_FD && -e /sys/class/iommu/dmar0 ]] || because "this needs a model and --iommu"
+}
+
+traces_allocations() {
+	[[ -e ${traces[0]} ]] || because "this needs --append slub_debug=U,kmalloc-*"
+}
+
 changes=$(<"$interface/carrier_changes")
 check "the driver unloads after traffic" first_cycle || exit
 check "$cycles load cycles leave nothing in the adapter" all_cycles || exit
 check "load cycles leave no interrupt, mapping or device" holdings_are_steady
-if [[ $MODEL_FD && -e /sys/class/iommu/dmar0 ]]; then
-	check "load cycles leave no DMA memory" equal "$(model get dma_pages)" "$DMA_PAGES"
-fi
-if [[ -e ${traces[0]} ]]; then
-	check "load cycles leave no allocation" allocations_settle
-fi
+check_if counts_dma_pages "load cycles leave no DMA memory" dma_pages_are_steady
+check_if traces_allocations "load cycles leave no allocation" allocations_settle
 check "Ethernet stays up through load cycles" holds "$interface/carrier_changes" "$changes"
 check "the driver loads once more" driver_load

@@ -128,30 +128,30 @@ crowd_is_complete() {
 }
 
 has_contexts() {
-	[[ $MODULE == bnxt_re && $ADAPTER != bnxt-p4 ]]
+	is_bnxt_re || return
+	[[ $ADAPTER != bnxt-p4 ]] || because "a P4 chip gives no contexts"
 }
 
-# The ib_core of Linux 6.1 asks no driver about an SRQ.
+is_p4() {
+	[[ $ADAPTER == bnxt-p4 ]] || because "this needs a P4 chip"
+}
+
 has_srq_details() {
-	[[ $MODULE == bnxt_re && $KERNEL != 6.1 ]]
+	is_bnxt_re || return
+	[[ $KERNEL != 6.1 ]] || because "the ib_core of Linux 6.1 asks no driver about an SRQ"
 }
 
 check "posted receives show on their QP" receives_wait
 check "sends and completions move the rings" sends_complete
 check "an MR shows its pages" region_has_its_pages
-! has_srq_details || check "an SRQ shows its receives and limit" srq_has_its_receives
+check_if has_srq_details "an SRQ shows its receives and limit" srq_has_its_receives
 check "a process's objects show their ids" user_objects
-if has_contexts; then
-	check "raw CQ contexts" contexts_are_whole cq 1 192 128
-	check "raw MR contexts" contexts_are_whole mr 2 192 128
-	! has_srq_details || check "raw SRQ contexts" contexts_are_whole srq 3 192
-	check "a raw dump skips a CQ that is being destroyed" skips_what_is_going
-fi
+check_if has_contexts "raw CQ contexts" contexts_are_whole cq 1 192 128
+check_if has_contexts "raw MR contexts" contexts_are_whole mr 2 192 128
+check_if "has_contexts has_srq_details" "raw SRQ contexts" contexts_are_whole srq 3 192
+check_if has_contexts "a raw dump skips a CQ that is being destroyed" skips_what_is_going
 kmod_do step/close
 check "a dump of many QPs is complete" crowd_is_complete
 kmod_do step/close
-if has_contexts; then
-	check "older firmware is not asked for contexts" old_firmware
-elif [[ $MODULE == bnxt_re ]]; then
-	check "a P4 chip is not asked for contexts" refuses_contexts
-fi
+check_if has_contexts "older firmware is not asked for contexts" old_firmware
+check_if is_p4 "a P4 chip is not asked for contexts" refuses_contexts

@@ -51,6 +51,11 @@ unloads_clean() {
 	driver_unload && ! left_to_firmware && model_is_empty && host_is_clean
 }
 
+has_auxiliary_bus() {
+	[[ -d /sys/bus/auxiliary/drivers/bnxt_re.rdma ]] ||
+		because "a bnxt_en from before the auxiliary bus holds RTNL throughout a stop"
+}
+
 # Chance decides which commands a restart meets, so each kind comes twice.
 for SEED in 1 2; do
 	export SEED
@@ -58,10 +63,7 @@ for SEED in 1 2; do
 		check "restart $SEED while every command is slow" restarts_under slow 20 &&
 		check "restart $SEED while one reply is late" restarts_under delay $SEED 2000 || exit
 done
-# A bnxt_en from before the auxiliary bus holds RTNL throughout a stop.
-if [[ -d /sys/bus/auxiliary/drivers/bnxt_re.rdma ]]; then
-	check "the netdev closes while a restart waits for a bring-up" \
-		closes_during_stop_in_bring_up || exit
-fi
+check_if "is_bnxt_re has_auxiliary_bus" "the netdev closes while a restart waits for a bring-up" \
+	closes_during_stop_in_bring_up || exit
 check "the device works afterwards" passes hca-verbs rc.read cm.disconnect
 check "nothing is left when the driver unloads" unloads_clean

@@ -14,11 +14,12 @@ unplug() { : >"$SCRATCH/holding" && sleep infinity; }
 export -f unplug
 
 under_load() {
-	hca-verbs unplug.in-use &
+	hca-verbs unplug.in-use >"$OUT/unplug.log" &
 	paths_begin && io_start "$DISK" && rdma_path_carries &&
 		wait_for 30 test -e "$SCRATCH/holding" && model set empty_at_exit 1
 }
 
 check "the adapter is busy at shutdown" under_load || exit
-echo "lab:end 0"
+ktap_end
+echo "lab:end $?"
 power_off

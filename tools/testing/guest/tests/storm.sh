@@ -29,7 +29,7 @@ every_request_completes() {
 
 	drain=$(<"$KMOD/step/drain") close=$(<"$KMOD/step/close") removal=$(<"$KMOD/removal")
 	REPLY=${removal:-$drain$'\n'$close}
-	[[ $REPLY != *"not ok "* ]] || fail "${REPLY//not ok/failed:}"
+	[[ $REPLY != *"not ok "* ]] || fail "$REPLY"
 }
 
 # The old device may be about to go, or bnxt_en about to close a netdev that it

@@ -19,7 +19,6 @@ comes_back() {
 }
 
 index=$(device_index)
-hca-verbs rereg-down
+subtest hca-verbs rereg-down
 check "the device comes back" comes_back || exit
-[[ $PROTO == iwarp ]] ||
-	check "an address handle that survives keeps its PD's number" ah_keeps_its_pd
+check_if is_roce "an address handle that survives keeps its PD's number" ah_keeps_its_pd

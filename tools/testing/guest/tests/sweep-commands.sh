@@ -12,6 +12,8 @@ modprobe hca_test && hash hca-verbs && faults_begin 1 || exit
 # shellcheck disable=SC2086 # a list
 sweep_all ${KINDS:-fail drop delay} || exit
 # For erdma a late reply is a lost one: the adapter has been reset before it comes.
-if [[ $MODULE == bnxt_re && -z $KINDS ]]; then
+if [[ $MODULE != bnxt_re ]]; then
+	skip "late replies, and failures of bnxt_en's channel" "this is for bnxt_re"
+elif [[ -z $KINDS ]]; then
 	WORKLOADS='kernel_objects user_objects' sweep_all late && WORKLOADS=load sweep_all hwrm
 fi

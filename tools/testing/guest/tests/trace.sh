@@ -110,12 +110,12 @@ nvme_read() {
 
 check "commands and their ends" commands
 check "QP states" qp_states
-[[ $PROTO != iwarp ]] || check "the steps of a connection" cm_steps
+check_if is_iwarp "the steps of a connection" cm_steps
 check "each post and completion of a chain" posts_and_completions
 check "nothing is traced that is off" silent_when_off
-! kmod_can srq || check "posts to an SRQ" srq_posts
+check_if has_srq "posts to an SRQ" srq_posts
 check "an event, from the adapter to its consumer" async_event
 kmod_do step/close
 check "each flushed request, once" flushes
-[[ $PROTO != iwarp ]] || check "the steps of a rejected connection" cm_failure
-! nvme_may_stop || check "one NVMe-oF read" nvme_read
+check_if is_iwarp "the steps of a rejected connection" cm_failure
+check_if nvme_may_stop "one NVMe-oF read" nvme_read

@@ -19,9 +19,6 @@ nothing_leaked() {
 before=$(held)
 hca-verbs timeout >/tmp/timeout.log &
 slow=$!
-hca-verbs cm mpa
-status=$?
-wait $slow || status=1
-cat /tmp/timeout.log
-check cm.nothing-leaked wait_for 10 nothing_leaked || fail "$before became $(held)" &&
-	((!status))
+subtest hca-verbs cm mpa
+check "hca-verbs timeout" collect $slow /tmp/timeout.log
+check cm.nothing-leaked wait_for 10 nothing_leaked || fail "$before became $(held)"

@@ -22,6 +22,6 @@ for key in "${!few[@]}"; do
 	# shellcheck disable=SC2034
 	usual[$key]=$(model get "$key")
 done
-reload_with few && hca-verbs exhaust
+reload_with few && subtest hca-verbs exhaust
 status=$?
 reload_with usual && ((!status))

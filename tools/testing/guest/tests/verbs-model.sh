@@ -6,7 +6,8 @@
 provider_pushes() {
 	local before
 
-	before=$(model get pushes) && hca-verbs rc.inline && (($(model get pushes) > before))
+	before=$(model get pushes) && subtest hca-verbs rc.inline &&
+		(($(model get pushes) > before))
 }
 
 overflowed() {
@@ -28,16 +29,15 @@ paced_flood_fits() {
 	model set fifo_hidden 0 && model set fifo_drain 0 && hca-verbs rc.send >/dev/null &&
 		model set fifo_peak 0 && model set fifo_drain 2000 || return
 	overflows=$(model get fifo_overflows)
-	FLOOD_SECONDS=$1 hca-verbs flood || return
+	FLOOD_SECONDS=$1 subtest hca-verbs flood || return
 	echo "# at most $(model get fifo_peak) doorbells waited"
 	! overflowed && (($(model get fifo_peak) > 500))
 }
 
-hca-verbs model || exit
-[[ $MODULE == bnxt_re ]] || exit 0
-
-check "the provider's pushes reach the adapter" provider_pushes
+subtest hca-verbs model || exit
+check_if is_bnxt_re "the provider's pushes reach the adapter" provider_pushes
 start=$SECONDS
-check "a user's doorbell flood overflows the FIFO without pacing" unpaced_flood_overflows
-check "a longer flood fits with pacing" paced_flood_fits $((SECONDS - start + 2))
-model set fifo_drain 0
+check_if is_bnxt_re "a user's doorbell flood overflows the FIFO without pacing" \
+	unpaced_flood_overflows
+check_if is_bnxt_re "a longer flood fits with pacing" paced_flood_fits $((SECONDS - start + 2))
+[[ $MODULE != bnxt_re ]] || model set fifo_drain 0

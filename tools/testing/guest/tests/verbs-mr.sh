@@ -6,7 +6,6 @@
 echo 10 >/proc/sys/vm/nr_hugepages
 trap 'echo 0 >/proc/sys/vm/nr_hugepages' EXIT
 
-# Not every kernel is built with udmabuf, the only exporter that needs no GPU.
-groups=(mr bigmr rereg window)
-[[ -e /dev/udmabuf ]] && groups+=(dmabuf)
-hca-verbs "${groups[@]}"
+subtest hca-verbs mr bigmr rereg window
+# udmabuf is the only exporter that needs no GPU.
+check_if has_udmabuf "hca-verbs dmabuf" hca-verbs dmabuf

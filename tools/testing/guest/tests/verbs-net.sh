@@ -3,4 +3,4 @@
 #
 # GIDs and the port follow addresses, VLANs, the MTU and the link.
 
-modprobe 8021q && hca-verbs net
+modprobe 8021q && subtest hca-verbs net

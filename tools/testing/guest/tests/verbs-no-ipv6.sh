@@ -13,6 +13,6 @@ log_explains() {
 	matches "$(dmesg)" 'this adapter has no iWARP over IPv6'
 }
 
-reload_with 0 && hca-verbs no-ipv6 && check no-ipv6.log log_explains
+reload_with 0 && subtest hca-verbs no-ipv6 && check no-ipv6.log log_explains
 status=$?
 reload_with 1 && ((!status))

@@ -15,12 +15,14 @@ objects_as_before() {
 
 # After a fault the model excuses leaks, so count here.
 before=$(model objects)
-hca-verbs rereg-fail || exit
+subtest hca-verbs rereg-fail || exit
 check rereg-fail.nothing-leaked wait_for 10 objects_as_before || exit
 
-# A lost command costs erdma its adapter, and with it every key.
-[[ $MODULE == bnxt_re ]] || exit 0
+if [[ $MODULE != bnxt_re ]]; then
+	skip "hca-verbs rereg-timeout" "a lost command costs erdma its adapter, and every key"
+	exit
+fi
 usual=$(model get command_timeout)
-reload_with 5 && hca-verbs rereg-timeout
+reload_with 5 && subtest hca-verbs rereg-timeout
 status=$?
 reload_with "$usual" && ((!status))

@@ -11,28 +11,22 @@
 }
 export -f unplug doorbells driver_unbind
 
-# in_use NAME COMMAND
+# in_use COMMAND
 in_use() {
-	check "unplug.$1" quietly env UNPLUG="$2" hca-verbs unplug.in-use
-}
-
-quietly() {
-	"$@" >/tmp/unplug.log || fail "$(</tmp/unplug.log)"
+	UNPLUG=$1 passes hca-verbs unplug.in-use
 }
 
 works_again() {
-	wait_for 30 device_ready && quietly hca-verbs rc.send
+	wait_for 30 device_ready && passes hca-verbs rc.send
 }
 
 find_binding
-if [[ $BOUND ]]; then
-	in_use unbind driver_unbind
-	check unplug.unbind-frees-all model_is_empty
-	driver_bind
-	check unplug.rebind works_again
-fi
+check_if has_binding unplug.unbind in_use driver_unbind
+check_if has_binding unplug.unbind-frees-all model_is_empty
+[[ -z $BOUND ]] || driver_bind
+check_if has_binding unplug.rebind works_again
 
-in_use rmmod "rmmod $MODULE"
+check unplug.rmmod in_use "rmmod $MODULE"
 check unplug.rmmod-frees-all model_is_empty
 driver_load
 check unplug.reload works_again

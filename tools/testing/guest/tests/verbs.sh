@@ -3,4 +3,4 @@
 #
 # Verbs from user space through the stock provider, with the data compared.
 
-hca-verbs device cq qp rc queue error ud srq abi
+subtest hca-verbs device cq qp rc queue error ud srq abi
