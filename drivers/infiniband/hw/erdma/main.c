@@ -1,75 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The PCI function: when an RDMA device exists on it, and when it does not. */
+/*
+ * Binds the module to PCI functions. It tells libhca about everything that
+ * decides whether a function can have an RDMA device: its netdev, resets, PCI
+ * errors and system sleep.
+ */
 
 #include <linux/etherdevice.h>
 #include <linux/io-64-nonatomic-lo-hi.h>
 #include <linux/module.h>
+#include <linux/pci.h>
 
-#include "erdma.h"
+#include "device.h"
+#include "hw/regs.h"
 
 MODULE_DESCRIPTION("Alibaba Elastic RDMA adapter driver");
 MODULE_LICENSE("Dual BSD/GPL");
 
-/**
- * struct erdma_function - a bound PCI function
- * @pdev: the function
- * @bar: its registers
- * @life: makes and removes its RDMA devices
- * @mac: the permanent address of the Ethernet function that it is paired with
- * @notifier: watches for that
- * @mtu: what the adapter assumes after a reset; 0 before the first device
- * @lock: guards @netdev against the making of a device; RTNL guards its changes
- * @netdev: the paired netdev, held
- */
-struct erdma_function {
-	struct pci_dev *pdev;
-	void __iomem *bar;
-	struct hca_function *life;
-	u8 mac[ETH_ALEN];
-	struct notifier_block notifier;
-	unsigned int mtu;
-
-	struct mutex lock; /* No function of libhca that sleeps is called under it. */
-	struct net_device *netdev;
-};
-
-static struct hca_function *erdma_life(struct pci_dev *pdev)
+static struct hca_function *erdma_function_of(struct pci_dev *pdev)
 {
 	struct erdma_function *fn = pci_get_drvdata(pdev);
 
-	return fn->life;
+	return fn->function;
 }
-
-static struct ib_device *erdma_next_dev(void *context, struct net *net)
-{
-	struct erdma_function *fn = context;
-	struct ib_device *ibdev;
-
-	guard(mutex)(&fn->lock);
-
-	/* It has only just left, and the function is about to hear of it. */
-	if (!fn->netdev)
-		return ERR_PTR(-ENODEV);
-
-	if (!fn->mtu)
-		fn->mtu = READ_ONCE(fn->netdev->mtu);
-	ibdev = erdma_dev_alloc(fn->life, fn->pdev, fn->bar, fn->netdev, net);
-	if (!IS_ERR(ibdev))
-		to_erdma_dev(ibdev)->mtu.value = fn->mtu;
-	return ibdev;
-}
-
-static const struct hca_function_ops erdma_function_ops = {
-	.name = KBUILD_MODNAME,
-	.prefix = "",
-	.remedy = "resetting the adapter",
-	.alloc = erdma_next_dev,
-	.up = erdma_dev_up,
-	.down = erdma_dev_down,
-	.free = erdma_dev_free,
-	.stop = erdma_dev_stop,
-	.flush = erdma_dev_flush,
-};
 
 static void erdma_set_netdev(struct erdma_function *fn, struct net_device *netdev)
 {
@@ -91,15 +43,15 @@ static int erdma_netdev_event(struct notifier_block *notifier,
 
 	if (event == NETDEV_REGISTER && !fn->netdev) {
 		erdma_set_netdev(fn, netdev);
-		hca_function_unblock(fn->life, HCA_DEPRIVED);
+		hca_function_unblock(fn->function, HCA_DEPRIVED);
 	}
 
-	/* One that is still registered only changes its namespace. */
+	/* A netdev that is still registered is only changing its namespace. */
 	if (event == NETDEV_UNREGISTER && netdev == fn->netdev &&
 	    netdev->reg_state != NETREG_REGISTERED) {
-		hca_function_block(fn->life, HCA_DEPRIVED);
+		hca_function_block(fn->function, HCA_DEPRIVED);
 		erdma_set_netdev(fn, NULL);
-		hca_function_fail(fn->life, "its netdev has left");
+		hca_function_fail(fn->function, "its netdev has left");
 	}
 	return NOTIFY_DONE;
 }
@@ -107,16 +59,17 @@ static int erdma_netdev_event(struct notifier_block *notifier,
 /* Once this returns, DMA has stopped and nothing touches the function. */
 static void erdma_go_offline(struct pci_dev *pdev, const char *why)
 {
-	hca_function_suspend(erdma_life(pdev), false, why);
-	hca_function_sync(erdma_life(pdev), MAX_SCHEDULE_TIMEOUT);
+	hca_function_suspend(erdma_function_of(pdev), false, why);
+	hca_function_sync(erdma_function_of(pdev), MAX_SCHEDULE_TIMEOUT);
 }
 
 static void erdma_go_online(struct pci_dev *pdev)
 {
-	hca_function_unblock(erdma_life(pdev), HCA_OFFLINE);
+	hca_function_unblock(erdma_function_of(pdev), HCA_OFFLINE);
 }
 
-static int erdma_claim(struct erdma_function *fn)
+/* Everything that this takes is a managed resource, so nothing has to undo it. */
+static int erdma_pci_init(struct erdma_function *fn)
 {
 	struct pci_dev *pdev = fn->pdev;
 	int err;
@@ -138,6 +91,8 @@ static int erdma_claim(struct erdma_function *fn)
 	fn->bar = devm_ioremap_resource(&pdev->dev, &pdev->resource[ERDMA_BAR]);
 	if (IS_ERR(fn->bar))
 		return PTR_ERR(fn->bar);
+
+	/* A function without RDMA reports version 0. */
 	if (!readl(fn->bar + ERDMA_REG_VERSION))
 		return -ENODEV;
 
@@ -148,7 +103,7 @@ static int erdma_claim(struct erdma_function *fn)
 static void erdma_free_function(struct erdma_function *fn)
 {
 	dev_put(fn->netdev);
-	hca_function_destroy(fn->life);
+	hca_function_destroy(fn->function);
 }
 
 static int erdma_probe(struct pci_dev *pdev, const struct pci_device_id *id)
@@ -165,17 +120,17 @@ static int erdma_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	mutex_init(&fn->lock);
 	pci_set_drvdata(pdev, fn);
 
-	err = erdma_claim(fn);
+	err = erdma_pci_init(fn);
 	if (err)
 		return err;
 
-	fn->life = hca_function_create(&pdev->dev, &erdma_function_ops, fn, HCA_DEPRIVED);
-	if (!fn->life)
+	fn->function = hca_function_create(&pdev->dev, &erdma_function_ops, fn, HCA_DEPRIVED);
+	if (!fn->function)
 		return -ENOMEM;
 
 	err = register_netdevice_notifier(&fn->notifier);
 	if (err) {
-		hca_function_unbind(fn->life);
+		hca_function_unbind(fn->function);
 		erdma_free_function(fn);
 		return err;
 	}
@@ -190,9 +145,9 @@ static void erdma_remove(struct pci_dev *pdev)
 	struct erdma_function *fn = pci_get_drvdata(pdev);
 
 	if (pci_device_is_present(pdev))
-		hca_function_unbind(fn->life);
+		hca_function_unbind(fn->function);
 	else
-		hca_function_unplug(fn->life, "the adapter has been unplugged");
+		hca_function_unplug(fn->function, "the adapter has been unplugged");
 	unregister_netdevice_notifier(&fn->notifier);
 	erdma_free_function(fn);
 }
@@ -222,7 +177,7 @@ static pci_ers_result_t erdma_error_detected(struct pci_dev *pdev,
 	static const char why[] = "a PCI error was reported";
 
 	if (state == pci_channel_io_perm_failure) {
-		hca_function_unplug(erdma_life(pdev), why);
+		hca_function_unplug(erdma_function_of(pdev), why);
 		return PCI_ERS_RESULT_DISCONNECT;
 	}
 	erdma_go_offline(pdev, why);

@@ -1,14 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The command queue. */
+/*
+ * Puts commands on the adapter's command ring and collects the replies. libhca
+ * matches replies to callers, and deals with timeouts.
+ */
 
 #include <linux/module.h>
 
+#include "adapter/cmd.h"
 #include "erdma.h"
 
 #define ERDMA_CMD_SIZE		(ERDMA_CMD_SLOTS * ERDMA_SLOT_SIZE)
 #define ERDMA_CMD_DEPTH		(ERDMA_CMD_COUNT * ERDMA_CMD_SLOTS)
 
-/* Real firmware may need all of it. Only a kernel made for testing takes less. */
+/*
+ * Real firmware may need this long, so only a kernel with fault injection can
+ * shorten the timeout.
+ */
 static unsigned int command_timeout_ms = 15000;
 #ifdef CONFIG_FAULT_INJECTION
 module_param(command_timeout_ms, uint, 0444);
@@ -45,7 +52,10 @@ static const char *erdma_cmd_name(enum erdma_cmd_opcode opcode)
 	return "?";
 }
 
-/* A reply names its command by ring slot, so that has to give the cookie. */
+/*
+ * A reply names its command only by the ring slot, so a command's cookie must
+ * follow from its slot.
+ */
 static u32 erdma_cmd_cookie(u32 slot)
 {
 	return slot / ERDMA_CMD_SLOTS % ERDMA_CMD_COUNT;
@@ -66,10 +76,11 @@ static bool erdma_cmd_submit(struct hca_cmdslots *slots, struct hca_cmd *cmd,
 	*entry |= cpu_to_le64(FIELD_PREP(ERDMA_HDR_END, sq->ring.prod) |
 			      FIELD_PREP(ERDMA_HDR_COOKIE, cookie) |
 			      FIELD_PREP(ERDMA_HDR_MORE_SLOTS, ERDMA_CMD_SLOTS - 1));
-	erdma_queue_ring(sq, FIELD_PREP(ERDMA_WQ_DB_INDEX, sq->ring.prod));
+	erdma_db_ring(sq, FIELD_PREP(ERDMA_WQ_DB_INDEX, sq->ring.prod));
 	return true;
 }
 
+/* Passes the replies that have arrived to libhca. */
 static void erdma_cmdq_deliver(struct erdma_cmdq *cmdq)
 {
 	struct erdma_queue *cq = &cmdq->cq;
@@ -103,15 +114,22 @@ static u32 erdma_cmd_status(const void *reply)
 	return be32_get_bits(cqe->hdr, ERDMA_CQE_STATUS);
 }
 
-/* Whether a reply that has come after its caller had left reports success. */
+/**
+ * erdma_reply_succeeded() - tell whether a late reply reports success
+ * @reply: the reply, as libhca passes it to the late() callback of a command
+ *
+ * Context: Any context.
+ * Return: true if the firmware has carried the command out.
+ */
 bool erdma_reply_succeeded(const void *reply)
 {
 	return !erdma_cmd_status(reply);
 }
 
 /*
- * A command's place in the ring cannot be reused before its reply, so there is no
- * ping: only the missing replies make the adapter usable again.
+ * There is no ping operation, because a command's place in the ring cannot be
+ * reused before its reply. Only the missing replies make the adapter usable
+ * again.
  */
 static const struct hca_cmd_ops erdma_cmd_ops = {
 	.slots = ERDMA_CMD_COUNT,
@@ -127,15 +145,24 @@ static void erdma_cmdq_rearm(struct erdma_cmdq *cmdq, u32 new_events)
 
 	erdma_cmdq_deliver(cmdq);
 	cmdq->events += new_events;
-	erdma_queue_ring(&cmdq->cq,
-			 ERDMA_CQ_DB_ARM |
-			 FIELD_PREP(ERDMA_CQ_DB_INDEX, cmdq->cq.ring.cons) |
-			 FIELD_PREP(ERDMA_CQ_DB_EVENTS, cmdq->events) |
-			 FIELD_PREP(ERDMA_CQ_DB_SERIAL, cmdq->events));
+	erdma_db_ring(&cmdq->cq,
+		      ERDMA_CQ_DB_ARM |
+		      FIELD_PREP(ERDMA_CQ_DB_INDEX, cmdq->cq.ring.cons) |
+		      FIELD_PREP(ERDMA_CQ_DB_EVENTS, cmdq->events) |
+		      FIELD_PREP(ERDMA_CQ_DB_SERIAL, cmdq->events));
 }
 
-/* The event queues are created by polling; every later command interrupts. */
-int erdma_cmdq_arm(struct ib_device *ibdev)
+/**
+ * erdma_cmdq_events_up() - switch the command queue from polling to interrupts
+ * @ibdev: the device
+ *
+ * The commands that create the event queues poll for their replies. Every later
+ * command sleeps until the interrupt.
+ *
+ * Context: Process context. Takes and releases the lock of the reply ring.
+ * Return: Always 0.
+ */
+int erdma_cmdq_events_up(struct ib_device *ibdev)
 {
 	struct erdma_cmdq *cmdq = &to_erdma_dev(ibdev)->cmdq;
 
@@ -144,21 +171,30 @@ int erdma_cmdq_arm(struct ib_device *ibdev)
 	return 0;
 }
 
+/**
+ * erdma_cmdq_event() - deliver the replies that an event has announced, and rearm
+ * @dev: the device
+ *
+ * Context: Hard interrupt. Takes and releases the lock of the reply ring.
+ */
 void erdma_cmdq_event(struct erdma_dev *dev)
 {
 	erdma_cmdq_rearm(&dev->cmdq, 1);
 }
 
 /**
- * erdma_cmd_run() - run a command
+ * erdma_cmd_run() - send a command and wait for its reply
  * @dev: the device
  * @opcode: the command
  * @cmd: has the mode and the request, whose header is filled in here
- * @reply: optional; receives the result
+ * @reply: receives the result; may be NULL
  *
- * A caller that sleeps gets either the reply, however late, or a fenced adapter.
+ * If the firmware falls silent, a caller that may sleep returns only after the
+ * adapter has been reset and fenced.
  *
- * Return: 0, -EIO if the firmware refuses, or an error of hca_cmd_run().
+ * Context: Any context if the mode is HCA_CMD_ATOMIC. Otherwise it sleeps.
+ * Return: 0; -EIO if the firmware refuses; -ETIMEDOUT if the command was sent
+ * and not answered; or -ENETDOWN or -EBUSY if it was not sent.
  */
 int erdma_cmd_run(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, struct hca_cmd *cmd,
 		  struct erdma_reply *reply)
@@ -184,13 +220,26 @@ int erdma_cmd_run(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, struct hc
 		return -EIO;
 	}
 
-	for (size_t i = 0; reply && i < ARRAY_SIZE(reply->word); i++)
+	if (!reply)
+		return 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(reply->word); i++)
 		reply->word[i] = be32_to_cpu(cqe.reply[2 * i]) |
 				 (u64)be32_to_cpu(cqe.reply[2 * i + 1]) << 32;
 	return 0;
 }
 
-/* Runs the command in @req, which has @size bytes, and sleeps. */
+/**
+ * erdma_cmd_exec() - send a command and sleep until its reply
+ * @dev: the device
+ * @opcode: the command
+ * @req: the request, whose header is filled in here
+ * @size: the size of @req in bytes
+ * @reply: receives the result; may be NULL
+ *
+ * Context: Process context. May sleep.
+ * Return: 0 or an error of erdma_cmd_run().
+ */
 int erdma_cmd_exec(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, void *req,
 		   size_t size, struct erdma_reply *reply)
 {
@@ -199,7 +248,16 @@ int erdma_cmd_exec(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, void *re
 	return erdma_cmd_run(dev, opcode, &cmd, reply);
 }
 
-/* Runs a command that has one parameter, or none. */
+/**
+ * erdma_cmd_word() - send a command that has at most one parameter
+ * @dev: the device
+ * @opcode: the command
+ * @value: the parameter, or 0
+ * @reply: receives the result; may be NULL
+ *
+ * Context: Process context. May sleep.
+ * Return: 0 or an error of erdma_cmd_run().
+ */
 int erdma_cmd_word(struct erdma_dev *dev, enum erdma_cmd_opcode opcode,
 		   u32 value, struct erdma_reply *reply)
 {
@@ -208,30 +266,67 @@ int erdma_cmd_word(struct erdma_dev *dev, enum erdma_cmd_opcode opcode,
 	return erdma_cmd(dev, opcode, &req, reply);
 }
 
-/* Destroys the QP, CQ or MR called @id, and returns the adapter's hold on it. */
+/**
+ * erdma_destroy() - destroy a QP or a CQ in the firmware
+ * @dev: the device
+ * @opcode: the command that destroys this kind of object
+ * @id: the object's number
+ *
+ * Context: Process context. May sleep.
+ * Return: HCA_RELEASED if the firmware has confirmed that the object is gone,
+ * and otherwise HCA_HELD. The caller frees the object's memory and number with
+ * it.
+ */
 hca_hold_t erdma_destroy(struct erdma_dev *dev, enum erdma_cmd_opcode opcode, u32 id)
 {
-	return hca_hold_after_destroy(erdma_cmd_word(dev, opcode, id, NULL));
+	int err;
+
+	err = erdma_cmd_word(dev, opcode, id, NULL);
+	return hca_hold_after_destroy(err);
 }
 
-/* On failure as on success, the caller ends with erdma_cmdq_exit(). */
+/**
+ * erdma_cmdq_init() - allocate the command queue, without touching the adapter
+ * @dev: the device
+ *
+ * The caller must call erdma_cmdq_exit() even if this fails.
+ *
+ * Context: Process context. May sleep.
+ * Return: 0 or -ENOMEM.
+ */
 int erdma_cmdq_init(struct erdma_dev *dev)
 {
 	struct erdma_cmdq *cmdq = &dev->cmdq;
+	int err;
 
 	spin_lock_init(&cmdq->cq_lock);
 	cmdq->mode = HCA_CMD_POLL;
 
-	return hca_cmdslots_init(&cmdq->slots, dev->function, &erdma_cmd_ops,
-				 command_timeout_ms) ?:
-	       erdma_queue_alloc(dev, &cmdq->sq, ERDMA_CMD_DEPTH,
-				 ERDMA_SLOT_SIZE, ERDMA_DB_CMD_SQ) ?:
-	       erdma_queue_alloc(dev, &cmdq->cq, ERDMA_CMD_DEPTH,
-				 ERDMA_SLOT_SIZE, ERDMA_DB_CMD_CQ) ?:
-	       erdma_queue_alloc(dev, &cmdq->eq, ERDMA_CMD_COUNT,
+	err = hca_cmdslots_init(&cmdq->slots, dev->function, &erdma_cmd_ops,
+				command_timeout_ms);
+	if (err)
+		return err;
+
+	err = erdma_queue_alloc(dev, &cmdq->sq, ERDMA_CMD_DEPTH, ERDMA_SLOT_SIZE,
+				ERDMA_DB_CMD_SQ);
+	if (err)
+		return err;
+
+	err = erdma_queue_alloc(dev, &cmdq->cq, ERDMA_CMD_DEPTH, ERDMA_SLOT_SIZE,
+				ERDMA_DB_CMD_CQ);
+	if (err)
+		return err;
+
+	return erdma_queue_alloc(dev, &cmdq->eq, ERDMA_CMD_COUNT,
 				 sizeof(struct erdma_eqe), ERDMA_DB_EQ(0));
 }
 
+/**
+ * erdma_cmdq_exit() - free the command queue
+ * @dev: the device, whose firmware has been reset or was never started
+ *
+ * Context: Process context. May sleep.
+ */
 void erdma_cmdq_exit(struct erdma_dev *dev)
 {
 	struct erdma_cmdq *cmdq = &dev->cmdq;

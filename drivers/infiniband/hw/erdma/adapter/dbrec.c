@@ -129,6 +129,10 @@ static void erdma_dbpage_put(struct hca_function *fn, struct erdma_dbpage *page,
 	kfree(page);
 }
 
+/*
+ * The quarantine may call this later, but not after the module or the pool has
+ * gone: a device is fenced before it is freed, and that empties the quarantine.
+ */
 static void erdma_dbrec_release(void *res)
 {
 	struct erdma_dbrec *rec = res;

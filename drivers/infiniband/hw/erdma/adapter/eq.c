@@ -1,28 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Event queues and their interrupts. */
+/*
+ * Sets up the event queues and handles their interrupts. Events go up to the
+ * verbs objects through dev->events.
+ */
 
 #include <linux/interrupt.h>
 
-#include "verbs.h"
+#include "adapter/cmd.h"
+#include "adapter/eq.h"
+#include "adapter/events.h"
+#include "erdma.h"
 
 /*
- * A ring has to hold an event of every object that reports to it. CQs are shared
- * out among the CEQs, but every QP and CQ reports its errors to the one AEQ. That
- * is set up before the adapter tells its limits, so it is as deep as the 16 bits
- * of a doorbell's index allow.
+ * A ring has to hold an event of every object that reports to it. CQs are
+ * shared out among the CEQs, but every QP and CQ reports its errors to the one
+ * AEQ. The AEQ is set up before the adapter tells its limits, so it is as deep
+ * as the 16 bits of a doorbell's index allow.
  */
 #define ERDMA_CEQ_DEPTH		4096
 #define ERDMA_AEQ_DEPTH		32768
 
-/* Events per interrupt. The adapter answers an arm at once if more remain. */
+/*
+ * One interrupt handles at most this many events of a queue. If more remain,
+ * arming the queue raises the next interrupt at once.
+ */
 #define ERDMA_EQ_BUDGET		64
 
+/* Consumes the next event and returns it, or returns NULL if there is none. */
 static const struct erdma_eqe *erdma_eq_next(struct erdma_queue *q)
 {
 	const struct erdma_eqe *eqe = q->buf.cpu;
 
 	eqe += hca_ring_slot(&q->ring, q->ring.cons);
-	if (!erdma_queue_owns(q, q->ring.cons, le32_to_cpu(READ_ONCE(eqe->hdr))))
+	if (!erdma_queue_is_written(q, q->ring.cons, le32_to_cpu(READ_ONCE(eqe->hdr))))
 		return NULL;
 
 	dma_rmb();
@@ -32,42 +42,8 @@ static const struct erdma_eqe *erdma_eq_next(struct erdma_queue *q)
 
 static void erdma_eq_arm(struct erdma_queue *q)
 {
-	erdma_queue_ring(q, ERDMA_EQ_DB_ARM |
-			    FIELD_PREP(ERDMA_EQ_DB_INDEX, q->ring.cons));
-}
-
-static void erdma_cq_completed(struct erdma_dev *dev, u32 cqn)
-{
-	struct erdma_cq *cq = hca_obj_get(&dev->cqs, cqn);
-
-	if (!cq)
-		return;
-
-	WRITE_ONCE(cq->events, cq->events + 1);
-	hca_cq_signal(&cq->soft);
-	hca_obj_put(cq->obj);
-}
-
-static void erdma_cq_failed(struct erdma_dev *dev, u32 cqn)
-{
-	struct erdma_cq *cq = hca_obj_get(&dev->cqs, cqn);
-
-	if (!cq)
-		return;
-
-	hca_cq_event(&cq->ibcq, IB_EVENT_CQ_ERR);
-	hca_obj_put(cq->obj);
-}
-
-static void erdma_qp_failed(struct erdma_dev *dev, u32 qpn)
-{
-	struct erdma_qp *qp = hca_obj_get(&dev->qps, qpn);
-
-	if (!qp)
-		return;
-
-	erdma_qp_report_event(qp);
-	hca_obj_put(qp->obj);
+	erdma_db_ring(q, ERDMA_EQ_DB_ARM |
+		      FIELD_PREP(ERDMA_EQ_DB_INDEX, q->ring.cons));
 }
 
 static void erdma_async_event(struct erdma_dev *dev, const struct erdma_eqe *eqe)
@@ -77,112 +53,197 @@ static void erdma_async_event(struct erdma_dev *dev, const struct erdma_eqe *eqe
 
 	if (type == ERDMA_AEQE_CQ_ERROR) {
 		hca_journal_event(dev->journal, "CQ_ERROR", id, type);
-		erdma_cq_failed(dev, id);
+		dev->events->cq_error(dev, id);
 	} else {
 		hca_journal_event(dev->journal, "QP_ERROR", id, type);
-		erdma_qp_failed(dev, id);
+		dev->events->qp_error(dev, id);
 	}
 }
 
 static irqreturn_t erdma_ceq_interrupt(int irq, void *data)
 {
 	struct erdma_eq *eq = data;
-	const struct erdma_eqe *eqe;
-	int budget = ERDMA_EQ_BUDGET;
+	struct erdma_dev *dev = eq->dev;
 
-	if (unlikely(READ_ONCE(eq->dev->muted)))
+	if (unlikely(READ_ONCE(dev->doorbells_off)))
 		return IRQ_HANDLED;
 
-	while (budget-- && (eqe = erdma_eq_next(&eq->q)))
-		erdma_cq_completed(eq->dev, le32_get_bits(eqe->hdr, ERDMA_CEQE_CQN));
+	for (int handled = 0; handled < ERDMA_EQ_BUDGET; handled++) {
+		const struct erdma_eqe *eqe;
+
+		eqe = erdma_eq_next(&eq->q);
+		if (!eqe)
+			break;
+		dev->events->cq_completion(dev, le32_get_bits(eqe->hdr, ERDMA_CEQE_CQN));
+	}
 	erdma_eq_arm(&eq->q);
 	return IRQ_HANDLED;
 }
 
+/* The command queue's events carry nothing; they only say that replies have come. */
+static void erdma_handle_cmd_events(struct erdma_dev *dev)
+{
+	int handled;
+
+	for (handled = 0; handled < ERDMA_EQ_BUDGET; handled++)
+		if (!erdma_eq_next(&dev->cmdq.eq))
+			break;
+	if (handled)
+		erdma_cmdq_event(dev);
+	erdma_eq_arm(&dev->cmdq.eq);
+}
+
+static void erdma_handle_async_events(struct erdma_dev *dev)
+{
+	for (int handled = 0; handled < ERDMA_EQ_BUDGET; handled++) {
+		const struct erdma_eqe *eqe;
+
+		eqe = erdma_eq_next(&dev->aeq.q);
+		if (!eqe)
+			break;
+		erdma_async_event(dev, eqe);
+	}
+	erdma_eq_arm(&dev->aeq.q);
+}
+
+/* Vector 0 serves both the command queue and the AEQ. */
 static irqreturn_t erdma_common_interrupt(int irq, void *data)
 {
 	struct erdma_eq *aeq = data;
 	struct erdma_dev *dev = aeq->dev;
-	const struct erdma_eqe *eqe;
-	int budget;
 
-	if (READ_ONCE(dev->muted))
+	if (READ_ONCE(dev->doorbells_off))
 		return IRQ_HANDLED;
 
-	for (budget = ERDMA_EQ_BUDGET; budget; budget--)
-		if (!erdma_eq_next(&dev->cmdq.eq))
-			break;
-	if (budget < ERDMA_EQ_BUDGET)
-		erdma_cmdq_event(dev);
-	erdma_eq_arm(&dev->cmdq.eq);
-
-	budget = ERDMA_EQ_BUDGET;
-	while (budget-- && (eqe = erdma_eq_next(&aeq->q)))
-		erdma_async_event(dev, eqe);
-	erdma_eq_arm(&aeq->q);
+	erdma_handle_cmd_events(dev);
+	erdma_handle_async_events(dev);
 	return IRQ_HANDLED;
 }
 
-/*
- * How many objects can report to a ring. One whose event has been handled may
- * report again before the doorbell has given that entry back.
+/**
+ * erdma_eq_capacity() - tell how many objects can report to an event queue
+ * @eq: the event queue
+ *
+ * This is less than the depth, because an object whose event has been handled
+ * may report again before the doorbell has given that entry back.
+ *
+ * Context: Any context.
+ * Return: The number of objects.
  */
 u32 erdma_eq_capacity(const struct erdma_eq *eq)
 {
 	return hca_ring_depth(&eq->q.ring) - ERDMA_EQ_BUDGET;
 }
 
-/* Reserves an entry for one more object, and returns whether there was one. */
-bool erdma_eq_join(struct erdma_eq *eq)
+/**
+ * erdma_eq_reserve() - reserve an entry of an event queue for a new object
+ * @eq: the event queue
+ *
+ * Context: Any context.
+ * Return: true, or false if every entry is reserved.
+ */
+bool erdma_eq_reserve(struct erdma_eq *eq)
 {
-	return atomic_add_unless(&eq->room, -1, 0);
+	return atomic_add_unless(&eq->unreserved, -1, 0);
 }
 
-/* An object that the adapter may still have keeps its entry. @eq may be NULL. */
-void erdma_eq_leave(struct erdma_eq *eq, hca_hold_t hold)
+/**
+ * erdma_eq_unreserve() - give back the entry of an object that is being freed
+ * @eq: the event queue, or NULL if the object got no entry
+ * @hold: the adapter's hold on the object. A held object can still report
+ *	events, so it keeps its entry.
+ *
+ * Context: Any context.
+ */
+void erdma_eq_unreserve(struct erdma_eq *eq, hca_hold_t hold)
 {
 	if (eq && !hold)
-		atomic_inc(&eq->room);
+		atomic_inc(&eq->unreserved);
 }
 
-/* Joins the CEQ of @comp_vector, or the next that has room. Returns it, or NULL. */
-struct erdma_eq *erdma_ceq_join(struct erdma_dev *dev, u32 comp_vector)
+/**
+ * erdma_ceq_reserve() - choose the CEQ for a new CQ, and reserve an entry in it
+ * @dev: the device
+ * @comp_vector: the preferred completion vector; if its CEQ is full, the next is tried
+ *
+ * Context: Any context.
+ * Return: The CEQ, or NULL if all are full.
+ */
+struct erdma_eq *erdma_ceq_reserve(struct erdma_dev *dev, u32 comp_vector)
 {
 	u32 count = dev->ibdev.num_comp_vectors;
 
 	for (u32 i = 0; i < count; i++) {
 		struct erdma_eq *eq = &dev->ceqs[(comp_vector + i) % count];
 
-		if (erdma_eq_join(eq))
+		if (erdma_eq_reserve(eq))
 			return eq;
 	}
 	return NULL;
 }
 
-/*
- * The affinity is a hint, not a managed one: that would shut the vector down
- * with its CPU, under the CQs that use it.
+/**
+ * erdma_vectors_up() - allocate the MSI-X vectors
+ * @ibdev: the device
+ *
+ * Vector 0 is for commands and asynchronous events. Each CPU gets a completion
+ * vector, as far as the adapter has them.
+ *
+ * Context: Process context. May sleep.
+ * Return: 0 or a negative errno.
  */
+int erdma_vectors_up(struct ib_device *ibdev)
+{
+	int count = min_t(int, num_possible_cpus() + 1, ERDMA_MAX_VECTORS);
+
+	count = pci_alloc_irq_vectors(to_erdma_dev(ibdev)->pdev, 2, count,
+				      PCI_IRQ_MSIX);
+	if (count < 0)
+		return count;
+
+	ibdev->num_comp_vectors = count - 1;
+	return 0;
+}
+
+/**
+ * erdma_vectors_down() - free the MSI-X vectors
+ * @ibdev: the device
+ *
+ * Context: Process context. May sleep.
+ */
+void erdma_vectors_down(struct ib_device *ibdev)
+{
+	pci_free_irq_vectors(to_erdma_dev(ibdev)->pdev);
+}
+
 static int erdma_eq_init(struct erdma_dev *dev, struct erdma_eq *eq, u32 vector,
-			 size_t doorbell, irq_handler_t handler)
+			 u32 depth, size_t doorbell, irq_handler_t handler)
 {
 	unsigned int cpu = cpumask_local_spread(vector, dev_to_node(&dev->pdev->dev));
-	u32 depth = eq == &dev->aeq ? ERDMA_AEQ_DEPTH : ERDMA_CEQ_DEPTH;
 	int irq = pci_irq_vector(dev->pdev, vector);
 	int err;
 
 	eq->dev = dev;
 	err = erdma_queue_alloc(dev, &eq->q, depth, sizeof(struct erdma_eqe), doorbell);
-	if (!err)
-		err = request_irq(irq, handler, 0, eq->irq_name, eq);
-	if (err) {
-		erdma_queue_free(dev, &eq->q, HCA_RELEASED);
-		return err;
-	}
+	if (err)
+		goto err_free_queue;
 
-	atomic_set(&eq->room, erdma_eq_capacity(eq));
+	err = request_irq(irq, handler, 0, eq->irq_name, eq);
+	if (err)
+		goto err_free_queue;
+
+	atomic_set(&eq->unreserved, erdma_eq_capacity(eq));
+
+	/*
+	 * The affinity is only a hint. A managed interrupt would be shut down
+	 * with its CPU, while CQs still use it.
+	 */
 	irq_set_affinity_and_hint(irq, cpumask_of(cpu));
 	return 0;
+
+err_free_queue:
+	erdma_queue_free(dev, &eq->q, HCA_RELEASED);
+	return err;
 }
 
 static void erdma_eq_free_irq(struct erdma_eq *eq, u32 vector)
@@ -193,16 +254,29 @@ static void erdma_eq_free_irq(struct erdma_eq *eq, u32 vector)
 	free_irq(irq, eq);
 }
 
+/**
+ * erdma_aeq_up() - allocate the AEQ and request the interrupt of vector 0
+ * @ibdev: the device, whose firmware has not been started yet
+ *
+ * Context: Process context. May sleep.
+ * Return: 0 or a negative errno.
+ */
 int erdma_aeq_up(struct ib_device *ibdev)
 {
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
 
 	scnprintf(dev->aeq.irq_name, sizeof(dev->aeq.irq_name),
 		  "erdma-common@pci:%s", pci_name(dev->pdev));
-	return erdma_eq_init(dev, &dev->aeq, 0, ERDMA_DB_AEQ,
+	return erdma_eq_init(dev, &dev->aeq, 0, ERDMA_AEQ_DEPTH, ERDMA_DB_AEQ,
 			     erdma_common_interrupt);
 }
 
+/**
+ * erdma_aeq_down() - free the AEQ and its interrupt
+ * @ibdev: the device, whose firmware has been reset
+ *
+ * Context: Process context. May sleep.
+ */
 void erdma_aeq_down(struct ib_device *ibdev)
 {
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
@@ -211,7 +285,7 @@ void erdma_aeq_down(struct ib_device *ibdev)
 	erdma_queue_free(dev, &dev->aeq.q, HCA_RELEASED);
 }
 
-/* A CEQ's number is its vector, one more than the completion vector's. */
+/* A CEQ's number is its MSI-X vector, which is one more than its completion vector. */
 static int erdma_ceq_create(struct erdma_dev *dev, u32 eqn)
 {
 	struct erdma_req_eq req = {
@@ -225,7 +299,8 @@ static int erdma_ceq_create(struct erdma_dev *dev, u32 eqn)
 
 	scnprintf(eq->irq_name, sizeof(eq->irq_name), "erdma-ceq%u@pci:%s",
 		  eqn - 1, pci_name(dev->pdev));
-	err = erdma_eq_init(dev, eq, eqn, ERDMA_DB_EQ(eqn), erdma_ceq_interrupt);
+	err = erdma_eq_init(dev, eq, eqn, ERDMA_CEQ_DEPTH, ERDMA_DB_EQ(eqn),
+			    erdma_ceq_interrupt);
 	if (err)
 		return err;
 
@@ -258,17 +333,24 @@ static void erdma_ceqs_destroy(struct erdma_dev *dev, u32 count)
 	kfree(dev->ceqs);
 }
 
+/**
+ * erdma_ceqs_up() - create a CEQ for each completion vector
+ * @ibdev: the device
+ *
+ * Context: Process context. May sleep.
+ * Return: 0 or a negative errno.
+ */
 int erdma_ceqs_up(struct ib_device *ibdev)
 {
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
+	int err;
 
 	dev->ceqs = kcalloc(ibdev->num_comp_vectors, sizeof(*dev->ceqs), GFP_KERNEL);
 	if (!dev->ceqs)
 		return -ENOMEM;
 
 	for (u32 i = 0; i < ibdev->num_comp_vectors; i++) {
-		int err = erdma_ceq_create(dev, i + 1);
-
+		err = erdma_ceq_create(dev, i + 1);
 		if (err) {
 			erdma_ceqs_destroy(dev, i);
 			return err;
@@ -277,6 +359,12 @@ int erdma_ceqs_up(struct ib_device *ibdev)
 	return 0;
 }
 
+/**
+ * erdma_ceqs_down() - destroy the CEQs
+ * @ibdev: the device
+ *
+ * Context: Process context. May sleep.
+ */
 void erdma_ceqs_down(struct ib_device *ibdev)
 {
 	erdma_ceqs_destroy(to_erdma_dev(ibdev), ibdev->num_comp_vectors);

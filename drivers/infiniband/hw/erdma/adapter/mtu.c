@@ -1,26 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The adapter's MTU, which follows that of the paired netdev. */
+/* Tells the adapter whenever the MTU of the paired netdev changes. */
 
 #include <linux/netdevice.h>
 
+#include "adapter/cmd.h"
+#include "adapter/mtu.h"
 #include "erdma.h"
-
-static void erdma_mtu_follow(struct erdma_dev *dev)
-{
-	unsigned int mtu = READ_ONCE(dev->netdev->mtu);
-
-	if (mtu == dev->mtu.value)
-		return;
-	if (!erdma_cmd_word(dev, ERDMA_CMD_SET_MTU, mtu, NULL))
-		dev->mtu.value = mtu;
-}
 
 static void erdma_mtu_work(struct work_struct *work)
 {
-	erdma_mtu_follow(container_of(work, struct erdma_dev, mtu.work));
+	struct erdma_dev *dev = container_of(work, struct erdma_dev, mtu.work);
+	unsigned int mtu = READ_ONCE(dev->netdev->mtu);
+	int err;
+
+	if (mtu == dev->mtu.value)
+		return;
+
+	err = erdma_cmd_word(dev, ERDMA_CMD_SET_MTU, mtu, NULL);
+	if (!err)
+		dev->mtu.value = mtu;
 }
 
-/* Registering the notifier replays NETDEV_REGISTER, which brings the first look. */
 static int erdma_mtu_event(struct notifier_block *notifier, unsigned long event, void *info)
 {
 	struct erdma_dev *dev = container_of(notifier, struct erdma_dev, mtu.notifier);
@@ -31,7 +31,16 @@ static int erdma_mtu_event(struct notifier_block *notifier, unsigned long event,
 	return NOTIFY_DONE;
 }
 
-/* The device starts with the value that the adapter assumes after a reset. */
+/**
+ * erdma_mtu_up() - give the adapter the netdev's MTU, and start to follow it
+ * @ibdev: the device
+ *
+ * Registering the notifier replays NETDEV_REGISTER, which makes the first
+ * update.
+ *
+ * Context: Process context. May sleep. Takes RTNL.
+ * Return: 0, or the error of registering the notifier.
+ */
 int erdma_mtu_up(struct ib_device *ibdev)
 {
 	struct erdma_mtu *mtu = &to_erdma_dev(ibdev)->mtu;
@@ -44,6 +53,12 @@ int erdma_mtu_up(struct ib_device *ibdev)
 	return err;
 }
 
+/**
+ * erdma_mtu_down() - stop following the netdev's MTU
+ * @ibdev: the device
+ *
+ * Context: Process context. May sleep. Takes RTNL.
+ */
 void erdma_mtu_down(struct ib_device *ibdev)
 {
 	struct erdma_mtu *mtu = &to_erdma_dev(ibdev)->mtu;

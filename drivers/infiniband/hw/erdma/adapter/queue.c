@@ -1,28 +1,66 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The memory of rings, in the kernel and in user space. */
+/*
+ * Allocates or pins the memory of rings, and describes it for the command that
+ * creates the queue.
+ */
 
 #include <rdma/ib_umem.h>
 
-#include "verbs.h"
+#include "adapter/queue.h"
+#include "erdma.h"
 
-/* On failure as on success, the caller ends with erdma_queue_free(). */
+/**
+ * erdma_queue_alloc() - allocate a kernel ring and its doorbell record
+ * @dev: the device
+ * @q: the queue, zeroed
+ * @depth: the number of entries, a power of two
+ * @entry_size: the size of an entry in bytes
+ * @doorbell: the offset of the queue's doorbell in the BAR
+ *
+ * The caller must call erdma_queue_free() even if this fails.
+ *
+ * Context: Process context. May sleep.
+ * Return: 0 or -ENOMEM.
+ */
 int erdma_queue_alloc(struct erdma_dev *dev, struct erdma_queue *q, u32 depth,
 		      size_t entry_size, size_t doorbell)
 {
+	int err;
+
 	hca_ring_init(&q->ring, depth);
 	q->db = dev->bar + doorbell;
 
-	return hca_buf_alloc(dev->function, &q->buf, depth * entry_size) ?:
-	       erdma_dbrec_alloc(dev->db_pool, &q->rec);
+	err = hca_buf_alloc(dev->function, &q->buf, depth * entry_size);
+	if (err)
+		return err;
+
+	return erdma_dbrec_alloc(dev->db_pool, &q->rec);
 }
 
+/**
+ * erdma_queue_free() - free as much of a ring and its doorbell record as was allocated
+ * @dev: the device
+ * @q: the queue
+ * @hold: the adapter's hold on the queue. Held memory goes into quarantine.
+ *
+ * Context: Process context. May sleep.
+ */
 void erdma_queue_free(struct erdma_dev *dev, struct erdma_queue *q, hca_hold_t hold)
 {
 	erdma_dbrec_free(dev->function, &q->rec, hold);
 	hca_buf_free(dev->function, &q->buf, hold);
 }
 
-/* The adapter does not need a lone page to be aligned to its size. */
+/**
+ * erdma_queue_map() - describe a kernel ring for a command
+ * @q: the queue
+ * @page_size: the size of the one page that the ring is declared to be
+ * @map: receives the description
+ *
+ * The adapter does not need a lone page to be aligned to its size.
+ *
+ * Context: Any context.
+ */
 void erdma_queue_map(const struct erdma_queue *q, size_t page_size,
 		     struct erdma_ring_map *map)
 {
@@ -33,7 +71,20 @@ void erdma_queue_map(const struct erdma_queue *q, size_t page_size,
 	};
 }
 
-/* On failure as on success, the caller ends with erdma_user_queue_free(). */
+/**
+ * erdma_user_queue_pin() - pin a ring in user memory
+ * @dev: the device
+ * @uq: the ring, zeroed
+ * @addr: the user's address of the ring
+ * @size: its size in bytes
+ * @access: IB_ACCESS_LOCAL_WRITE if the adapter writes the ring, otherwise 0
+ *
+ * The caller must call erdma_user_queue_free() even if this fails.
+ *
+ * Context: The context of the process that owns the ring. May sleep.
+ * Return: 0, -EINVAL if @addr is not aligned to the adapter's page, or the
+ * reason why the memory cannot be pinned.
+ */
 int erdma_user_queue_pin(struct erdma_dev *dev, struct erdma_user_queue *uq,
 			 u64 addr, size_t size, int access)
 {
@@ -49,9 +100,10 @@ int erdma_user_queue_pin(struct erdma_dev *dev, struct erdma_user_queue *uq,
  * @dev: the device
  * @uq: the ring
  * @max_page: the largest page size to use
- * @direct: more pages than this go in a table
- * @map: the result
+ * @direct: how many pages the command can list; a ring with more gets a page table
+ * @map: receives the description
  *
+ * Context: Process context. May sleep.
  * Return: 0 or a negative errno.
  */
 int erdma_user_queue_map(struct erdma_dev *dev, struct erdma_user_queue *uq,
@@ -81,6 +133,14 @@ int erdma_user_queue_map(struct erdma_dev *dev, struct erdma_user_queue *uq,
 	return err;
 }
 
+/**
+ * erdma_user_queue_free() - unpin a ring in user memory, if it is pinned
+ * @dev: the device
+ * @uq: the ring
+ * @hold: the adapter's hold on the queue. Held memory goes into quarantine.
+ *
+ * Context: Process context. May sleep.
+ */
 void erdma_user_queue_free(struct erdma_dev *dev, struct erdma_user_queue *uq,
 			   hca_hold_t hold)
 {

@@ -1,7 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Polling and arming a kernel CQ. */
+/*
+ * Polls and arms a kernel CQ. The adapter's entries are decoded straight into
+ * the caller's work completions. The flush completions that libhca makes in
+ * software come after them.
+ */
 
-#include "verbs.h"
+#include "datapath/poll.h"
+#include "verbs/cq.h"
+#include "verbs/qp.h"
+#include "verbs/qp_error.h"
 
 /* The vendor codes are those that the user provider gives. */
 static const struct {
@@ -40,6 +47,7 @@ static const u8 erdma_send_opcodes[U8_MAX + 1] = {
 	[ERDMA_OP_LOCAL_INV]	= IB_WC_LOCAL_INV,
 };
 
+/* Any error stops an RC QP, so the QP is also moved to the error state. */
 static noinline void erdma_decode_error(struct erdma_qp *qp, u32 status,
 					struct ib_wc *wc)
 {
@@ -91,12 +99,19 @@ static __always_inline void erdma_decode_receive(struct erdma_qp *qp,
 		erdma_decode_datagram(cqe, wc);
 }
 
-/* The QP stays while the CQ is locked: erdma_cq_forget() comes before its end. */
+/*
+ * Returns the QP with this number if it completes on @cq, or NULL. The caller
+ * needs no reference: erdma_cq_purge() takes the CQ's lock before the QP is
+ * freed.
+ */
 static noinline struct erdma_qp *erdma_cq_find_qp(struct erdma_cq *cq, u32 qpn)
 {
-	struct erdma_qp *qp = hca_obj_get(&to_erdma_dev(cq->ibcq.device)->qps, qpn);
+	struct erdma_qp *qp;
 	bool ours;
 
+	lockdep_assert_held(&cq->sw.lock);
+
+	qp = hca_obj_get(&to_erdma_dev(cq->ibcq.device)->qps, qpn);
 	if (!qp)
 		return NULL;
 
@@ -110,10 +125,11 @@ static noinline struct erdma_qp *erdma_cq_find_qp(struct erdma_cq *cq, u32 qpn)
 }
 
 /**
- * enum erdma_outcome - what a look at an entry of the CQ has come to
- * @ERDMA_DROPPED: it matches no outstanding request
- * @ERDMA_TAKEN: the work completion is that of its request
- * @ERDMA_KEPT: the work completion is an earlier request's, and the entry stays
+ * enum erdma_outcome - the result of decoding one entry of a CQ
+ * @ERDMA_DROPPED: the entry matches no outstanding request, and gives no work completion
+ * @ERDMA_TAKEN: the entry is consumed, and the work completion is that of its request
+ * @ERDMA_KEPT: the work completion is that of an earlier request, so the entry
+ *	stays in the CQ and is decoded again
  */
 enum erdma_outcome {
 	ERDMA_DROPPED,
@@ -121,7 +137,7 @@ enum erdma_outcome {
 	ERDMA_KEPT,
 };
 
-static bool erdma_is_due_a_completion(const struct erdma_qp *qp, const struct erdma_wq *wq,
+static bool erdma_wr_needs_completion(const struct erdma_qp *qp, const struct erdma_wq *wq,
 				      const struct hca_wr *wr)
 {
 	const struct erdma_sqe *sqe = erdma_queue_slot(&wq->q, wr->slot);
@@ -130,23 +146,24 @@ static bool erdma_is_due_a_completion(const struct erdma_qp *qp, const struct er
 }
 
 /*
- * For an entry that is not the oldest request's. It stands for the unsignalled
- * sends before its own, but any other request that it passes over has failed.
+ * Handles an entry that does not belong to the oldest outstanding request. The
+ * entry also completes the unsignalled sends before its own. Any other request
+ * before it should have had an entry of its own, and is reported as failed.
  */
 static noinline enum erdma_outcome erdma_skip_to(struct erdma_qp *qp, struct erdma_wq *wq,
 						 u32 slot, struct ib_wc *wc)
 {
 	struct hca_wrlog *log = &wq->log;
-	u32 i = log->ring.cons, named;
+	u32 i = log->ring.cons, match;
 
-	if (!hca_wrlog_find(log, slot, wq->q.ring.mask, &named))
+	if (!hca_wrlog_find(log, slot, wq->q.ring.mask, &match))
 		return ERDMA_DROPPED;
 
-	while (i != named && !erdma_is_due_a_completion(qp, wq, hca_wrlog_at(log, i)))
+	while (i != match && !erdma_wr_needs_completion(qp, wq, hca_wrlog_at(log, i)))
 		i++;
 	wc->wr_id = hca_wrlog_at(log, i)->wr_id;
 	hca_wrlog_retire(log, i + 1);
-	if (likely(i == named))
+	if (likely(i == match))
 		return ERDMA_TAKEN;
 
 	*wc = (struct ib_wc){ .wr_id = wc->wr_id, .qp = &qp->ibqp };
@@ -197,32 +214,42 @@ static __always_inline enum erdma_outcome erdma_decode(struct erdma_cq *cq,
 	return ERDMA_TAKEN;
 }
 
-#define ERDMA_CQE_WHAT	(ERDMA_CQE_QUEUE | ERDMA_CQE_OPCODE | ERDMA_CQE_STATUS)
+#define ERDMA_CQE_KIND	(ERDMA_CQE_QUEUE | ERDMA_CQE_OPCODE | ERDMA_CQE_STATUS)
 #define ERDMA_CQE_PLAIN_RECV	(FIELD_PREP(ERDMA_CQE_QUEUE, ERDMA_CQE_QUEUE_RQ) | \
 				 FIELD_PREP(ERDMA_CQE_OPCODE, ERDMA_OP_RECV))
 
 static bool erdma_cq_has_entry(const struct erdma_cq *cq)
 {
-	return (READ_ONCE(cq->next->hdr) ^ cq->stale) & cpu_to_be32(ERDMA_PHASE);
+	return (READ_ONCE(cq->next->hdr) ^ cq->empty_phase) & cpu_to_be32(ERDMA_PHASE);
 }
 
-/* Returns the end of what it has written. Out of line, for an empty poll's sake. */
+/*
+ * Decodes entries into @wc until it reaches @end or the ring is empty, and
+ * returns the end of what it has written. The ring has at least one entry. This
+ * is out of line so that polling an empty CQ stays cheap.
+ */
 static noinline struct ib_wc *erdma_poll_ring(struct erdma_cq *cq, struct ib_wc *wc,
 					      struct ib_wc *end)
 {
 	const struct erdma_cqe *cqe = cq->next;
 	u32 cons = cq->q.ring.cons;
 
-	dma_rmb(); /* the rest is valid only once the phase is */
+	lockdep_assert_held(&cq->sw.lock);
+
+	/* The rest of an entry may be read only after its phase bit. */
+	dma_rmb();
 	do {
-		u32 what = be32_to_cpu(cqe->hdr) & ERDMA_CQE_WHAT;
+		u32 kind = be32_to_cpu(cqe->hdr) & ERDMA_CQE_KIND;
 		enum erdma_outcome outcome;
 
-		/* As a constant, the commonest header folds the decoding away. */
-		if (what == ERDMA_CQE_PLAIN_RECV)
+		/*
+		 * Passing the commonest header as a constant lets the compiler
+		 * drop most of the decoding.
+		 */
+		if (kind == ERDMA_CQE_PLAIN_RECV)
 			outcome = erdma_decode(cq, cqe, ERDMA_CQE_PLAIN_RECV, wc);
 		else
-			outcome = erdma_decode(cq, cqe, what, wc);
+			outcome = erdma_decode(cq, cqe, kind, wc);
 		if (likely(outcome != ERDMA_DROPPED))
 			wc++;
 		if (likely(outcome != ERDMA_KEPT))
@@ -233,88 +260,54 @@ static noinline struct ib_wc *erdma_poll_ring(struct erdma_cq *cq, struct ib_wc 
 	return wc;
 }
 
-static int erdma_poll_cq(struct ib_cq *ibcq, int room, struct ib_wc *wc)
+static int erdma_poll_cq(struct ib_cq *ibcq, int num_entries, struct ib_wc *wc)
 {
 	struct erdma_cq *cq = to_erdma_cq(ibcq);
 	unsigned long flags;
 	int polled = 0;
 
-	spin_lock_irqsave(&cq->soft.lock, flags);
-	if (erdma_cq_has_entry(cq) && room > 0) {
-		polled = erdma_poll_ring(cq, wc, wc + room) - wc;
+	spin_lock_irqsave(&cq->sw.lock, flags);
+	if (erdma_cq_has_entry(cq) && num_entries > 0) {
+		polled = erdma_poll_ring(cq, wc, wc + num_entries) - wc;
 		hca_trace_completions(wc, wc + polled);
 	}
-	/* Where there is room left, the ring is empty. */
-	if (hca_cq_flushing(&cq->soft))
-		polled += hca_cq_poll_flushes(&cq->soft, room - polled, wc + polled);
-	spin_unlock_irqrestore(&cq->soft.lock, flags);
+	/* If the caller has room left here, the ring is empty. */
+	if (hca_cq_flushing(&cq->sw))
+		polled += hca_cq_poll_flushes(&cq->sw, num_entries - polled, wc + polled);
+	spin_unlock_irqrestore(&cq->sw.lock, flags);
 	return polled;
 }
 
-static int erdma_req_notify_cq(struct ib_cq *ibcq, enum ib_cq_notify_flags how)
+static int erdma_req_notify_cq(struct ib_cq *ibcq, enum ib_cq_notify_flags flags)
 {
 	struct erdma_cq *cq = to_erdma_cq(ibcq);
 	u64 doorbell = cq->doorbell;
-	unsigned long flags;
+	unsigned long irq_flags;
 	bool missed;
 
-	if ((how & IB_CQ_SOLICITED_MASK) == IB_CQ_SOLICITED)
+	if ((flags & IB_CQ_SOLICITED_MASK) == IB_CQ_SOLICITED)
 		doorbell |= ERDMA_CQ_DB_SOLICITED;
 
-	spin_lock_irqsave(&cq->soft.lock, flags);
-	cq->soft.armed = true;
+	spin_lock_irqsave(&cq->sw.lock, irq_flags);
+	cq->sw.armed = true;
 	doorbell |= FIELD_PREP(ERDMA_CQ_DB_INDEX, cq->q.ring.cons) |
 		    FIELD_PREP(ERDMA_CQ_DB_EVENTS, READ_ONCE(cq->events)) |
 		    FIELD_PREP(ERDMA_CQ_DB_SERIAL, cq->arms);
 	cq->arms++;
-	if (likely(!READ_ONCE(to_erdma_dev(ibcq->device)->muted)))
-		erdma_queue_ring(&cq->q, doorbell);
+	if (likely(!READ_ONCE(to_erdma_dev(ibcq->device)->doorbells_off)))
+		erdma_db_ring(&cq->q, doorbell);
 
-	missed = how & IB_CQ_REPORT_MISSED_EVENTS && erdma_cq_has_entry(cq);
-	/* The adapter announces what it wrote before the arm, and so do we. */
-	if (hca_cq_flushing(&cq->soft) && hca_cq_has_flushes(&cq->soft)) {
-		missed = how & IB_CQ_REPORT_MISSED_EVENTS;
-		hca_cq_notify(&cq->soft);
+	missed = flags & IB_CQ_REPORT_MISSED_EVENTS && erdma_cq_has_entry(cq);
+	/*
+	 * The adapter raises an event for entries that it wrote before the CQ
+	 * was armed. Software must do the same for its flush completions.
+	 */
+	if (hca_cq_flushing(&cq->sw) && hca_cq_has_flushes(&cq->sw)) {
+		missed = flags & IB_CQ_REPORT_MISSED_EVENTS;
+		hca_cq_notify(&cq->sw);
 	}
-	spin_unlock_irqrestore(&cq->soft.lock, flags);
+	spin_unlock_irqrestore(&cq->sw.lock, irq_flags);
 	return missed;
-}
-
-/* Drops a QP's completions, and closes the gaps from the consumer's end. */
-static void erdma_cq_purge(struct erdma_cq *cq, u32 qpn)
-{
-	struct erdma_queue *q = &cq->q;
-	u32 from = q->ring.cons, to;
-
-	while (from - q->ring.cons <= q->ring.mask && erdma_queue_cqe(q, from))
-		from++;
-
-	for (to = from; from != q->ring.cons;) {
-		struct erdma_cqe *kept = erdma_queue_slot(q, --from), *place;
-		bool same_lap;
-
-		if (be32_to_cpu(kept->qpn) == qpn || --to == from)
-			continue;
-
-		same_lap = hca_ring_phase(&q->ring, from) == hca_ring_phase(&q->ring, to);
-		place = erdma_queue_slot(q, to);
-		*place = *kept;
-		if (!same_lap)
-			place->hdr ^= cpu_to_be32(ERDMA_PHASE);
-	}
-	erdma_cq_seek(cq, to);
-}
-
-/* Leaves no trace of a kernel work queue's requests in its CQ. */
-void erdma_cq_forget(struct erdma_qp *qp, struct erdma_wq *wq)
-{
-	struct erdma_cq *cq = wq->cq;
-
-	guard(spinlock_irqsave)(&cq->soft.lock);
-
-	erdma_cq_purge(cq, qp->ibqp.qp_num);
-	hca_wrlog_reset(&wq->log);
-	cq->last_qp = NULL;
 }
 
 const struct ib_device_ops erdma_poll_ops = {

@@ -1,31 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Posting to a kernel QP. Requests are written straight into the ring. */
+/*
+ * Posts sends to a kernel QP. Each is written straight into one to four slots
+ * of the ring, and one doorbell announces the whole list.
+ *
+ * The erdma_put_*() functions that return a u64 write the body of the request
+ * whose first slot has the index @slot. They return the bits that they
+ * contribute to its header, or ERDMA_BAD_WR if the request is invalid.
+ */
 
-#include "verbs.h"
+#include <libhca/gsi.h>
 
-/* A Q_Key with this bit stands for the QP's own. */
+#include "datapath/post.h"
+#include "datapath/post_send.h"
+#include "verbs/ah.h"
+#include "verbs/flush.h"
+#include "verbs/mr.h"
+
+/* A request whose Q_Key has this bit uses the Q_Key of the QP instead. */
 #define ERDMA_QKEY_OF_QP	BIT(31)
 
 #define ERDMA_SQE_OP(op)	FIELD_PREP(ERDMA_SQE_OPCODE, ERDMA_OP_##op)
 
-/*
- * Each function that writes a request takes the index of its first slot, and
- * returns the header's bits for the opcode and the size, or ERDMA_REFUSED.
- */
-#define ERDMA_REFUSED		U64_MAX
+/* This has every bit set, so it stays the same when an opcode is ORed into it. */
+#define ERDMA_BAD_WR		U64_MAX
 
+/* Returns the header's field for the size of a request of @bytes. */
 static u64 erdma_sqe_size(u32 bytes)
 {
 	return FIELD_PREP(ERDMA_SQE_MORE_SLOTS, (bytes - 1) / ERDMA_SLOT_SIZE);
 }
 
-static void erdma_put_sge(struct erdma_sge *to, u64 addr, u32 length, u32 key)
-{
-	to->addr = cpu_to_le64(addr);
-	to->length = cpu_to_le32(length);
-	to->key = cpu_to_le32(key);
-}
-
+/* Copies the data to @skip bytes into the request. It may wrap at the ring's end. */
 static noinline u64 erdma_put_inline(struct erdma_qp *qp, u32 slot, u32 skip,
 				     const struct ib_send_wr *wr)
 {
@@ -40,7 +45,7 @@ static noinline u64 erdma_put_inline(struct erdma_qp *qp, u32 slot, u32 skip,
 		u32 before_end = min_t(u32, size, q->buf.size - at);
 
 		if (size > qp->cap.max_inline_data - length)
-			return ERDMA_REFUSED;
+			return ERDMA_BAD_WR;
 
 		memcpy(q->buf.cpu + at, data, before_end);
 		memcpy(q->buf.cpu, data + before_end, size - before_end);
@@ -56,6 +61,7 @@ static bool erdma_has_one_buffer(const struct ib_send_wr *wr)
 	return wr->num_sge == 1 && !(wr->send_flags & IB_SEND_INLINE);
 }
 
+/* Writes any payload that is not exactly one SGE. */
 static noinline u64 erdma_put_sges(struct erdma_qp *qp, u32 slot, u32 skip,
 				   const struct ib_send_wr *wr)
 {
@@ -67,7 +73,7 @@ static noinline u64 erdma_put_sges(struct erdma_qp *qp, u32 slot, u32 skip,
 	u64 length = 0;
 
 	if (unlikely(count > qp->cap.max_send_sge))
-		return ERDMA_REFUSED;
+		return ERDMA_BAD_WR;
 	if (unlikely(wr->send_flags & IB_SEND_INLINE))
 		return erdma_put_inline(qp, slot, skip, wr);
 
@@ -77,7 +83,7 @@ static noinline u64 erdma_put_sges(struct erdma_qp *qp, u32 slot, u32 skip,
 			      sge->length, sge->lkey);
 	}
 	if (unlikely(length > U32_MAX))
-		return ERDMA_REFUSED;
+		return ERDMA_BAD_WR;
 
 	sqe->msg.length = cpu_to_le32(length);
 	return FIELD_PREP(ERDMA_SQE_PAYLOAD, count) |
@@ -85,8 +91,9 @@ static noinline u64 erdma_put_sges(struct erdma_qp *qp, u32 slot, u32 skip,
 }
 
 /*
- * Writes the SGEs or the data, @skip bytes into the request, and the length.
- * Most requests have one SGE, which every QP allows, and so a constant size.
+ * Writes the payload's length, and its SGEs or inline data at @skip bytes into
+ * the request. Most requests have one SGE, which every QP allows. That case
+ * needs no check and has a constant size.
  */
 static __always_inline u64 erdma_put_payload(struct erdma_qp *qp, u32 slot,
 					     struct erdma_sqe *sqe, u32 skip,
@@ -113,6 +120,10 @@ static __always_inline u64 erdma_put_send(struct erdma_qp *qp, u32 slot,
 	return erdma_put_payload(qp, slot, sqe, offsetof(struct erdma_sqe, msg.sink), wr);
 }
 
+/*
+ * The sink is where the data lands: the remote side of a write, or the local
+ * side of a read.
+ */
 static void erdma_put_sink(struct erdma_sqe *sqe, u64 addr, u32 key)
 {
 	sqe->msg.sink.key = cpu_to_le32(key);
@@ -135,7 +146,7 @@ static u64 erdma_put_read(struct erdma_queue *q, u32 slot, struct erdma_sqe *sqe
 	const struct ib_sge *sge = wr->sg_list;
 
 	if (unlikely(!erdma_has_one_buffer(wr)))
-		return ERDMA_REFUSED;
+		return ERDMA_BAD_WR;
 
 	sqe->msg.invalidate = cpu_to_le32(invalidate);
 	sqe->msg.length = cpu_to_le32(sge->length);
@@ -153,7 +164,7 @@ static u64 erdma_put_atomic(struct erdma_qp *qp, u32 slot, struct erdma_sqe *sqe
 
 	if (!erdma_has_one_buffer(&wr->wr) ||
 	    qp->ibqp.device->attrs.atomic_cap == IB_ATOMIC_NONE)
-		return ERDMA_REFUSED;
+		return ERDMA_BAD_WR;
 
 	sqe->atomic.reserved = 0;
 	sqe->atomic.operand = cpu_to_le64(operand);
@@ -173,6 +184,10 @@ static void erdma_put_key(struct erdma_sqe *sqe, u32 key, u64 iova, u32 length,
 	sqe->mr.reserved = 0;
 }
 
+/*
+ * A few pages go into the request itself. With more, the adapter reads the MR's
+ * table.
+ */
 static u64 erdma_put_reg_mr(struct erdma_queue *q, u32 slot, struct erdma_sqe *sqe,
 			    const struct ib_reg_wr *wr)
 {
@@ -183,7 +198,7 @@ static u64 erdma_put_reg_mr(struct erdma_queue *q, u32 slot, struct erdma_sqe *s
 	__le64 *pages = erdma_queue_slot(q, slot + 1);
 
 	if (unlikely(!table->count))
-		return ERDMA_REFUSED;
+		return ERDMA_BAD_WR;
 
 	if (direct > ERDMA_DIRECT_PAGES) {
 		flags |= ERDMA_SQE_REG_INDIRECT;
@@ -195,7 +210,10 @@ static u64 erdma_put_reg_mr(struct erdma_queue *q, u32 slot, struct erdma_sqe *s
 	return erdma_sqe_size(sizeof(*sqe) + direct * sizeof(*pages));
 }
 
-/* The rarer requests of an RC QP, out of the way of the common ones. */
+/*
+ * Writes the rarer requests of an RC QP. It is out of line to keep the common
+ * ones short.
+ */
 static noinline u64 erdma_put_other(struct erdma_qp *qp, u32 slot,
 				    struct erdma_sqe *sqe,
 				    const struct ib_send_wr *wr)
@@ -228,7 +246,7 @@ static noinline u64 erdma_put_other(struct erdma_qp *qp, u32 slot,
 		return ERDMA_SQE_OP(FETCH_ADD) |
 		       erdma_put_atomic(qp, slot, sqe, atomic, atomic->compare_add, 0);
 	default:
-		return ERDMA_REFUSED;
+		return ERDMA_BAD_WR;
 	}
 }
 
@@ -240,7 +258,7 @@ static noinline u64 erdma_put_datagram(struct erdma_qp *qp, u32 slot,
 	const struct ib_ud_wr *ud = ud_wr(wr);
 
 	if ((!imm && wr->opcode != IB_WR_SEND) || !ud->ah)
-		return ERDMA_REFUSED;
+		return ERDMA_BAD_WR;
 
 	sqe->msg.imm = imm ? wr->ex.imm_data : 0;
 	sqe->msg.ud.qkey = cpu_to_le32(ud->remote_qkey & ERDMA_QKEY_OF_QP ?
@@ -273,6 +291,7 @@ static __always_inline u64 erdma_put_request(struct erdma_qp *qp, u32 slot,
 
 #define ERDMA_SEND_FLAGS	(IB_SEND_FENCE | IB_SEND_SIGNALED | IB_SEND_SOLICITED)
 
+/* One lookup translates the three flags, which is cheaper than testing each. */
 static const u32 erdma_send_flags[ERDMA_SEND_FLAGS + 1] = {
 	[IB_SEND_FENCE] = ERDMA_SQE_FENCE,
 	[IB_SEND_SIGNALED] = ERDMA_SQE_SIGNALLED,
@@ -283,22 +302,10 @@ static const u32 erdma_send_flags[ERDMA_SEND_FLAGS + 1] = {
 	[ERDMA_SEND_FLAGS] = ERDMA_SQE_SOLICITED | ERDMA_SQE_SIGNALLED | ERDMA_SQE_FENCE,
 };
 
-static __always_inline void erdma_wq_log(struct erdma_wq *wq, u32 index, u32 slot,
-					 u64 wr_id)
-{
-	struct hca_wr *entry = hca_wrlog_at(&wq->log, index);
-
-	entry->wr_id = wr_id;
-	entry->slot = slot;
-}
-
-static __always_inline u64 erdma_wq_doorbell(const struct erdma_qp *qp, u32 prod)
-{
-	return (qp->sqe_hdr & ERDMA_SQE_QPN) | FIELD_PREP(ERDMA_WQ_DB_INDEX, prod);
-}
-
-static_assert(ERDMA_SQE_QPN == ERDMA_WQ_DB_QPN);
-
+/*
+ * The ring has room for as many requests of the largest size as the log holds,
+ * so only the log is checked for space.
+ */
 static int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 			   const struct ib_send_wr **bad_wr)
 {
@@ -316,7 +323,7 @@ static int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 	index = sq->log.ring.prod;
 	end = hca_wrlog_end(&sq->log);
 	slot = sq->q.ring.prod;
-	if (unlikely(sq->gate == ERDMA_GATE_CLOSED)) {
+	if (unlikely(sq->mode == ERDMA_POST_REJECT)) {
 		err = -EINVAL;
 		goto out;
 	}
@@ -330,7 +337,7 @@ static int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 			break;
 		}
 		hdr = erdma_put_request(qp, slot, sqe, wr);
-		if (unlikely(hdr == ERDMA_REFUSED)) {
+		if (unlikely(hdr == ERDMA_BAD_WR)) {
 			err = -EINVAL;
 			break;
 		}
@@ -345,10 +352,10 @@ static int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 	if (likely(slot != sq->q.ring.prod)) {
 		sq->q.ring.prod = slot;
 		hca_wrlog_commit(&sq->log, index);
-		if (likely(sq->gate != ERDMA_GATE_DEAD))
-			erdma_queue_ring(&sq->q, erdma_wq_doorbell(qp, slot));
-		if (unlikely(sq->gate != ERDMA_GATE_OPEN))
-			erdma_qp_posted_late(qp, sq);
+		if (likely(sq->mode != ERDMA_POST_SW_FLUSH))
+			erdma_db_ring(&sq->q, erdma_wq_doorbell(qp, slot));
+		if (unlikely(sq->mode != ERDMA_POST_NORMAL))
+			erdma_qp_flush_posted(qp, sq);
 	}
 out:
 	spin_unlock_irqrestore(&sq->lock, flags);
@@ -357,65 +364,6 @@ out:
 	return err;
 }
 
-/* Nothing of the vendor's rings once for several receives, so neither do we. */
-static int erdma_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
-			   const struct ib_recv_wr **bad_wr)
-{
-	struct erdma_qp *qp = to_erdma_qp(ibqp);
-	struct erdma_wq *rq = &qp->wq[ERDMA_RQ];
-	u64 qpn = erdma_wq_doorbell(qp, 0);
-	unsigned long flags;
-	u32 slot, end;
-	int err = 0;
-
-	if (hca_gsi_takes(ibqp, wr))
-		return hca_gsi_post_recv(to_erdma_dev(ibqp->device)->function, wr, bad_wr);
-
-	hca_trace_recvs(ibqp, wr);
-	spin_lock_irqsave(&rq->lock, flags);
-	slot = rq->log.ring.prod;
-	end = hca_wrlog_end(&rq->log);
-	if (unlikely(rq->gate == ERDMA_GATE_CLOSED)) {
-		err = -EINVAL;
-		goto out;
-	}
-
-	for (; wr; wr = wr->next, slot++) {
-		struct erdma_rqe *rqe = erdma_queue_slot(&rq->q, slot);
-		u64 doorbell = qpn | FIELD_PREP(ERDMA_WQ_DB_INDEX, slot + 1);
-		const struct ib_sge *sge = wr->sg_list;
-
-		if (unlikely((u32)wr->num_sge > 1)) {
-			err = -EINVAL;
-			break;
-		}
-		if (unlikely(slot == end)) {
-			err = -ENOMEM;
-			break;
-		}
-
-		rqe->doorbell = cpu_to_le64(doorbell);
-		if (likely(wr->num_sge))
-			erdma_put_sge(&rqe->sge, sge->addr, sge->length, sge->lkey);
-		else
-			erdma_put_sge(&rqe->sge, 0, 0, 0);
-
-		erdma_wq_log(rq, slot, slot, wr->wr_id);
-		hca_wrlog_commit(&rq->log, slot + 1);
-		if (likely(rq->gate != ERDMA_GATE_DEAD))
-			erdma_queue_ring(&rq->q, doorbell);
-	}
-	rq->q.ring.prod = slot;
-	if (unlikely(rq->gate != ERDMA_GATE_OPEN))
-		erdma_qp_posted_late(qp, rq);
-out:
-	spin_unlock_irqrestore(&rq->lock, flags);
-	if (unlikely(err))
-		*bad_wr = wr;
-	return err;
-}
-
-const struct ib_device_ops erdma_post_ops = {
-	.post_recv = erdma_post_recv,
+const struct ib_device_ops erdma_post_send_ops = {
 	.post_send = erdma_post_send,
 };

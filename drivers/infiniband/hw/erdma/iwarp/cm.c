@@ -1,11 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* What iw_cm asks of the driver. */
+/*
+ * Implements what iw_cm asks of the driver: to listen, connect, accept and
+ * reject. The state machine in conn.c takes each connection on from there.
+ */
 
 #include <linux/netdevice.h>
 #include <net/sock.h>
 #include <rdma/ib_addr.h>
 
 #include "iwarp/cm.h"
+#include "iwarp/conn.h"
+#include "iwarp/qp.h"
+#include "iwarp/socket.h"
 
 static int erdma_create_listen(struct iw_cm_id *cm_id, int backlog)
 {
@@ -16,7 +22,7 @@ static int erdma_create_listen(struct iw_cm_id *cm_id, int backlog)
 
 	guard(mutex)(&dev->cm.lock);
 
-	sock = erdma_socket(cm_id, true);
+	sock = erdma_socket_create(cm_id, true);
 	if (IS_ERR(sock))
 		return PTR_ERR(sock);
 
@@ -36,16 +42,28 @@ static int erdma_create_listen(struct iw_cm_id *cm_id, int backlog)
 	return 0;
 }
 
+/*
+ * Returns the connection that @cm_id names, or NULL if it is gone or has left
+ * @state.
+ */
 static struct erdma_conn *erdma_conn_of(struct iw_cm_id *cm_id,
 					enum erdma_conn_state state)
 {
-	struct erdma_conn *conn = xa_load(&to_erdma_dev(cm_id->device)->cm.conns,
-					  xa_to_value(cm_id->provider_data));
+	struct erdma_cm *cm = &to_erdma_dev(cm_id->device)->cm;
+	struct erdma_conn *conn;
 
-	return conn && conn->state == state ? conn : NULL;
+	lockdep_assert_held(&cm->lock);
+
+	conn = xa_load(&cm->conns, xa_to_value(cm_id->provider_data));
+	if (!conn || conn->state != state)
+		return NULL;
+	return conn;
 }
 
-/* Connections that have been offered can still be accepted afterwards. */
+/*
+ * The consumer can still accept the connections that it has been offered. The
+ * listener's other connections are closed with it.
+ */
 static int erdma_destroy_listen(struct iw_cm_id *cm_id)
 {
 	struct erdma_cm *cm = &to_erdma_dev(cm_id->device)->cm;
@@ -67,12 +85,17 @@ static int erdma_destroy_listen(struct iw_cm_id *cm_id)
 	return 0;
 }
 
-/* Checks the consumer's wishes, and gives it the connection if they can be met. */
-static int erdma_conn_adopt(struct erdma_conn *conn, struct iw_cm_id *cm_id,
-			    const struct iw_cm_conn_param *param)
+/*
+ * Checks the consumer's parameters, and attaches the connection to the QP that
+ * they name.
+ */
+static int erdma_conn_claim_qp(struct erdma_conn *conn, struct iw_cm_id *cm_id,
+			       const struct iw_cm_conn_param *param)
 {
 	struct erdma_qp *qp;
 	int err = -EINVAL;
+
+	lockdep_assert_held(&conn->dev->cm.lock);
 
 	if (param->ord > ERDMA_MAX_READS || param->ird > ERDMA_MAX_READS ||
 	    param->private_data_len > ERDMA_MPA_MAX_DATA)
@@ -82,7 +105,7 @@ static int erdma_conn_adopt(struct erdma_conn *conn, struct iw_cm_id *cm_id,
 	if (!qp)
 		return -EINVAL;
 
-	if (!qp->conn && erdma_qp_is_idle(qp)) {
+	if (!qp->conn && erdma_iwarp_qp_is_idle(qp)) {
 		conn->stream.ord = param->ord;
 		conn->stream.ird = param->ird;
 		erdma_conn_attach(conn, cm_id, qp);
@@ -92,8 +115,9 @@ static int erdma_conn_adopt(struct erdma_conn *conn, struct iw_cm_id *cm_id,
 	return err;
 }
 
-static int erdma_conn_dial(struct erdma_conn *conn,
-			   const struct iw_cm_conn_param *param)
+/* Builds the MPA request, and starts the TCP handshake without waiting for it. */
+static int erdma_conn_start_tcp(struct erdma_conn *conn,
+				const struct iw_cm_conn_param *param)
 {
 	struct iw_cm_id *cm_id = conn->cm_id;
 	int err;
@@ -106,7 +130,9 @@ static int erdma_conn_dial(struct erdma_conn *conn,
 
 	err = kernel_connect(conn->sock, (void *)&cm_id->m_remote_addr,
 			     rdma_addr_size_kss(&cm_id->m_remote_addr), O_NONBLOCK);
-	return err == -EINPROGRESS ? 0 : err;
+	if (err == -EINPROGRESS)
+		return 0;
+	return err;
 }
 
 static int erdma_connect(struct iw_cm_id *cm_id, struct iw_cm_conn_param *param)
@@ -118,7 +144,7 @@ static int erdma_connect(struct iw_cm_id *cm_id, struct iw_cm_conn_param *param)
 
 	guard(mutex)(&dev->cm.lock);
 
-	sock = erdma_socket(cm_id, false);
+	sock = erdma_socket_create(cm_id, false);
 	if (IS_ERR(sock))
 		return PTR_ERR(sock);
 
@@ -126,7 +152,9 @@ static int erdma_connect(struct iw_cm_id *cm_id, struct iw_cm_conn_param *param)
 	if (!conn)
 		return -ENOMEM;
 
-	err = erdma_conn_adopt(conn, cm_id, param) ?: erdma_conn_dial(conn, param);
+	err = erdma_conn_claim_qp(conn, cm_id, param);
+	if (!err)
+		err = erdma_conn_start_tcp(conn, param);
 	if (err)
 		erdma_conn_close(conn);
 	return err;
@@ -143,8 +171,9 @@ static int erdma_accept(struct iw_cm_id *cm_id, struct iw_cm_conn_param *param)
 	if (!conn)
 		return -ECONNRESET;
 
-	err = erdma_conn_adopt(conn, cm_id, param) ?:
-	      erdma_conn_accept(conn, param->private_data, param->private_data_len);
+	err = erdma_conn_claim_qp(conn, cm_id, param);
+	if (!err)
+		err = erdma_conn_accept(conn, param->private_data, param->private_data_len);
 	if (err)
 		erdma_conn_close(conn);
 	return err;
@@ -167,14 +196,18 @@ static int erdma_reject(struct iw_cm_id *cm_id, const void *data, u8 length)
 }
 
 /*
- * iw_cm follows every lookup with iw_add_ref() and calls that nowhere else. The
- * QP could be destroyed in between, so the lookup takes the reference.
+ * iw_cm follows every lookup with iw_add_ref(), and calls that nowhere else.
+ * The QP could be destroyed in between, so the lookup takes the reference, and
+ * iw_add_ref() has nothing left to do.
  */
 static struct ib_qp *erdma_iw_get_qp(struct ib_device *ibdev, int qpn)
 {
-	struct erdma_qp *qp = hca_obj_get(&to_erdma_dev(ibdev)->qps, qpn);
+	struct erdma_qp *qp;
 
-	return qp ? &qp->ibqp : NULL;
+	qp = hca_obj_get(&to_erdma_dev(ibdev)->qps, qpn);
+	if (!qp)
+		return NULL;
+	return &qp->ibqp;
 }
 
 static void erdma_iw_add_ref(struct ib_qp *ibqp)
@@ -187,7 +220,7 @@ static void erdma_iw_rem_ref(struct ib_qp *ibqp)
 }
 
 /* An iWARP port's one GID is its MAC address. */
-static int erdma_iw_query_gid(struct ib_device *ibdev, u32 port, int index,
+static int erdma_iw_query_gid(struct ib_device *ibdev, u32 port_num, int index,
 			      union ib_gid *gid)
 {
 	memcpy_and_pad(gid->raw, sizeof(gid->raw),
@@ -195,7 +228,7 @@ static int erdma_iw_query_gid(struct ib_device *ibdev, u32 port, int index,
 	return 0;
 }
 
-const struct ib_device_ops erdma_iwarp_ops = {
+const struct ib_device_ops erdma_cm_ops = {
 	.iw_accept = erdma_accept,
 	.iw_add_ref = erdma_iw_add_ref,
 	.iw_connect = erdma_connect,

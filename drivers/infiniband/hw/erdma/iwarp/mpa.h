@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* MPA request and reply frames (RFC 5044), in the adapter's own revision. */
-#ifndef ERDMA_MPA_H
-#define ERDMA_MPA_H
+#ifndef ERDMA_IWARP_MPA_H
+#define ERDMA_IWARP_MPA_H
 
 #include <linux/bits.h>
 #include <linux/build_bug.h>
@@ -10,17 +10,22 @@
 
 struct socket;
 
+/* These are the fields of the header's @flags. */
 #define ERDMA_MPA_REVISION	GENMASK(7, 0)
 #define ERDMA_MPA_REJECT	BIT(13)
 #define ERDMA_MPA_CRC		BIT(14)
 #define ERDMA_MPA_MARKERS	BIT(15)
 
+/* This is the one field of the header's @options. */
 #define ERDMA_MPA_CONGESTION	GENMASK(3, 0)
 
 /* iw_cm passes private data up with a length of 8 bits. */
 #define ERDMA_MPA_MAX_DATA	U8_MAX
 
-/* The extension, @cookie and @options, does not count in @data_length. */
+/*
+ * The adapter's revision adds @cookie and @options to the RFC's header. They do
+ * not count in @data_length.
+ */
 struct erdma_mpa_header {
 	char key[16];
 	__be16 flags;
@@ -33,7 +38,12 @@ static_assert(sizeof(struct erdma_mpa_header) == 28);
 
 enum erdma_mpa_kind { ERDMA_MPA_REQUEST, ERDMA_MPA_REPLY };
 
-/* A frame on its way in or out. */
+/**
+ * struct erdma_mpa - a frame that is being sent or received
+ * @header: the header, as it is on the wire
+ * @data: the consumer's private data, which follows the header without a gap
+ * @received: how many bytes of an incoming frame have arrived
+ */
 struct erdma_mpa {
 	struct erdma_mpa_header header;
 	u8 data[ERDMA_MPA_MAX_DATA];

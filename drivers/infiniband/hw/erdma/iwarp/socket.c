@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The sockets of iWARP connections: address families and network namespaces. */
+/*
+ * Creates the TCP sockets of iWARP connections, in the right address family and
+ * network namespace.
+ */
 
 #include <linux/inet.h>
 #include <linux/netdevice.h>
@@ -8,13 +11,15 @@
 #include <rdma/ib_addr.h>
 #include <rdma/rdma_cm.h>
 
-#include "iwarp/cm.h"
+#include "erdma.h"
+#include "iwarp/socket.h"
 
 /*
- * The namespace is the consumer's. It need not be the netdev's, for rdma_cm
- * repeats a wildcard listener on every device, nor the current task's, for it
- * does so whenever a device appears. iw_cm does not pass it on, but its one
- * client, rdma_cm, gives its own id as the context.
+ * A socket belongs in the consumer's namespace. That need not be the netdev's,
+ * because rdma_cm repeats a wildcard listener on every device. It need not be
+ * the current task's either, because rdma_cm does so whenever a device appears.
+ * iw_cm does not pass the namespace on, but its one client, rdma_cm, gives its
+ * own id as the context.
  */
 static struct net *erdma_consumer_net(const struct iw_cm_id *cm_id)
 {
@@ -23,6 +28,14 @@ static struct net *erdma_consumer_net(const struct iw_cm_id *cm_id)
 	return id->route.addr.dev_addr.net;
 }
 
+/**
+ * erdma_check_family() - check that the adapter can run iWARP over an address family
+ * @dev: the device
+ * @family: the address family
+ *
+ * Context: Any context.
+ * Return: 0, or -EAFNOSUPPORT, which is also logged.
+ */
 int erdma_check_family(struct erdma_dev *dev, sa_family_t family)
 {
 	if (family == AF_INET || (family == AF_INET6 && dev->caps.flags & ERDMA_CAP_IPV6))
@@ -33,24 +46,50 @@ int erdma_check_family(struct erdma_dev *dev, sa_family_t family)
 	return -EAFNOSUPPORT;
 }
 
-static bool erdma_is_wildcard(struct iw_cm_id *cm_id)
+/**
+ * erdma_is_wildcard() - tell whether a consumer listens on every address
+ * @cm_id: the consumer's id
+ *
+ * Context: Any context.
+ * Return: true if its local address is 0.0.0.0 or its IPv6 equivalent.
+ */
+bool erdma_is_wildcard(struct iw_cm_id *cm_id)
 {
 	return inet_addr_is_any((void *)&cm_id->m_local_addr);
 }
 
-static bool erdma_reaches_netdev(struct erdma_dev *dev, const struct sock *sk)
+/**
+ * erdma_socket_reaches_netdev() - tell whether a socket can use the paired netdev
+ * @dev: the device
+ * @sk: the socket
+ *
+ * Context: Any context.
+ * Return: true if both are in the same network namespace.
+ */
+bool erdma_socket_reaches_netdev(struct erdma_dev *dev, const struct sock *sk)
 {
 	return net_eq(sock_net(sk), dev_net(dev->netdev));
 }
 
-/*
- * Each device's wildcard listener keeps to its own netdev. While that is in
- * another namespace it takes an index that no netdev or other listener has.
+/**
+ * erdma_socket_bind_to_netdev() - restrict a wildcard listener to the paired netdev
+ * @dev: the device
+ * @sk: the listener's socket
+ *
+ * Each device has its own listener on the same port, so each must keep to its
+ * own netdev. While the netdev is in another namespace, the socket is bound to
+ * an index that no netdev and no other listener has.
+ *
+ * Context: Process context. May sleep. Takes the socket's lock.
  */
-static void erdma_confine_listener(struct erdma_dev *dev, struct sock *sk)
+void erdma_socket_bind_to_netdev(struct erdma_dev *dev, struct sock *sk)
 {
-	int ifindex = erdma_reaches_netdev(dev, sk) ? READ_ONCE(dev->netdev->ifindex) :
-						      -1 - dev->ibdev.index;
+	int ifindex;
+
+	if (erdma_socket_reaches_netdev(dev, sk))
+		ifindex = READ_ONCE(dev->netdev->ifindex);
+	else
+		ifindex = -1 - dev->ibdev.index;
 
 	lock_sock(sk);
 	WRITE_ONCE(sk->sk_bound_dev_if, ifindex);
@@ -58,14 +97,16 @@ static void erdma_confine_listener(struct erdma_dev *dev, struct sock *sk)
 }
 
 /*
- * rdma_cm picks a caller's port without asking TCP. If TCP has given it away
- * the stream takes another, which iw_cm hides as it does a port mapper's.
+ * rdma_cm picks the port of an outgoing connection without asking TCP. If TCP
+ * has given that port away, the socket takes another. iw_cm hides the
+ * difference from the consumer, as it does with a port mapper.
  */
 static int erdma_bind(struct socket *sock, struct sockaddr_storage local, bool listener)
 {
 	int size = rdma_addr_size_kss(&local);
-	int err = kernel_bind(sock, (void *)&local, size);
+	int err;
 
+	err = kernel_bind(sock, (void *)&local, size);
 	if (err != -EADDRINUSE || listener)
 		return err;
 
@@ -75,16 +116,17 @@ static int erdma_bind(struct socket *sock, struct sockaddr_storage local, bool l
 }
 
 /**
- * erdma_socket() - make a TCP socket that is bound to a consumer's address
- * @cm_id: the consumer's
- * @listener: it is going to listen
+ * erdma_socket_create() - create a TCP socket that is bound to a consumer's address
+ * @cm_id: the consumer's id
+ * @listener: the socket is going to listen
  *
  * A wildcard listener is never refused for its family, because rdma_cm would
  * then give it up on every other device too, or give up this device.
  *
- * Return: the socket, or an error pointer.
+ * Context: Process context. May sleep. The caller holds erdma_cm.lock.
+ * Return: The socket, or an error pointer.
  */
-struct socket *erdma_socket(struct iw_cm_id *cm_id, bool listener)
+struct socket *erdma_socket_create(struct iw_cm_id *cm_id, bool listener)
 {
 	struct erdma_dev *dev = to_erdma_dev(cm_id->device);
 	struct sockaddr_storage *local = &cm_id->m_local_addr;
@@ -94,9 +136,17 @@ struct socket *erdma_socket(struct iw_cm_id *cm_id, bool listener)
 
 	lockdep_assert_held(&dev->cm.lock);
 
-	/* Not a kernel socket: it must hold its namespace until TCP is done. */
-	err = (wildcard ? 0 : erdma_check_family(dev, local->ss_family)) ?:
-	      __sock_create(erdma_consumer_net(cm_id), local->ss_family, SOCK_STREAM,
+	if (!wildcard) {
+		err = erdma_check_family(dev, local->ss_family);
+		if (err)
+			return ERR_PTR(err);
+	}
+
+	/*
+	 * It is not a kernel socket, because it must hold its namespace until
+	 * TCP is done.
+	 */
+	err = __sock_create(erdma_consumer_net(cm_id), local->ss_family, SOCK_STREAM,
 			    IPPROTO_TCP, &sock, 0);
 	if (err)
 		return ERR_PTR(err);
@@ -104,7 +154,7 @@ struct socket *erdma_socket(struct iw_cm_id *cm_id, bool listener)
 	sock_set_reuseaddr(sock->sk);
 	sock->sk->sk_ipv6only = local->ss_family == AF_INET6 && cm_id->afonly;
 	if (wildcard)
-		erdma_confine_listener(dev, sock->sk);
+		erdma_socket_bind_to_netdev(dev, sock->sk);
 	err = erdma_bind(sock, *local, listener);
 	if (err) {
 		sock_release(sock);
@@ -113,7 +163,7 @@ struct socket *erdma_socket(struct iw_cm_id *cm_id, bool listener)
 	return sock;
 }
 
-/* An IPv6 listener shows an IPv4 connection in the mapped form. */
+/* An IPv6 listener shows an IPv4 connection in the mapped form, which this undoes. */
 static void erdma_addr_unmap(union erdma_addr *addr)
 {
 	struct sockaddr_in6 v6 = addr->v6;
@@ -127,57 +177,22 @@ static void erdma_addr_unmap(union erdma_addr *addr)
 	addr->v4.sin_addr.s_addr = v6.sin6_addr.s6_addr32[3];
 }
 
+/**
+ * erdma_socket_addresses() - read the two addresses of a connected socket
+ * @sock: the socket
+ * @stream: receives the addresses
+ *
+ * Context: Process context. May sleep.
+ * Return: 0, or -ECONNRESET if the socket is not connected.
+ */
 int erdma_socket_addresses(struct socket *sock, struct erdma_stream *stream)
 {
-	if (kernel_getsockname(sock, &stream->local.any) < 0 ||
-	    kernel_getpeername(sock, &stream->peer.any) < 0)
+	if (kernel_getsockname(sock, &stream->local.any) < 0)
+		return -ECONNRESET;
+	if (kernel_getpeername(sock, &stream->peer.any) < 0)
 		return -ECONNRESET;
 
 	erdma_addr_unmap(&stream->local);
 	erdma_addr_unmap(&stream->peer);
 	return 0;
-}
-
-/*
- * The adapter would go on serving a namespace that has lost the netdev. No FIN
- * can leave from there, so the socket must not linger and keep it alive.
- */
-static void erdma_netdev_moved(struct work_struct *work)
-{
-	struct erdma_dev *dev = container_of(work, struct erdma_dev, cm.moved);
-	struct erdma_conn *conn;
-	unsigned long id;
-
-	guard(mutex)(&dev->cm.lock);
-
-	xa_for_each(&dev->cm.conns, id, conn) {
-		struct sock *sk = conn->sock->sk;
-
-		if (conn->state == ERDMA_CONN_LISTENING) {
-			if (erdma_is_wildcard(conn->cm_id))
-				erdma_confine_listener(dev, sk);
-		} else if (!erdma_reaches_netdev(dev, sk)) {
-			sock_no_linger(sk);
-			erdma_conn_fail(conn, -ENETRESET);
-		}
-	}
-}
-
-/* A netdev is registered anew in each namespace that it enters. */
-static int erdma_netdev_arrived(struct notifier_block *notifier, unsigned long event,
-				void *info)
-{
-	struct erdma_dev *dev = container_of(notifier, struct erdma_dev, cm.notifier);
-
-	if (event == NETDEV_REGISTER && netdev_notifier_info_to_dev(info) == dev->netdev)
-		queue_work(dev->cm.wq, &dev->cm.moved);
-	return NOTIFY_DONE;
-}
-
-/* To end it, unregister the notifier and drain the workqueue. */
-int erdma_watch_namespace(struct erdma_dev *dev)
-{
-	INIT_WORK(&dev->cm.moved, erdma_netdev_moved);
-	dev->cm.notifier.notifier_call = erdma_netdev_arrived;
-	return register_netdevice_notifier(&dev->cm.notifier);
 }

@@ -1,20 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* RoCEv2 address handles. */
+/*
+ * Creates and destroys RoCEv2 address handles. These verbs may be called in
+ * atomic context, where the caller cannot always wait for the firmware. A work
+ * item then finishes the job.
+ */
 
-#include "verbs.h"
+#include "adapter/cmd.h"
+#include "verbs/ah.h"
+#include "verbs/gid.h"
+#include "verbs/pd.h"
 
 /**
- * struct erdma_orphan - an address handle whose owner could not wait for a command
- * @node: in the device's list
- * @name: as erdma_ah_name() gives it
+ * struct erdma_deferred_ah - an address handle whose owner could not wait for a command
+ * @node: its place in the device's list
+ * @ids: its PD's number and its own, as erdma_ah_ids() packs them
  * @exists: the adapter has the handle; otherwise only its number is left to free
  */
-struct erdma_orphan {
+struct erdma_deferred_ah {
 	struct llist_node node;
-	u64 name;
+	u64 ids;
 	bool exists;
 };
 
+/**
+ * erdma_av_encode() - write an address in the adapter's format
+ * @av: receives the address vector
+ * @attr: the address
+ * @source_port: the UDP source port of the packets
+ *
+ * Context: Any context.
+ */
 void erdma_av_encode(struct erdma_av *av, const struct rdma_ah_attr *attr,
 		     u16 source_port)
 {
@@ -34,74 +49,100 @@ void erdma_av_encode(struct erdma_av *av, const struct rdma_ah_attr *attr,
 	memcpy(av->gid, grh->dgid.raw, sizeof(av->gid));
 }
 
-/* The two numbers by which commands know a handle. */
-static u64 erdma_ah_name(const struct erdma_ah *ah)
+/* Packs the two numbers by which commands know a handle into a command's tag. */
+static u64 erdma_ah_ids(const struct erdma_ah *ah)
 {
 	return (u64)to_erdma_pd(ah->base.ibah.pd)->pdn << 32 | ah->ahn;
 }
 
-static void erdma_ah_req_name(struct erdma_req_ah *req, u64 name)
+static void erdma_ah_req_init(struct erdma_req_ah *req, u64 ids)
 {
-	req->pdn = cpu_to_le32(upper_32_bits(name));
-	req->ahn = cpu_to_le32(lower_32_bits(name));
+	req->pdn = cpu_to_le32(upper_32_bits(ids));
+	req->ahn = cpu_to_le32(lower_32_bits(ids));
 }
 
-static void erdma_orphans_work(struct work_struct *work)
+static void erdma_deferred_ahs_work(struct work_struct *work)
 {
-	struct erdma_dev *dev = container_of(work, struct erdma_dev, orphans.work);
-	struct erdma_orphan *orphan, *next;
+	struct erdma_dev *dev = container_of(work, struct erdma_dev, deferred_ahs.work);
+	struct erdma_deferred_ah *ah, *next;
+	struct llist_node *list;
 
-	llist_for_each_entry_safe(orphan, next, llist_del_all(&dev->orphans.list), node) {
+	list = llist_del_all(&dev->deferred_ahs.list);
+	llist_for_each_entry_safe(ah, next, list, node) {
 		struct erdma_req_ah req = {};
 		int err = 0;
 
-		erdma_ah_req_name(&req, orphan->name);
-		if (orphan->exists)
+		erdma_ah_req_init(&req, ah->ids);
+		if (ah->exists)
 			err = erdma_cmd(dev, ERDMA_CMD_DESTROY_AH, &req, NULL);
-		hca_id_free(&dev->ahns, lower_32_bits(orphan->name), hca_hold_after_destroy(err));
-		kfree(orphan);
+		hca_id_free(&dev->ahns, lower_32_bits(ah->ids), hca_hold_after_destroy(err));
+		kfree(ah);
 	}
 }
 
-/* Any context. If memory is short, the handle stays until the adapter is reset. */
-static void erdma_orphan_add(struct erdma_dev *dev, u64 name, bool exists)
+/*
+ * Leaves a handle to the work item, from any context. If memory is short, the
+ * handle stays until the adapter is reset.
+ */
+static void erdma_ah_defer(struct erdma_dev *dev, u64 ids, bool exists)
 {
-	struct erdma_orphan *orphan = kzalloc_obj(*orphan, GFP_ATOMIC);
+	struct erdma_deferred_ah *ah;
 
-	if (!orphan)
+	ah = kzalloc_obj(*ah, GFP_ATOMIC);
+	if (!ah)
 		return;
 
-	orphan->name = name;
-	orphan->exists = exists;
-	llist_add(&orphan->node, &dev->orphans.list);
-	queue_work(system_long_wq, &dev->orphans.work);
+	ah->ids = ids;
+	ah->exists = exists;
+	llist_add(&ah->node, &dev->deferred_ahs.list);
+	queue_work(system_long_wq, &dev->deferred_ahs.work);
 }
 
-void erdma_orphans_init(struct erdma_dev *dev)
+/**
+ * erdma_ahs_up() - prepare the list of deferred address handles
+ * @ibdev: the device
+ *
+ * Context: Any context.
+ * Return: Always 0.
+ */
+int erdma_ahs_up(struct ib_device *ibdev)
 {
-	init_llist_head(&dev->orphans.list);
-	INIT_WORK(&dev->orphans.work, erdma_orphans_work);
+	struct erdma_dev *dev = to_erdma_dev(ibdev);
+
+	init_llist_head(&dev->deferred_ahs.list);
+	INIT_WORK(&dev->deferred_ahs.work, erdma_deferred_ahs_work);
+	return 0;
 }
 
-/* The adapter is suspect for as long as a reply is missing. */
-void erdma_orphans_down(struct ib_device *ibdev)
+/**
+ * erdma_ahs_down() - wait until the deferred address handles are gone
+ * @ibdev: the device
+ *
+ * A late reply can still add a handle to the list. The adapter is suspect for
+ * as long as a reply is missing, so this first waits until it has either
+ * answered or failed.
+ *
+ * Context: Process context. May sleep for about one command timeout.
+ */
+void erdma_ahs_down(struct ib_device *ibdev)
 {
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
 
 	hca_await_verdict(dev->function);
-	flush_work(&dev->orphans.work);
+	flush_work(&dev->deferred_ahs.work);
 }
 
-static void erdma_ah_created_late(struct hca_cmdslots *slots, u64 name, const void *reply)
+/* These two get a reply that comes after its caller has stopped waiting. */
+static void erdma_ah_created_late(struct hca_cmdslots *slots, u64 ids, const void *reply)
 {
-	erdma_orphan_add(container_of(slots, struct erdma_dev, cmdq.slots), name,
-			 erdma_reply_succeeded(reply));
+	erdma_ah_defer(container_of(slots, struct erdma_dev, cmdq.slots), ids,
+		       erdma_reply_succeeded(reply));
 }
 
-static void erdma_ah_destroyed_late(struct hca_cmdslots *slots, u64 name, const void *reply)
+static void erdma_ah_destroyed_late(struct hca_cmdslots *slots, u64 ids, const void *reply)
 {
-	erdma_orphan_add(container_of(slots, struct erdma_dev, cmdq.slots), name,
-			 !erdma_reply_succeeded(reply));
+	erdma_ah_defer(container_of(slots, struct erdma_dev, cmdq.slots), ids,
+		       !erdma_reply_succeeded(reply));
 }
 
 static int erdma_ah_cmd(struct erdma_ah *ah, enum erdma_cmd_opcode opcode,
@@ -113,21 +154,22 @@ static int erdma_ah_cmd(struct erdma_ah *ah, enum erdma_cmd_opcode opcode,
 		.mode = may_sleep ? HCA_CMD_SLEEP : HCA_CMD_ATOMIC,
 		.late = opcode == ERDMA_CMD_CREATE_AH ? erdma_ah_created_late :
 							erdma_ah_destroyed_late,
-		.tag = erdma_ah_name(ah),
+		.tag = erdma_ah_ids(ah),
 	};
 
-	erdma_ah_req_name(req, cmd.tag);
+	erdma_ah_req_init(req, cmd.tag);
 	return erdma_cmd_run(to_erdma_dev(ah->base.ibah.device), opcode, &cmd, NULL);
 }
 
-static int erdma_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
+static int erdma_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init_attr,
 			   struct ib_udata *udata)
 {
-	u32 flow_label = rdma_ah_read_grh(init->ah_attr)->flow_label;
-	bool may_sleep = init->flags & RDMA_CREATE_AH_SLEEPABLE;
+	u32 flow_label = rdma_ah_read_grh(init_attr->ah_attr)->flow_label;
+	bool may_sleep = init_attr->flags & RDMA_CREATE_AH_SLEEPABLE;
 	struct erdma_dev *dev = to_erdma_dev(ibah->device);
 	struct erdma_ah *ah = to_erdma_ah(ibah);
 	struct erdma_req_ah req = {};
+	u16 source_port;
 	hca_hold_t hold;
 	int ahn, err;
 
@@ -138,12 +180,17 @@ static int erdma_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
 	ah->ahn = ahn;
 
 	/* Without a flow label, the handle's number spreads the flows. */
-	erdma_av_encode(&req.av, init->ah_attr,
-			flow_label ? rdma_flow_label_to_udp_sport(flow_label) :
-				     IB_ROCE_UDP_ENCAP_VALID_PORT_MIN | (u16)ahn);
+	if (flow_label)
+		source_port = rdma_flow_label_to_udp_sport(flow_label);
+	else
+		source_port = IB_ROCE_UDP_ENCAP_VALID_PORT_MIN | (u16)ahn;
+	erdma_av_encode(&req.av, init_attr->ah_attr, source_port);
+
 	err = erdma_ah_cmd(ah, ERDMA_CMD_CREATE_AH, &req, may_sleep);
 	hold = hca_hold_after_create(err);
-	err = hca_ah_finish(dev->function, &ah->base, init->ah_attr, err);
+
+	/* On a failed device, libhca hides the error from the MAD layer. */
+	err = hca_ah_finish(dev->function, &ah->base, init_attr->ah_attr, err);
 	if (err) {
 		erdma_pd_hold(ibah->pd, hold);
 		hca_id_free(&dev->ahns, ahn, hold);
@@ -164,20 +211,19 @@ static int erdma_destroy_ah(struct ib_ah *ibah, u32 flags)
 	erdma_pd_hold(ibah->pd, hold);
 	hca_id_free(&dev->ahns, ah->ahn, hold);
 
-	/* A caller that cannot sleep sends nothing to an adapter that is busy or suspect. */
+	/*
+	 * A caller that cannot sleep sends nothing to an adapter that is busy
+	 * or suspect, so the work item has to send the command.
+	 */
 	if ((err == -EBUSY || err == -ENETDOWN) && !hca_failed(dev->function))
-		erdma_orphan_add(dev, erdma_ah_name(ah), true);
+		erdma_ah_defer(dev, erdma_ah_ids(ah), true);
 	return 0;
 }
 
-const struct ib_device_ops erdma_roce_ops = {
-	.add_gid = erdma_add_gid,
+const struct ib_device_ops erdma_ah_ops = {
 	.create_ah = erdma_create_ah,
-	.del_gid = erdma_del_gid,
 	.destroy_ah = erdma_destroy_ah,
-	.get_link_layer = hca_link_layer,
 	.query_ah = hca_query_ah,
-	.query_pkey = hca_query_pkey,
 
 	INIT_RDMA_OBJ_SIZE(ib_ah, erdma_ah, base.ibah),
 };

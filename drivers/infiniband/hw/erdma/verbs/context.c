@@ -1,17 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* User contexts with their doorbell pages. */
+/*
+ * Creates and destroys user contexts, and maps their doorbell pages into the
+ * process.
+ */
 
 #include <linux/capability.h>
 #include <rdma/erdma-abi.h>
-#include <rdma/uverbs_ioctl.h>
 
-#include "verbs.h"
+#include <libhca/verbs.h>
 
+#include "adapter/cmd.h"
+#include "verbs/context.h"
+
+/* A doorbell page that user space may map. */
 struct erdma_db_map {
 	struct rdma_user_mmap_entry entry;
 	unsigned long pfn;
 };
 
+/* Gets the context's doorbell pages, and gives their @offsets in the BAR. */
 static int erdma_db_pages_alloc(struct erdma_dev *dev, struct erdma_ucontext *ctx,
 				u64 offsets[ERDMA_MAPS])
 {
@@ -23,8 +30,10 @@ static int erdma_db_pages_alloc(struct erdma_dev *dev, struct erdma_ucontext *ct
 		offsets[ERDMA_MAP_SQ] = ERDMA_DB_SHARED_SQ;
 		offsets[ERDMA_MAP_RQ] = ERDMA_DB_SHARED_RQ;
 		offsets[ERDMA_MAP_CQ] = ERDMA_DB_SHARED_CQ;
-		/* These pages ring anybody's queues. */
-		return capable(CAP_SYS_RAWIO) ? 0 : -EPERM;
+		/* The shared pages can ring the queues of every other user too. */
+		if (!capable(CAP_SYS_RAWIO))
+			return -EPERM;
+		return 0;
 	}
 
 	err = erdma_cmd(dev, ERDMA_CMD_ALLOC_DB, &req, &reply);
@@ -42,8 +51,9 @@ static int erdma_db_pages_alloc(struct erdma_dev *dev, struct erdma_ucontext *ct
 	return 0;
 }
 
-static int erdma_db_page_offer(struct erdma_dev *dev, struct erdma_ucontext *ctx,
-			       int kind, u64 offset)
+/* Creates the mmap entry for the doorbell page at @offset in the BAR. */
+static int erdma_db_page_insert(struct erdma_dev *dev, struct erdma_ucontext *ctx,
+				int kind, u64 offset)
 {
 	struct erdma_db_map *map;
 	int err;
@@ -59,17 +69,19 @@ static int erdma_db_page_offer(struct erdma_dev *dev, struct erdma_ucontext *ctx
 
 	map->pfn = PHYS_PFN(pci_resource_start(dev->pdev, ERDMA_BAR) + offset);
 	err = rdma_user_mmap_entry_insert(&ctx->ibucontext, &map->entry, PAGE_SIZE);
-	if (err)
+	if (err) {
 		kfree(map);
-	else
-		ctx->maps[kind] = &map->entry;
-	return err;
+		return err;
+	}
+
+	ctx->maps[kind] = &map->entry;
+	return 0;
 }
 
-static void erdma_dealloc_ucontext(struct ib_ucontext *ibctx)
+static void erdma_dealloc_ucontext(struct ib_ucontext *ibucontext)
 {
-	struct erdma_ucontext *ctx = to_erdma_ucontext(ibctx);
-	struct erdma_dev *dev = to_erdma_dev(ibctx->device);
+	struct erdma_ucontext *ctx = to_erdma_ucontext(ibucontext);
+	struct erdma_dev *dev = to_erdma_dev(ibucontext->device);
 	struct erdma_req_db req = {
 		.kinds = cpu_to_le32(ERDMA_DB_ALL_KINDS),
 		.sq_page = cpu_to_le16(ctx->db_pages[ERDMA_MAP_SQ]),
@@ -83,43 +95,51 @@ static void erdma_dealloc_ucontext(struct ib_ucontext *ibctx)
 		erdma_cmd(dev, ERDMA_CMD_FREE_DB, &req, NULL);
 }
 
-static int erdma_alloc_ucontext(struct ib_ucontext *ibctx, struct ib_udata *udata)
+static int erdma_alloc_ucontext(struct ib_ucontext *ibucontext, struct ib_udata *udata)
 {
-	struct erdma_ucontext *ctx = to_erdma_ucontext(ibctx);
-	struct erdma_dev *dev = to_erdma_dev(ibctx->device);
+	struct erdma_ucontext *ctx = to_erdma_ucontext(ibucontext);
+	struct erdma_dev *dev = to_erdma_dev(ibucontext->device);
 	struct erdma_uresp_alloc_ctx resp = { .dev_id = dev->pdev->device };
 	u64 offsets[ERDMA_MAPS];
 	int err;
 
-	erdma_dbpages_init(&ctx->dbpages, ibctx->device);
+	erdma_dbpages_init(&ctx->dbpages, ibucontext->device);
 	err = erdma_db_pages_alloc(dev, ctx, offsets);
 	if (err)
 		return err;
 
-	for (int kind = 0; !err && kind < ERDMA_MAPS; kind++)
-		err = erdma_db_page_offer(dev, ctx, kind, offsets[kind]);
-	if (!err) {
-		resp.sdb = rdma_user_mmap_get_offset(ctx->maps[ERDMA_MAP_SQ]);
-		resp.rdb = rdma_user_mmap_get_offset(ctx->maps[ERDMA_MAP_RQ]);
-		resp.cdb = rdma_user_mmap_get_offset(ctx->maps[ERDMA_MAP_CQ]);
-		err = ib_respond_udata(udata, resp);
+	for (int kind = 0; kind < ERDMA_MAPS; kind++) {
+		err = erdma_db_page_insert(dev, ctx, kind, offsets[kind]);
+		if (err)
+			goto err_free_pages;
 	}
+
+	resp.sdb = rdma_user_mmap_get_offset(ctx->maps[ERDMA_MAP_SQ]);
+	resp.rdb = rdma_user_mmap_get_offset(ctx->maps[ERDMA_MAP_RQ]);
+	resp.cdb = rdma_user_mmap_get_offset(ctx->maps[ERDMA_MAP_CQ]);
+	err = ib_respond_udata(udata, resp);
 	if (err)
-		erdma_dealloc_ucontext(ibctx);
+		goto err_free_pages;
+	return 0;
+
+err_free_pages:
+	erdma_dealloc_ucontext(ibucontext);
 	return err;
 }
 
-static int erdma_mmap(struct ib_ucontext *ibctx, struct vm_area_struct *vma)
+static int erdma_mmap(struct ib_ucontext *ibucontext, struct vm_area_struct *vma)
 {
-	struct rdma_user_mmap_entry *entry = rdma_user_mmap_entry_get(ibctx, vma);
+	struct rdma_user_mmap_entry *entry;
+	struct erdma_db_map *map;
 	int err;
 
+	entry = rdma_user_mmap_entry_get(ibucontext, vma);
 	if (!entry)
 		return -EINVAL;
 
-	err = rdma_user_mmap_io(ibctx, vma,
-				container_of(entry, struct erdma_db_map, entry)->pfn,
-				PAGE_SIZE, pgprot_device(vma->vm_page_prot), entry);
+	map = container_of(entry, struct erdma_db_map, entry);
+	err = rdma_user_mmap_io(ibucontext, vma, map->pfn, PAGE_SIZE,
+				pgprot_device(vma->vm_page_prot), entry);
 	rdma_user_mmap_entry_put(entry);
 	return err;
 }

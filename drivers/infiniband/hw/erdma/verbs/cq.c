@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Creating and destroying completion queues. */
+/* Creates and destroys completion queues. Polling and arming are in datapath/poll.c. */
 
 #include <rdma/erdma-abi.h>
-#include <rdma/uverbs_ioctl.h>
 
-#include "verbs.h"
+#include "adapter/cmd.h"
+#include "adapter/eq.h"
+#include "adapter/queue.h"
+#include "verbs/context.h"
+#include "verbs/cq.h"
 
+/* Frees as much as the CQ has, or leaves it in quarantine if the CQ is held. */
 static void erdma_cq_free(struct erdma_cq *cq)
 {
 	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
@@ -13,10 +17,11 @@ static void erdma_cq_free(struct erdma_cq *cq)
 	erdma_user_queue_free(dev, &cq->user, cq->hold);
 	erdma_queue_free(dev, &cq->q, cq->hold);
 	hca_obj_free(&dev->cqs, cq->obj, cq->hold);
-	erdma_eq_leave(cq->ceq, cq->hold);
-	erdma_eq_leave(&dev->aeq, cq->hold);
+	erdma_eq_unreserve(cq->ceq, cq->hold);
+	erdma_eq_unreserve(&dev->aeq, cq->hold);
 }
 
+/* Checks the attributes, and takes a number and an entry in each event queue. */
 static int erdma_cq_init(struct erdma_cq *cq, const struct ib_cq_init_attr *attr)
 {
 	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
@@ -28,11 +33,11 @@ static int erdma_cq_init(struct erdma_cq *cq, const struct ib_cq_init_attr *attr
 		return -EINVAL;
 
 	cq->ibcq.cqe = roundup_pow_of_two(attr->cqe);
-	hca_cq_init(&cq->soft, &cq->ibcq, dev->journal);
-	if (!erdma_eq_join(&dev->aeq))
+	hca_cq_init(&cq->sw, &cq->ibcq, dev->journal);
+	if (!erdma_eq_reserve(&dev->aeq))
 		return -ENOMEM;
 
-	cq->ceq = erdma_ceq_join(dev, attr->comp_vector);
+	cq->ceq = erdma_ceq_reserve(dev, attr->comp_vector);
 	cq->obj = hca_obj_alloc(&dev->cqs, cq);
 	if (!cq->ceq || !cq->obj) {
 		erdma_cq_free(cq);
@@ -43,8 +48,8 @@ static int erdma_cq_init(struct erdma_cq *cq, const struct ib_cq_init_attr *attr
 	return 0;
 }
 
-static int erdma_cq_start(struct erdma_cq *cq, const struct erdma_ring_map *map,
-			  const struct erdma_ucontext *ctx)
+static int erdma_cq_hw_create(struct erdma_cq *cq, const struct erdma_ring_map *map,
+			      const struct erdma_ucontext *ctx)
 {
 	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
 	u32 eqn = cq->ceq - dev->ceqs + 1;
@@ -73,7 +78,7 @@ static int erdma_cq_start(struct erdma_cq *cq, const struct erdma_ring_map *map,
 	return err;
 }
 
-static int erdma_cq_start_kernel(struct erdma_cq *cq)
+static int erdma_cq_create_kernel(struct erdma_cq *cq)
 {
 	struct erdma_ring_map map;
 	int err;
@@ -86,9 +91,12 @@ static int erdma_cq_start_kernel(struct erdma_cq *cq)
 	erdma_cq_seek(cq, 0);
 	erdma_queue_map(&cq->q, ERDMA_CQ_MAX_SIZE, &map);
 
-	/* Arms must count every event, even a needless one ahead of the reply. */
+	/*
+	 * A doorbell must quote the count of all events, including a spurious
+	 * one that comes before the reply. The CQ is therefore published first.
+	 */
 	hca_obj_publish(cq->obj);
-	err = erdma_cq_start(cq, &map, NULL);
+	err = erdma_cq_hw_create(cq, &map, NULL);
 	if (err)
 		hca_obj_withdraw(cq->obj);
 	return err;
@@ -99,10 +107,6 @@ static int erdma_cq_pin_ring(struct erdma_cq *cq, struct erdma_ucontext *ctx,
 {
 	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
 	size_t size = cq->ibcq.cqe * ERDMA_SLOT_SIZE;
-	struct erdma_uresp_create_cq resp = {
-		.cq_id = cq->obj->id,
-		.num_cqe = cq->ibcq.cqe,
-	};
 	struct erdma_ureq_create_cq req;
 	int err;
 
@@ -112,33 +116,50 @@ static int erdma_cq_pin_ring(struct erdma_cq *cq, struct erdma_ucontext *ctx,
 	if (req.qbuf_len < size)
 		return -EINVAL;
 
-	return erdma_dbrec_pin(&ctx->dbpages, &cq->q.rec, req.db_record_va,
-			     sizeof(__le64)) ?:
-	       erdma_user_queue_pin(dev, &cq->user, req.qbuf_va, size,
-				    IB_ACCESS_LOCAL_WRITE) ?:
-	       erdma_user_queue_map(dev, &cq->user, ERDMA_CQ_MAX_SIZE, 1, map) ?:
-	       ib_respond_udata(udata, resp);
+	err = erdma_dbrec_pin(&ctx->dbpages, &cq->q.rec, req.db_record_va, sizeof(__le64));
+	if (err)
+		return err;
+
+	err = erdma_user_queue_pin(dev, &cq->user, req.qbuf_va, size, IB_ACCESS_LOCAL_WRITE);
+	if (err)
+		return err;
+
+	return erdma_user_queue_map(dev, &cq->user, ERDMA_CQ_MAX_SIZE, 1, map);
 }
 
-static int erdma_cq_start_user(struct erdma_cq *cq, struct ib_udata *udata)
+static int erdma_cq_create_user(struct erdma_cq *cq, struct ib_udata *udata)
 {
 	struct erdma_ucontext *ctx = erdma_udata_context(udata);
+	struct erdma_uresp_create_cq resp = {
+		.cq_id = cq->obj->id,
+		.num_cqe = cq->ibcq.cqe,
+	};
 	struct erdma_ring_map map;
 	int err;
 
-	err = erdma_cq_pin_ring(cq, ctx, udata, &map) ?:
-	      erdma_cq_start(cq, &map, ctx);
+	err = erdma_cq_pin_ring(cq, ctx, udata, &map);
+	if (err)
+		return err;
 
-	/* No sooner: uverbs does not take back the events of a CQ that fails. */
-	if (!err)
-		hca_obj_publish(cq->obj);
-	return err;
+	err = ib_respond_udata(udata, resp);
+	if (err)
+		return err;
+
+	err = erdma_cq_hw_create(cq, &map, ctx);
+	if (err)
+		return err;
+
+	/*
+	 * The CQ is published last, because uverbs does not take back the
+	 * events of a CQ whose creation fails.
+	 */
+	hca_obj_publish(cq->obj);
+	return 0;
 }
 
 static int erdma_create_cq(struct ib_cq *ibcq, const struct ib_cq_init_attr *attr,
 			   struct uverbs_attr_bundle *attrs)
 {
-	struct ib_udata *udata = attrs ? &attrs->driver_udata : NULL;
 	struct erdma_cq *cq = to_erdma_cq(ibcq);
 	int err;
 
@@ -146,26 +167,37 @@ static int erdma_create_cq(struct ib_cq *ibcq, const struct ib_cq_init_attr *att
 	if (err)
 		return err;
 
-	err = udata ? erdma_cq_start_user(cq, udata) : erdma_cq_start_kernel(cq);
+	if (attrs)
+		err = erdma_cq_create_user(cq, &attrs->driver_udata);
+	else
+		err = erdma_cq_create_kernel(cq);
 	if (err)
 		erdma_cq_free(cq);
 	return err;
 }
 
+/* Once this returns, the CQ's handlers are not called again. */
 static int erdma_pre_destroy_cq(struct ib_cq *ibcq)
 {
 	struct erdma_cq *cq = to_erdma_cq(ibcq);
 
 	hca_obj_withdraw(cq->obj);
-	hca_cq_exit(&cq->soft);
+	hca_cq_exit(&cq->sw);
 	return 0;
 }
 
+/*
+ * If the firmware does not confirm that the CQ is gone, its memory stays in
+ * quarantine until the adapter is fenced, and its number is not used again.
+ */
 static void erdma_post_destroy_cq(struct ib_cq *ibcq)
 {
 	struct erdma_cq *cq = to_erdma_cq(ibcq);
 
-	/* A CQ stays for as long as a QP that completes on it may. */
+	/*
+	 * A held QP may still complete on this CQ, so then the firmware must
+	 * keep it.
+	 */
 	if (!cq->hold)
 		cq->hold = erdma_destroy(to_erdma_dev(ibcq->device), ERDMA_CMD_DESTROY_CQ,
 					 cq->obj->id);

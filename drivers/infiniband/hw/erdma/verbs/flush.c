@@ -1,147 +1,163 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* What becomes of a kernel QP's requests when it, or the adapter, stops. */
+/*
+ * Makes sure that every request of a kernel QP completes after the QP, or the
+ * whole adapter, has stopped. A running adapter flushes the requests when a
+ * command tells it to. For an adapter that has failed, libhca makes the
+ * completions in software.
+ */
 
-#include "iwarp/cm.h"
-#include "verbs.h"
+#include "adapter/cmd.h"
+#include "verbs/cq.h"
+#include "verbs/flush.h"
 
-static void erdma_wq_set_gate(struct erdma_wq *wq, enum erdma_gate gate)
+/*
+ * A failed adapter does not come back to this device, so the software flush is
+ * final.
+ */
+static void erdma_wq_set_post_mode(struct erdma_wq *wq, enum erdma_post_mode mode)
 {
 	guard(spinlock_irqsave)(&wq->lock);
 
-	if (wq->gate != ERDMA_GATE_DEAD)
-		WRITE_ONCE(wq->gate, gate);
+	if (wq->mode != ERDMA_POST_SW_FLUSH)
+		WRITE_ONCE(wq->mode, mode);
 }
 
-/* Makes posting follow the QP's new state. */
-void erdma_qp_set_gates(struct erdma_qp *qp, enum ib_qp_state state)
+/**
+ * erdma_qp_set_post_modes() - make posting follow a QP's new state
+ * @qp: the QP; nothing is done for a user's
+ * @state: the new state
+ *
+ * Sends are rejected before RTS. Receives are rejected only in RoCE's RESET
+ * state, because an iWARP consumer posts them before it connects. Entering the
+ * error state also starts the flush of what is outstanding.
+ *
+ * Context: The caller holds the QP's modify_lock, or is creating the QP. Takes
+ * and releases the locks of its work queues.
+ */
+void erdma_qp_set_post_modes(struct erdma_qp *qp, enum ib_qp_state state)
 {
-	enum erdma_gate sq = ERDMA_GATE_OPEN, rq = ERDMA_GATE_OPEN;
+	enum erdma_post_mode sq = ERDMA_POST_NORMAL, rq = ERDMA_POST_NORMAL;
 
 	if (qp->user)
 		return;
 
 	if (state == IB_QPS_ERR) {
-		sq = ERDMA_GATE_FLUSH;
-		rq = ERDMA_GATE_FLUSH;
+		sq = ERDMA_POST_HW_FLUSH;
+		rq = ERDMA_POST_HW_FLUSH;
 	} else if (state < IB_QPS_RTS) {
-		sq = ERDMA_GATE_CLOSED;
+		sq = ERDMA_POST_REJECT;
 		if (state == IB_QPS_RESET && to_erdma_dev(qp->ibqp.device)->roce)
-			rq = ERDMA_GATE_CLOSED;
+			rq = ERDMA_POST_REJECT;
 	}
-	erdma_wq_set_gate(&qp->wq[ERDMA_SQ], sq);
-	erdma_wq_set_gate(&qp->wq[ERDMA_RQ], rq);
+	erdma_wq_set_post_mode(&qp->wq[ERDMA_SQ], sq);
+	erdma_wq_set_post_mode(&qp->wq[ERDMA_RQ], rq);
 
-	if (state == IB_QPS_ERR && !qp->dying)
-		queue_work(hca_wq, &qp->flush);
+	if (state == IB_QPS_ERR && !qp->destroying)
+		queue_work(hca_wq, &qp->error_work);
 }
 
-/* Keeps a QP from ringing the doorbells of a failed adapter. */
-void erdma_qp_mute(void *item)
+/**
+ * erdma_qp_disable_doorbells() - keep a QP from ringing the doorbells of a failed adapter
+ * @item: the struct erdma_qp, as hca_objtable_for_each() passes it
+ *
+ * Context: Any context. Takes and releases the locks of the QP's work queues.
+ */
+void erdma_qp_disable_doorbells(void *item)
 {
 	struct erdma_qp *qp = item;
 
 	for (int i = 0; i < ERDMA_QUEUES; i++)
-		erdma_wq_set_gate(&qp->wq[i], ERDMA_GATE_DEAD);
+		erdma_wq_set_post_mode(&qp->wq[i], ERDMA_POST_SW_FLUSH);
 }
 
-/* For a QP that the adapter no longer runs. */
+/**
+ * erdma_qp_flush_in_software() - complete a kernel QP's requests with a flush error
+ * @item: the struct erdma_qp, as hca_objtable_for_each() passes it
+ *
+ * The adapter must have stopped the QP, because the completions give the
+ * buffers back to the consumer.
+ *
+ * Context: Any context. Takes and releases the locks of the QP's CQs.
+ */
 void erdma_qp_flush_in_software(void *item)
 {
 	struct erdma_qp *qp = item;
 
-	for (int i = 0; !qp->user && i < ERDMA_QUEUES; i++) {
+	if (qp->user)
+		return;
+
+	for (int i = 0; i < ERDMA_QUEUES; i++) {
 		struct erdma_wq *wq = &qp->wq[i];
 
-		guard(spinlock_irqsave)(&wq->cq->soft.lock);
+		guard(spinlock_irqsave)(&wq->cq->sw.lock);
 
-		hca_wrlog_flush(&wq->log, &wq->cq->soft);
+		hca_wrlog_flush(&wq->log, &wq->cq->sw);
 	}
 }
 
-/* For an empty QP that a failure of the adapter may just have passed by. */
-void erdma_qp_catch_up(struct erdma_qp *qp)
+/**
+ * erdma_qp_flush_if_dev_stopped() - apply a stop of the device that has missed a QP
+ * @qp: a QP without requests, which has just been published or reset
+ *
+ * Stopping the device switches every QP in its table to the software flush.
+ * That can miss a QP that is being created, and resetting a QP takes it off its
+ * CQs' lists of queues to flush.
+ *
+ * Context: Any context. Takes and releases the locks of the QP's work queues
+ * and CQs.
+ */
+void erdma_qp_flush_if_dev_stopped(struct erdma_qp *qp)
 {
-	/* Either erdma_dev_stop() finds the QP as it now is, or we see the flag. */
+	/* Either erdma_dev_stop() sees the QP as it is here, or we see its flag. */
 	smp_mb();
-	if (!READ_ONCE(to_erdma_dev(qp->ibqp.device)->muted))
+	if (!READ_ONCE(to_erdma_dev(qp->ibqp.device)->doorbells_off))
 		return;
 
-	erdma_qp_mute(qp);
+	erdma_qp_disable_doorbells(qp);
 	erdma_qp_flush_in_software(qp);
 }
 
-/* The adapter leaves what is posted to a stopped QP on the ring until told. */
-static void erdma_qp_reflush(struct erdma_qp *qp)
+/**
+ * erdma_qp_reflush() - have the adapter flush all that is posted to a stopped QP
+ * @qp: a kernel QP in the error state
+ *
+ * The adapter leaves such requests on the rings until a command tells it the
+ * producer indices. If a running adapter refuses, software flushes them.
+ *
+ * Context: Process context. May sleep. The caller holds the QP's modify_lock.
+ */
+void erdma_qp_reflush(struct erdma_qp *qp)
 {
 	struct erdma_req_reflush req = { .qpn = cpu_to_le32(qp->ibqp.qp_num) };
 	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
+	int err;
+
+	lockdep_assert_held(&qp->modify_lock);
 
 	for (int i = 0; i < ERDMA_QUEUES; i++) {
 		guard(spinlock_irqsave)(&qp->wq[i].lock);
 
 		req.prod[i] = cpu_to_le32(qp->wq[i].q.ring.prod & U16_MAX);
 	}
-	if (erdma_cmd(dev, ERDMA_CMD_REFLUSH, &req, NULL) && !hca_failed(dev->function))
+
+	err = erdma_cmd(dev, ERDMA_CMD_REFLUSH, &req, NULL);
+	if (err && !hca_failed(dev->function))
 		erdma_qp_flush_in_software(qp);
 }
 
-static void erdma_qp_report_fatal(struct erdma_qp *qp)
+/**
+ * erdma_qp_flush_posted() - start the flush of requests just posted to a stopped QP
+ * @qp: the QP
+ * @wq: the work queue, whose mode is ERDMA_POST_HW_FLUSH or ERDMA_POST_SW_FLUSH
+ *
+ * Context: Any context. The caller holds the lock of @wq.
+ */
+void erdma_qp_flush_posted(struct erdma_qp *qp, struct erdma_wq *wq)
 {
-	erdma_qp_report_error(qp);
-	hca_qp_event(&qp->ibqp, IB_EVENT_QP_FATAL);
-}
+	lockdep_assert_held(&wq->lock);
 
-/* An event has named the QP. Context: any. */
-void erdma_qp_report_event(struct erdma_qp *qp)
-{
-	if (qp->ibqp.qp_type == IB_QPT_RC) {
-		erdma_qp_report_fatal(qp);
-		return;
-	}
-
-	/* A datagram QP outlives a bad datagram, so the adapter has to be asked. */
-	atomic_set(&qp->named, true);
-	queue_work(hca_wq, &qp->flush);
-}
-
-void erdma_qp_flush_work(struct work_struct *work)
-{
-	struct erdma_qp *qp = container_of(work, struct erdma_qp, flush);
-
-	if (atomic_xchg(&qp->named, false) && erdma_qp_has_stopped(qp))
-		erdma_qp_report_fatal(qp);
-	if (qp->user)
-		return;
-
-	scoped_guard(mutex, &qp->lock) {
-		if (qp->dying)
-			return;
-		if (qp->attr.qp_state == IB_QPS_ERR) {
-			erdma_qp_reflush(qp);
-			return;
-		}
-		if (!READ_ONCE(qp->broken) || qp->attr.qp_state == IB_QPS_RESET)
-			return;
-		erdma_qp_stop(qp);
-	}
-	erdma_cm_drop(qp);
-}
-
-/* The adapter has stopped the QP by itself. Context: any. */
-void erdma_qp_report_error(struct erdma_qp *qp)
-{
-	if (qp->user || READ_ONCE(qp->wq[ERDMA_RQ].gate) != ERDMA_GATE_OPEN)
-		return;
-
-	WRITE_ONCE(qp->broken, true);
-	queue_work(hca_wq, &qp->flush);
-}
-
-/* Sees to it that requests posted through a gate that is not open complete. */
-void erdma_qp_posted_late(struct erdma_qp *qp, struct erdma_wq *wq)
-{
-	if (wq->gate == ERDMA_GATE_DEAD)
-		hca_cq_notify(&wq->cq->soft);
+	if (wq->mode == ERDMA_POST_SW_FLUSH)
+		hca_cq_notify(&wq->cq->sw);
 	else
-		queue_work(hca_wq, &qp->flush);
+		queue_work(hca_wq, &qp->error_work);
 }

@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The adapter's GID table, whose indices are those of ib_core's. */
+/* Copies ib_core's GID table into the adapter's, which uses the same indices. */
 
-#include "verbs.h"
+#include "adapter/cmd.h"
+#include "erdma.h"
+#include "verbs/gid.h"
 
-/* An entry that the firmware has refused to delete is tried again at the next change. */
+/*
+ * Deletes the entries that are marked as stale. One that the firmware refuses
+ * to delete stays marked, and is tried again at the next change of the table.
+ */
 static void erdma_gids_delete_stale(struct erdma_dev *dev)
 {
 	unsigned int index;
@@ -13,13 +18,15 @@ static void erdma_gids_delete_stale(struct erdma_dev *dev)
 			.entry = cpu_to_le32(FIELD_PREP(ERDMA_GID_INDEX, index) |
 					     ERDMA_GID_DELETE),
 		};
+		int err;
 
-		if (!erdma_cmd(dev, ERDMA_CMD_SET_GID, &req, NULL))
+		err = erdma_cmd(dev, ERDMA_CMD_SET_GID, &req, NULL);
+		if (!err)
 			__clear_bit(index, dev->stale_gids);
 	}
 }
 
-int erdma_add_gid(const struct ib_gid_attr *attr, void **context)
+static int erdma_add_gid(const struct ib_gid_attr *attr, void **context)
 {
 	struct erdma_dev *dev = to_erdma_dev(attr->device);
 	struct erdma_req_set_gid req = {
@@ -33,13 +40,15 @@ int erdma_add_gid(const struct ib_gid_attr *attr, void **context)
 
 	memcpy(req.gid, attr->gid.raw, sizeof(req.gid));
 	err = erdma_cmd(dev, ERDMA_CMD_SET_GID, &req, NULL);
-	if (!err)
-		__clear_bit(attr->index, dev->stale_gids);
-	return err;
+	if (err)
+		return err;
+
+	__clear_bit(attr->index, dev->stale_gids);
+	return 0;
 }
 
-/* ib_core forgets the GID whatever this returns. */
-int erdma_del_gid(const struct ib_gid_attr *attr, void **context)
+/* ib_core drops the GID whatever this returns, so an error would help nobody. */
+static int erdma_del_gid(const struct ib_gid_attr *attr, void **context)
 {
 	struct erdma_dev *dev = to_erdma_dev(attr->device);
 
@@ -47,3 +56,8 @@ int erdma_del_gid(const struct ib_gid_attr *attr, void **context)
 	erdma_gids_delete_stale(dev);
 	return 0;
 }
+
+const struct ib_device_ops erdma_gid_ops = {
+	.add_gid = erdma_add_gid,
+	.del_gid = erdma_del_gid,
+};

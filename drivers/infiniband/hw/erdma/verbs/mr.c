@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Memory regions. */
+/*
+ * Registers memory regions: the DMA MR, user and dma-buf MRs, and MRs for fast
+ * registration.
+ */
 
-#include "verbs.h"
+#include "adapter/cmd.h"
+#include "verbs/mr.h"
+#include "verbs/pd.h"
 
 /* A key is an MR's number, above a byte that its consumer may change. */
 #define ERDMA_KEY_TAG		GENMASK(7, 0)
@@ -12,13 +17,14 @@ static const struct hca_table_format erdma_deep_table = {
 	.max_levels = 3,
 };
 
+/* Commands have the two parts of a key in the opposite order. */
 static u32 erdma_mr_id(u32 key)
 {
 	return FIELD_PREP(ERDMA_MR_INDEX, FIELD_GET(ERDMA_KEY_INDEX, key)) |
 	       FIELD_PREP(ERDMA_MR_TAG, FIELD_GET(ERDMA_KEY_TAG, key));
 }
 
-/* Frees all but @mr itself. */
+/* Frees the MR's number and memory, or leaves them in quarantine. @mr itself stays. */
 static void erdma_mr_release(struct ib_pd *pd, struct erdma_mr *mr, hca_hold_t hold)
 {
 	struct erdma_dev *dev = to_erdma_dev(pd->device);
@@ -31,12 +37,14 @@ static void erdma_mr_release(struct ib_pd *pd, struct erdma_mr *mr, hca_hold_t h
 	hca_region_free(dev->function, &mr->region, hold);
 }
 
-static int erdma_mr_create(struct ib_pd *pd, struct erdma_mr *mr, u32 kind,
-			   int access, struct erdma_req_reg_mr *req)
+/* Gives the MR a key, completes @req and sends it. */
+static int erdma_mr_hw_create(struct ib_pd *pd, struct erdma_mr *mr, u32 kind,
+			      int access, struct erdma_req_reg_mr *req)
 {
 	struct erdma_dev *dev = to_erdma_dev(pd->device);
-	int index = hca_id_alloc(&dev->mrns, GFP_KERNEL);
+	int index;
 
+	index = hca_id_alloc(&dev->mrns, GFP_KERNEL);
 	if (index < 0)
 		return index;
 
@@ -49,32 +57,36 @@ static int erdma_mr_create(struct ib_pd *pd, struct erdma_mr *mr, u32 kind,
 	return erdma_cmd(dev, ERDMA_CMD_REG_MR, req, NULL);
 }
 
-static struct ib_mr *erdma_mr_result(struct ib_pd *pd, struct erdma_mr *mr, int err)
+/* Frees an MR whose creation has failed with @err. */
+static void erdma_mr_free_failed(struct ib_pd *pd, struct erdma_mr *mr, int err)
 {
-	if (!err)
-		return &mr->ibmr;
-
 	erdma_mr_release(pd, mr, hca_hold_after_create(err));
 	kfree(mr);
-	return ERR_PTR(err);
 }
 
 static struct ib_mr *erdma_get_dma_mr(struct ib_pd *pd, int access)
 {
-	/* With no pages, the page size is all ones. */
+	/* An MR without pages has all ones in the field for the page size. */
 	struct erdma_req_reg_mr req = { .layout = cpu_to_le32(ERDMA_MR_PAGE_SHIFT) };
-	struct erdma_mr *mr = kzalloc_obj(*mr);
+	struct erdma_mr *mr;
+	int err;
 
+	mr = kzalloc_obj(*mr);
 	if (!mr)
 		return ERR_PTR(-ENOMEM);
 
-	return erdma_mr_result(pd, mr, erdma_mr_create(pd, mr, ERDMA_MR_KIND_DMA,
-						       access, &req));
+	err = erdma_mr_hw_create(pd, mr, ERDMA_MR_KIND_DMA, access, &req);
+	if (err) {
+		erdma_mr_free_failed(pd, mr, err);
+		return ERR_PTR(err);
+	}
+	return &mr->ibmr;
 }
 
 /*
- * A length above 32 bits needs a table of two levels or more, so the pages of
- * such an MR must be too many for one node.
+ * Returns the page sizes that an MR of this length may use. A length above 32
+ * bits needs a table of two levels or more, so the pages of such an MR must be
+ * too many for one node.
  */
 static unsigned long erdma_mr_page_sizes(u64 length)
 {
@@ -85,6 +97,7 @@ static unsigned long erdma_mr_page_sizes(u64 length)
 	return ERDMA_MR_PAGE_SIZES & GENMASK(ilog2(largest), 0);
 }
 
+/* Puts a user MR's pages into @req, through a page table if they do not fit. */
 static int erdma_mr_describe(struct erdma_dev *dev, struct erdma_mr *mr,
 			     struct erdma_req_reg_mr *req)
 {
@@ -129,14 +142,15 @@ static int erdma_mr_describe(struct erdma_dev *dev, struct erdma_mr *mr,
 	return 0;
 }
 
-/* Takes @region over, also if it fails. */
+/* Creates an MR that owns @region. If that fails, @region is freed. */
 static struct ib_mr *erdma_reg_region(struct ib_pd *pd, struct hca_region *region)
 {
 	struct erdma_dev *dev = to_erdma_dev(pd->device);
-	struct erdma_mr *mr = kzalloc_obj(*mr);
 	struct erdma_req_reg_mr req = {};
+	struct erdma_mr *mr;
 	int err;
 
+	mr = kzalloc_obj(*mr);
 	if (!mr) {
 		hca_region_free(dev->function, region, HCA_RELEASED);
 		return ERR_PTR(-ENOMEM);
@@ -145,9 +159,18 @@ static struct ib_mr *erdma_reg_region(struct ib_pd *pd, struct hca_region *regio
 	mr->region = *region;
 	mr->ibmr.iova = region->umem->iova;
 	mr->ibmr.length = region->umem->length;
-	err = erdma_mr_describe(dev, mr, &req) ?:
-	      erdma_mr_create(pd, mr, ERDMA_MR_KIND_USER, region->access, &req);
-	return erdma_mr_result(pd, mr, err);
+	err = erdma_mr_describe(dev, mr, &req);
+	if (err)
+		goto err_free_mr;
+
+	err = erdma_mr_hw_create(pd, mr, ERDMA_MR_KIND_USER, region->access, &req);
+	if (err)
+		goto err_free_mr;
+	return &mr->ibmr;
+
+err_free_mr:
+	erdma_mr_free_failed(pd, mr, err);
+	return ERR_PTR(err);
 }
 
 static struct ib_mr *erdma_reg_user_mr(struct ib_pd *pd, u64 start, u64 length,
@@ -155,9 +178,13 @@ static struct ib_mr *erdma_reg_user_mr(struct ib_pd *pd, u64 start, u64 length,
 				       struct ib_udata *udata)
 {
 	struct hca_region region;
-	int err = hca_region_pin(&region, pd->device, start, length, iova, access, dmah);
+	int err;
 
-	return err ? ERR_PTR(err) : erdma_reg_region(pd, &region);
+	err = hca_region_pin(&region, pd->device, start, length, iova, access, dmah);
+	if (err)
+		return ERR_PTR(err);
+
+	return erdma_reg_region(pd, &region);
 }
 
 static struct ib_mr *erdma_reg_dmabuf_mr(struct ib_pd *pd, u64 offset, u64 length,
@@ -166,26 +193,36 @@ static struct ib_mr *erdma_reg_dmabuf_mr(struct ib_pd *pd, u64 offset, u64 lengt
 					 struct uverbs_attr_bundle *attrs)
 {
 	struct hca_region region;
-	int err = hca_region_import(&region, pd->device, offset, length, iova, fd,
-				    access, dmah);
+	int err;
 
-	return err ? ERR_PTR(err) : erdma_reg_region(pd, &region);
+	err = hca_region_import(&region, pd->device, offset, length, iova, fd,
+				access, dmah);
+	if (err)
+		return ERR_PTR(err);
+
+	return erdma_reg_region(pd, &region);
 }
 
-static int erdma_mr_revoke(struct ib_pd *pd, struct ib_mr *ibmr)
+static int erdma_mr_hw_destroy(struct ib_pd *pd, struct ib_mr *ibmr)
 {
 	return erdma_cmd_word(to_erdma_dev(pd->device), ERDMA_CMD_DEREG_MR,
 			      erdma_mr_id(ibmr->lkey), NULL);
 }
 
-/* Ends an MR in the adapter, and frees all but @ibmr itself. */
+/* Destroys an MR in the adapter, and frees all but @ibmr itself. */
 static void erdma_mr_destroy(struct ib_pd *pd, struct ib_mr *ibmr)
 {
-	int err = erdma_mr_revoke(pd, ibmr);
+	int err;
 
+	err = erdma_mr_hw_destroy(pd, ibmr);
 	erdma_mr_release(pd, to_erdma_mr(ibmr), hca_hold_after_destroy(err));
 }
 
+/*
+ * The adapter cannot change an MR, so a new one is registered and the old one
+ * destroyed. ib_core then calls erdma_dereg_mr() on what is left of the old
+ * one.
+ */
 static struct ib_mr *erdma_rereg_user_mr(struct ib_mr *ibmr, int flags, u64 start,
 					 u64 length, u64 iova, int access,
 					 struct ib_pd *pd, struct ib_udata *udata)
@@ -196,12 +233,18 @@ static struct ib_mr *erdma_rereg_user_mr(struct ib_mr *ibmr, int flags, u64 star
 	int err;
 
 	err = hca_region_derive(&region, &old->region, flags, start, length, iova, access);
-	new = err ? ERR_PTR(err) : erdma_reg_region(pd, &region);
+	if (err)
+		return ERR_PTR(err);
+
+	new = erdma_reg_region(pd, &region);
 	if (IS_ERR(new))
 		return new;
 
-	/* While the old key is known to work, its rights have not been taken away. */
-	err = erdma_mr_revoke(ibmr->pd, ibmr);
+	/*
+	 * If the firmware refuses, the old key keeps all its rights, so the
+	 * verb must fail.
+	 */
+	err = erdma_mr_hw_destroy(ibmr->pd, ibmr);
 	if (hca_cmd_refused(err)) {
 		erdma_mr_destroy(pd, new);
 		kfree(to_erdma_mr(new));
@@ -214,53 +257,63 @@ static struct ib_mr *erdma_rereg_user_mr(struct ib_mr *ibmr, int flags, u64 star
 }
 
 /*
- * The page size is fixed here, before the consumer has named one, so it is the
- * smallest; a page of the host's may take several entries.
+ * The command fixes the page size before the consumer has named one, so it is
+ * the adapter's smallest. One page of the host's may then take several entries.
  */
-static struct ib_mr *erdma_alloc_mr(struct ib_pd *pd, enum ib_mr_type type,
-				    u32 max_pages)
+static struct ib_mr *erdma_alloc_mr(struct ib_pd *pd, enum ib_mr_type mr_type,
+				    u32 max_num_sg)
 {
 	struct erdma_dev *dev = to_erdma_dev(pd->device);
 	struct erdma_req_reg_mr req = {};
 	struct erdma_mr *mr;
 	int err;
 
-	if (type != IB_MR_TYPE_MEM_REG)
+	if (mr_type != IB_MR_TYPE_MEM_REG)
 		return ERR_PTR(-EOPNOTSUPP);
-	if (!max_pages || max_pages > ERDMA_MAX_FAST_PAGES)
+	if (!max_num_sg || max_num_sg > ERDMA_MAX_FAST_PAGES)
 		return ERR_PTR(-EINVAL);
 
 	mr = kzalloc_obj(*mr);
 	if (!mr)
 		return ERR_PTR(-ENOMEM);
 
-	mr->room = max_pages * (PAGE_SIZE / ERDMA_PAGE_SIZE);
-	err = hca_table_alloc_flat(dev->function, &mr->table, mr->room);
+	mr->max_pages = max_num_sg * (PAGE_SIZE / ERDMA_PAGE_SIZE);
+	err = hca_table_alloc_flat(dev->function, &mr->table, mr->max_pages);
 	if (err)
-		return erdma_mr_result(pd, mr, err);
+		goto err_free_mr;
 
 	req.table = cpu_to_le64(mr->table.root.dma);
-	req.layout = cpu_to_le32(FIELD_PREP(ERDMA_MR_PAGES, mr->room) |
+	req.layout = cpu_to_le32(FIELD_PREP(ERDMA_MR_PAGES, mr->max_pages) |
 				 FIELD_PREP(ERDMA_MR_LEVELS, 1) |
 				 FIELD_PREP(ERDMA_MR_PAGE_SHIFT, ERDMA_PAGE_SHIFT));
-	err = erdma_mr_create(pd, mr, ERDMA_MR_KIND_FAST,
-			      IB_ACCESS_LOCAL_WRITE | IB_ACCESS_REMOTE_READ |
-			      IB_ACCESS_REMOTE_WRITE, &req);
-	return erdma_mr_result(pd, mr, err);
+	err = erdma_mr_hw_create(pd, mr, ERDMA_MR_KIND_FAST,
+				 IB_ACCESS_LOCAL_WRITE | IB_ACCESS_REMOTE_READ |
+				 IB_ACCESS_REMOTE_WRITE, &req);
+	if (err)
+		goto err_free_mr;
+	return &mr->ibmr;
+
+err_free_mr:
+	erdma_mr_free_failed(pd, mr, err);
+	return ERR_PTR(err);
 }
 
-static int erdma_map_mr_sg(struct ib_mr *ibmr, struct scatterlist *sg, int nents,
+static int erdma_map_mr_sg(struct ib_mr *ibmr, struct scatterlist *sg, int sg_nents,
 			   unsigned int *sg_offset)
 {
 	struct erdma_mr *mr = to_erdma_mr(ibmr);
 
-	if (unlikely(!mr->room || ibmr->page_size < ERDMA_PAGE_SIZE))
+	if (unlikely(!mr->max_pages || ibmr->page_size < ERDMA_PAGE_SIZE))
 		return -EINVAL;
 
 	ibmr->page_size = ERDMA_PAGE_SIZE;
-	return hca_table_map_sg(&mr->table, mr->room, 0, ibmr, sg, nents, sg_offset);
+	return hca_table_map_sg(&mr->table, mr->max_pages, 0, ibmr, sg, sg_nents, sg_offset);
 }
 
+/*
+ * This cannot fail. If the firmware does not confirm that the MR is gone, its
+ * pages stay pinned until the adapter is fenced, and its key is not used again.
+ */
 static int erdma_dereg_mr(struct ib_mr *ibmr, struct ib_udata *udata)
 {
 	struct erdma_mr *mr = to_erdma_mr(ibmr);

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Protection domains, which the adapter knows only as numbers in other objects. */
+/*
+ * Allocates protection domains. The adapter knows a PD only as a number in
+ * other objects, so no command is needed.
+ */
 
-#include "verbs.h"
+#include "verbs/pd.h"
 
 static int erdma_alloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
 {
@@ -32,7 +35,16 @@ static int erdma_dealloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
 	return 0;
 }
 
-/* An object that the adapter may still have must not pass to the PD's next owner. */
+/**
+ * erdma_pd_hold() - pass the adapter's hold on a freed object on to its PD
+ * @ibpd: the object's PD
+ * @hold: the adapter's hold on the object
+ *
+ * The number of a held PD is never used again. Otherwise its next owner would
+ * share a protection domain with an object that the adapter may still have.
+ *
+ * Context: Any context.
+ */
 void erdma_pd_hold(struct ib_pd *ibpd, hca_hold_t hold)
 {
 	if (unlikely(hold))

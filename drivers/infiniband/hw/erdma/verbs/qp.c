@@ -1,22 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Creating and destroying queue pairs. */
+/* Creates and destroys queue pairs. Their changes of state are in qp_modify.c. */
 
 #include <rdma/erdma-abi.h>
-#include <rdma/uverbs_ioctl.h>
 
-#include "iwarp/cm.h"
-#include "verbs.h"
+#include <libhca/gsi.h>
+
+#include "adapter/cmd.h"
+#include "adapter/eq.h"
+#include "adapter/queue.h"
+#include "verbs/context.h"
+#include "verbs/cq.h"
+#include "verbs/cq_purge.h"
+#include "verbs/flush.h"
+#include "verbs/pd.h"
+#include "verbs/qp.h"
+#include "verbs/qp_error.h"
+#include "verbs/qp_modify.h"
 
 #define ERDMA_MAX_INLINE	(ERDMA_MAX_SEND_SGES * sizeof(struct erdma_sge))
 
-static int erdma_qp_check(struct erdma_dev *dev, const struct ib_qp_init_attr *attr)
+static int erdma_qp_check(struct erdma_dev *dev, const struct ib_qp_init_attr *init_attr)
 {
-	const struct ib_qp_cap *cap = &attr->cap;
-	bool datagram = attr->qp_type == IB_QPT_UD || attr->qp_type == IB_QPT_GSI;
+	const struct ib_qp_cap *cap = &init_attr->cap;
+	bool datagram = init_attr->qp_type == IB_QPT_UD || init_attr->qp_type == IB_QPT_GSI;
 
-	if (attr->qp_type != IB_QPT_RC && !(datagram && dev->roce))
+	if (init_attr->qp_type != IB_QPT_RC && !(datagram && dev->roce))
 		return -EOPNOTSUPP;
-	if (attr->create_flags || attr->srq || !attr->send_cq || !attr->recv_cq)
+	if (init_attr->create_flags || init_attr->srq ||
+	    !init_attr->send_cq || !init_attr->recv_cq)
 		return -EOPNOTSUPP;
 
 	if (!cap->max_send_wr || cap->max_send_wr > dev->caps.max_wrs ||
@@ -28,8 +39,10 @@ static int erdma_qp_check(struct erdma_dev *dev, const struct ib_qp_init_attr *a
 }
 
 /*
- * The SQ holds max_send_wr of the largest send that the QP allows. The user
- * provider always allows the largest that there is.
+ * Works out the QP's limits and the depths of its rings. The SQ has room for
+ * max_send_wr sends of the largest size that the QP allows. The user provider
+ * sizes its ring for the largest send that the adapter has, so a user's QP must
+ * too.
  */
 static void erdma_qp_size(struct erdma_qp *qp, const struct ib_qp_cap *want,
 			  bool user)
@@ -38,7 +51,10 @@ static void erdma_qp_size(struct erdma_qp *qp, const struct ib_qp_cap *want,
 			    want->max_inline_data);
 	u32 slots, depth;
 
-	payload = user ? ERDMA_MAX_INLINE : ALIGN(max(payload, 1U), ERDMA_SLOT_SIZE);
+	if (user)
+		payload = ERDMA_MAX_INLINE;
+	else
+		payload = ALIGN(max(payload, 1U), ERDMA_SLOT_SIZE);
 	slots = 1 + payload / ERDMA_SLOT_SIZE;
 	depth = roundup_pow_of_two(max_t(u32, want->max_send_wr * slots,
 					 ERDMA_MAX_SEND_SLOTS));
@@ -56,61 +72,72 @@ static void erdma_qp_size(struct erdma_qp *qp, const struct ib_qp_cap *want,
 	hca_ring_init(&qp->wq[ERDMA_RQ].q.ring, qp->cap.max_recv_wr);
 }
 
-static int erdma_qp_init(struct erdma_qp *qp, const struct ib_qp_init_attr *attr,
+/* Takes a number and an entry in the AEQ. It leaves nothing behind if it fails. */
+static int erdma_qp_init(struct erdma_qp *qp, const struct ib_qp_init_attr *init_attr,
 			 bool user)
 {
 	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
 
-	if (!erdma_eq_join(&dev->aeq))
+	if (!erdma_eq_reserve(&dev->aeq))
 		return -ENOMEM;
 
-	if (attr->qp_type == IB_QPT_GSI)
+	if (init_attr->qp_type == IB_QPT_GSI)
 		qp->obj = hca_obj_alloc_at(&dev->qps, qp, 1);
 	else
 		qp->obj = hca_obj_alloc(&dev->qps, qp);
 	if (!qp->obj) {
-		erdma_eq_leave(&dev->aeq, HCA_RELEASED);
+		erdma_eq_unreserve(&dev->aeq, HCA_RELEASED);
 		return -ENOMEM;
 	}
 
 	qp->ibqp.qp_num = qp->obj->id;
 	qp->sqe_hdr = FIELD_PREP(ERDMA_SQE_QPN, qp->obj->id);
-	if (attr->sq_sig_type == IB_SIGNAL_ALL_WR)
+	if (init_attr->sq_sig_type == IB_SIGNAL_ALL_WR)
 		qp->sqe_hdr |= ERDMA_SQE_SIGNALLED;
 	qp->user = user;
 	qp->attr.port_num = 1;
-	mutex_init(&qp->lock);
-	INIT_WORK(&qp->flush, erdma_qp_flush_work);
+	mutex_init(&qp->modify_lock);
+	INIT_WORK(&qp->error_work, erdma_qp_error_work);
 
-	qp->wq[ERDMA_SQ].cq = to_erdma_cq(attr->send_cq);
-	qp->wq[ERDMA_RQ].cq = to_erdma_cq(attr->recv_cq);
+	qp->wq[ERDMA_SQ].cq = to_erdma_cq(init_attr->send_cq);
+	qp->wq[ERDMA_RQ].cq = to_erdma_cq(init_attr->recv_cq);
 	spin_lock_init(&qp->wq[ERDMA_SQ].lock);
 	spin_lock_init(&qp->wq[ERDMA_RQ].lock);
-	erdma_qp_size(qp, &attr->cap, user);
-	erdma_qp_set_gates(qp, IB_QPS_RESET);
+	erdma_qp_size(qp, &init_attr->cap, user);
+	erdma_qp_set_post_modes(qp, IB_QPS_RESET);
 	return 0;
 }
 
-static int erdma_wq_alloc(struct erdma_qp *qp, int which, u32 max_wrs,
-			  size_t doorbell, struct erdma_ring_map *maps)
+static int erdma_wq_alloc(struct erdma_qp *qp, struct erdma_wq *wq, u32 max_wrs,
+			  size_t doorbell, struct erdma_ring_map *map)
 {
-	struct erdma_wq *wq = &qp->wq[which];
+	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
+	u32 depth = hca_ring_depth(&wq->q.ring);
 	int err;
 
-	err = hca_wrlog_init(&wq->log, &qp->ibqp, max_wrs) ?:
-	      erdma_queue_alloc(to_erdma_dev(qp->ibqp.device), &wq->q,
-				hca_ring_depth(&wq->q.ring), ERDMA_SLOT_SIZE,
-				doorbell);
-	erdma_queue_map(&wq->q, ERDMA_WQ_MAX_SIZE, &maps[which]);
-	return err;
+	err = hca_wrlog_init(&wq->log, &qp->ibqp, max_wrs);
+	if (err)
+		return err;
+
+	err = erdma_queue_alloc(dev, &wq->q, depth, ERDMA_SLOT_SIZE, doorbell);
+	if (err)
+		return err;
+
+	erdma_queue_map(&wq->q, ERDMA_WQ_MAX_SIZE, map);
+	return 0;
 }
 
 static int erdma_qp_alloc_rings(struct erdma_qp *qp, struct erdma_ring_map *maps)
 {
-	return erdma_wq_alloc(qp, ERDMA_SQ, qp->cap.max_send_wr,
-			      ERDMA_DB_KERNEL_SQ, maps) ?:
-	       erdma_wq_alloc(qp, ERDMA_RQ, qp->cap.max_recv_wr,
-			      ERDMA_DB_SHARED_RQ, maps);
+	int err;
+
+	err = erdma_wq_alloc(qp, &qp->wq[ERDMA_SQ], qp->cap.max_send_wr,
+			     ERDMA_DB_KERNEL_SQ, &maps[ERDMA_SQ]);
+	if (err)
+		return err;
+
+	return erdma_wq_alloc(qp, &qp->wq[ERDMA_RQ], qp->cap.max_recv_wr,
+			      ERDMA_DB_SHARED_RQ, &maps[ERDMA_RQ]);
 }
 
 static size_t erdma_wq_size(const struct erdma_wq *wq)
@@ -121,11 +148,20 @@ static size_t erdma_wq_size(const struct erdma_wq *wq)
 static int erdma_wq_pin(struct erdma_dev *dev, struct erdma_wq *wq, u64 addr,
 			struct erdma_ring_map *map)
 {
-	return erdma_user_queue_pin(dev, &wq->user, addr, erdma_wq_size(wq), 0) ?:
-	       erdma_user_queue_map(dev, &wq->user, ERDMA_WQ_MAX_SIZE / 2,
+	int err;
+
+	err = erdma_user_queue_pin(dev, &wq->user, addr, erdma_wq_size(wq), 0);
+	if (err)
+		return err;
+
+	return erdma_user_queue_map(dev, &wq->user, ERDMA_WQ_MAX_SIZE / 2,
 				    ERDMA_DIRECT_PAGES, map);
 }
 
+/*
+ * The user's one buffer holds the SQ and then the RQ. The two doorbell records
+ * lie side by side, so pinning the SQ's pins both.
+ */
 static int erdma_qp_pin_rings(struct erdma_qp *qp, struct erdma_ucontext *ctx,
 			      struct ib_udata *udata, struct erdma_ring_map *maps)
 {
@@ -152,13 +188,19 @@ static int erdma_qp_pin_rings(struct erdma_qp *qp, struct erdma_ucontext *ctx,
 		return err;
 	rq->q.rec.dbrec_dma = sq->q.rec.dbrec_dma + sizeof(__le64);
 
-	return erdma_wq_pin(dev, sq, req.qbuf_va, &maps[ERDMA_SQ]) ?:
-	       erdma_wq_pin(dev, rq, req.qbuf_va + resp.rq_offset, &maps[ERDMA_RQ]) ?:
-	       ib_respond_udata(udata, resp);
+	err = erdma_wq_pin(dev, sq, req.qbuf_va, &maps[ERDMA_SQ]);
+	if (err)
+		return err;
+
+	err = erdma_wq_pin(dev, rq, req.qbuf_va + resp.rq_offset, &maps[ERDMA_RQ]);
+	if (err)
+		return err;
+
+	return ib_respond_udata(udata, resp);
 }
 
-static int erdma_qp_start(struct erdma_qp *qp, const struct erdma_ring_map *maps,
-			  const struct erdma_ucontext *ctx)
+static int erdma_qp_hw_create(struct erdma_qp *qp, const struct erdma_ring_map *maps,
+			      const struct erdma_ucontext *ctx)
 {
 	u32 ids[ERDMA_QUEUES] = { qp->ibqp.qp_num, to_erdma_pd(qp->ibqp.pd)->pdn };
 	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
@@ -192,11 +234,14 @@ static int erdma_qp_start(struct erdma_qp *qp, const struct erdma_ring_map *maps
 	}
 
 	err = erdma_cmd(dev, ERDMA_CMD_CREATE_QP, &req, &reply);
-	if (!err)
-		qp->cookie = lower_32_bits(reply.word[0]);
-	return err;
+	if (err)
+		return err;
+
+	qp->cookie = lower_32_bits(reply.word[0]);
+	return 0;
 }
 
+/* Frees as much as the QP has, or leaves it in quarantine if there is a @hold. */
 static void erdma_qp_free(struct erdma_qp *qp, hca_hold_t hold)
 {
 	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
@@ -209,20 +254,51 @@ static void erdma_qp_free(struct erdma_qp *qp, hca_hold_t hold)
 		erdma_user_queue_free(dev, &wq->user, hold);
 	}
 	hca_obj_free(&dev->qps, qp->obj, hold);
-	erdma_eq_leave(&dev->aeq, hold);
+	erdma_eq_unreserve(&dev->aeq, hold);
 
-	/* A QP that may live on keeps what it refers to. */
+	/* A QP that the adapter may still have keeps its PD and its CQs in use. */
 	erdma_pd_hold(qp->ibqp.pd, hold);
-	for (int i = 0; hold && i < ERDMA_QUEUES; i++)
-		WRITE_ONCE(qp->wq[i].cq->hold, HCA_HELD);
+	if (hold) {
+		WRITE_ONCE(qp->wq[ERDMA_SQ].cq->hold, HCA_HELD);
+		WRITE_ONCE(qp->wq[ERDMA_RQ].cq->hold, HCA_HELD);
+	}
 }
 
-static void erdma_qp_leave_cqs(struct erdma_qp *qp)
+static void erdma_qp_purge_cqs(struct erdma_qp *qp)
 {
-	for (int i = 0; !qp->user && i < ERDMA_QUEUES; i++)
-		erdma_cq_forget(qp, &qp->wq[i]);
+	if (qp->user)
+		return;
+
+	erdma_cq_purge(qp, &qp->wq[ERDMA_SQ]);
+	erdma_cq_purge(qp, &qp->wq[ERDMA_RQ]);
 }
 
+/**
+ * erdma_destroy_qp() - the destroy_qp verb
+ * @ibqp: the QP
+ * @udata: unused
+ *
+ * The verb always succeeds, and the consumer gets no further completion or
+ * event from the QP. What happens to the QP's resources depends on the
+ * firmware's answer to DESTROY_QP:
+ *
+ * - If the firmware confirms, everything is freed at once.
+ * - If it refuses, the refusal is logged and the command is not repeated. The
+ *   device keeps running, and the adapter may still use the QP. The rings,
+ *   doorbell records and pinned user pages therefore stay in quarantine until
+ *   the adapter is next reset. This device never reuses the numbers of the QP
+ *   and its PD. The QP's CQs are held in the same way when they are destroyed.
+ * - If it does not answer, the verb waits for the command timeout and a grace
+ *   period, in which a late answer still counts. libhca then resets and fences
+ *   the adapter, so the memory is freed before the verb returns, and the RDMA
+ *   device is replaced by a new one.
+ * - If the device has already failed, no command is sent. The adapter has been
+ *   fenced, so the memory is freed at once.
+ *
+ * Context: Process context. May sleep. Takes the QP's modify_lock, its CQs'
+ * locks and, on iWARP, erdma_cm.lock.
+ * Return: Always 0.
+ */
 static int erdma_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 {
 	struct erdma_dev *dev = to_erdma_dev(ibqp->device);
@@ -232,24 +308,30 @@ static int erdma_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 	if (ibqp->qp_type == IB_QPT_GSI)
 		hca_gsi_detach(dev->function);
 
-	scoped_guard(mutex, &qp->lock) {
-		qp->dying = true;
+	/* An error in stopping the QP is ignored, because DESTROY_QP follows anyway. */
+	scoped_guard(mutex, &qp->modify_lock) {
+		qp->destroying = true;
 		erdma_qp_stop(qp);
 	}
-	erdma_cm_drop(qp);
-	hca_obj_withdraw(qp->obj);
+	erdma_qp_drop_connection(qp);
 
-	/* From here on no poller knows the QP, and so none queues its work. */
-	erdma_qp_leave_cqs(qp);
-	cancel_work_sync(&qp->flush);
+	/*
+	 * After these two steps no event handler and no poll can find the QP,
+	 * so nothing queues its work again.
+	 */
+	hca_obj_withdraw(qp->obj);
+	erdma_qp_purge_cqs(qp);
+	cancel_work_sync(&qp->error_work);
 
 	hold = erdma_destroy(dev, ERDMA_CMD_DESTROY_QP, ibqp->qp_num);
-	erdma_qp_leave_cqs(qp);
+
+	/* The adapter may have written more completions until it answered. */
+	erdma_qp_purge_cqs(qp);
 	erdma_qp_free(qp, hold);
 	return 0;
 }
 
-static int erdma_create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *attr,
+static int erdma_create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *init_attr,
 			   struct ib_udata *udata)
 {
 	struct erdma_ucontext *ctx = erdma_udata_context(udata);
@@ -258,31 +340,43 @@ static int erdma_create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *attr,
 	struct erdma_qp *qp = to_erdma_qp(ibqp);
 	int err;
 
-	err = erdma_qp_check(dev, attr) ?:
-	      erdma_qp_init(qp, attr, ctx);
+	err = erdma_qp_check(dev, init_attr);
 	if (err)
 		return err;
 
-	err = ctx ? erdma_qp_pin_rings(qp, ctx, udata, maps) :
-		    erdma_qp_alloc_rings(qp, maps);
-	if (!err)
-		err = erdma_qp_start(qp, maps, ctx);
-	if (err) {
-		erdma_qp_free(qp, hca_hold_after_create(err));
+	err = erdma_qp_init(qp, init_attr, ctx);
+	if (err)
 		return err;
-	}
+
+	if (ctx)
+		err = erdma_qp_pin_rings(qp, ctx, udata, maps);
+	else
+		err = erdma_qp_alloc_rings(qp, maps);
+	if (err)
+		goto err_free_qp;
+
+	err = erdma_qp_hw_create(qp, maps, ctx);
+	if (err)
+		goto err_free_qp;
 
 	hca_obj_publish(qp->obj);
-	erdma_qp_catch_up(qp);
-	if (attr->qp_type == IB_QPT_GSI)
-		err = hca_gsi_attach(dev->function, ibqp, &attr->cap);
-	if (err) {
-		erdma_destroy_qp(ibqp, NULL);
-		return err;
+	erdma_qp_flush_if_dev_stopped(qp);
+
+	if (init_attr->qp_type == IB_QPT_GSI) {
+		err = hca_gsi_attach(dev->function, ibqp, &init_attr->cap);
+		if (err) {
+			erdma_destroy_qp(ibqp, NULL);
+			return err;
+		}
 	}
 
-	attr->cap = qp->cap;
+	init_attr->cap = qp->cap;
 	return 0;
+
+err_free_qp:
+	/* If CREATE_QP got no answer, the adapter may have the QP after all. */
+	erdma_qp_free(qp, hca_hold_after_create(err));
+	return err;
 }
 
 const struct ib_device_ops erdma_qp_ops = {

@@ -1,96 +1,132 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The states and attributes of a queue pair, in both protocols. */
+/*
+ * Modifies and queries queue pairs. The states of a RoCE QP are handled here,
+ * and those of an iWARP QP in iwarp/qp.c, through dev->iwarp.
+ */
 
+#include <libhca/gsi.h>
 #include <libhca/trace.h>
+#include <libhca/verbs.h>
 
-#include "iwarp/cm.h"
-#include "verbs.h"
+#include "adapter/cmd.h"
+#include "verbs/ah.h"
+#include "verbs/cq_purge.h"
+#include "verbs/flush.h"
+#include "verbs/iwarp_hooks.h"
+#include "verbs/qp_modify.h"
 
 #define ERDMA_UNSUPPORTED_ATTRS \
 	(~IB_QP_ATTR_STANDARD_BITS | IB_QP_ALT_PATH | IB_QP_CAP)
 
-static __le32 erdma_qp_target(const struct erdma_qp *qp, u32 state)
-{
-	return cpu_to_le32(FIELD_PREP(ERDMA_MODIFY_QPN, qp->ibqp.qp_num) |
-			   FIELD_PREP(ERDMA_MODIFY_STATE, state));
-}
-
-/*
- * Whoever drains a QP has no use for an error, so a refusal gets a second try.
- * The QP of a failed adapter has stopped in any case.
+/**
+ * erdma_qp_send_stop() - send a MODIFY_QP command that stops a QP
+ * @qp: the QP
+ * @req: the command, in the format of the device's protocol
+ * @size: the size of @req in bytes
+ *
+ * A consumer that drains a QP cannot handle an error, so a refused command is
+ * sent a second time.
+ *
+ * Context: Process context. May sleep. The caller holds the QP's modify_lock.
+ * Return: 0 if the QP has stopped, as it also has if the adapter has failed.
+ * Otherwise the error of the command.
  */
-static int erdma_qp_send_stop(struct erdma_qp *qp, void *req, size_t size)
+int erdma_qp_send_stop(struct erdma_qp *qp, void *req, size_t size)
 {
 	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
-	int err = erdma_cmd_exec(dev, ERDMA_CMD_MODIFY_QP, req, size, NULL);
+	int err;
 
+	lockdep_assert_held(&qp->modify_lock);
+
+	err = erdma_cmd_exec(dev, ERDMA_CMD_MODIFY_QP, req, size, NULL);
 	if (err == -EIO)
 		err = erdma_cmd_exec(dev, ERDMA_CMD_MODIFY_QP, req, size, NULL);
-	return hca_failed(dev->function) ? 0 : err;
+	if (hca_failed(dev->function))
+		return 0;
+	return err;
 }
 
-static void erdma_qp_set_state(struct erdma_qp *qp, enum ib_qp_state state)
+/**
+ * erdma_qp_set_state() - record a QP's new state, without any effect on posting
+ * @qp: the QP
+ * @state: the new state
+ *
+ * Context: The caller holds the QP's modify_lock.
+ */
+void erdma_qp_set_state(struct erdma_qp *qp, enum ib_qp_state state)
 {
+	lockdep_assert_held(&qp->modify_lock);
+
 	trace_hca_qp_state(&qp->ibqp, qp->attr.qp_state, state);
 	qp->attr.qp_state = state;
 }
 
-static void erdma_qp_enter(struct erdma_qp *qp, enum ib_qp_state state)
+/**
+ * erdma_qp_enter() - record the state that the adapter has put a QP in
+ * @qp: the QP
+ * @state: the new state, which posting follows from here on
+ *
+ * Context: The caller holds the QP's modify_lock. Takes and releases the locks
+ * of its work queues.
+ */
+void erdma_qp_enter(struct erdma_qp *qp, enum ib_qp_state state)
 {
 	erdma_qp_set_state(qp, state);
-	erdma_qp_set_gates(qp, state);
+	erdma_qp_set_post_modes(qp, state);
 }
 
-static void erdma_roce_encode(const struct erdma_qp *qp,
-			      const struct ib_qp_attr *attr, int mask,
-			      struct erdma_req_modify_roce *req)
+static void erdma_roce_encode(const struct erdma_qp *qp, const struct ib_qp_attr *attr,
+			      int attr_mask, struct erdma_req_modify_roce *req)
 {
-	u32 peer = mask & IB_QP_DEST_QPN ? attr->dest_qp_num : qp->attr.dest_qp_num;
+	u32 peer = qp->attr.dest_qp_num;
 	u32 set = ERDMA_ROCE_SET_STATE;
 
-	if (mask & IB_QP_QKEY) {
+	if (attr_mask & IB_QP_DEST_QPN) {
+		peer = attr->dest_qp_num;
+		set |= ERDMA_ROCE_SET_PEER_QPN;
+		req->peer_qpn = cpu_to_le32(peer);
+	}
+	if (attr_mask & IB_QP_QKEY) {
 		set |= ERDMA_ROCE_SET_QKEY;
 		req->qkey = cpu_to_le32(attr->qkey);
 	}
-	if (mask & IB_QP_AV) {
+	if (attr_mask & IB_QP_AV) {
 		set |= ERDMA_ROCE_SET_AV;
 		erdma_av_encode(&req->av, &attr->ah_attr,
 				rdma_get_udp_sport(attr->ah_attr.grh.flow_label,
 						   qp->ibqp.qp_num, peer));
 	}
-	if (mask & IB_QP_SQ_PSN) {
+	if (attr_mask & IB_QP_SQ_PSN) {
 		set |= ERDMA_ROCE_SET_SQ_PSN;
 		req->sq_psn = cpu_to_le32(attr->sq_psn);
 	}
-	if (mask & IB_QP_RQ_PSN) {
+	if (attr_mask & IB_QP_RQ_PSN) {
 		set |= ERDMA_ROCE_SET_RQ_PSN;
 		req->rq_psn = cpu_to_le32(attr->rq_psn);
-	}
-	if (mask & IB_QP_DEST_QPN) {
-		set |= ERDMA_ROCE_SET_PEER_QPN;
-		req->peer_qpn = cpu_to_le32(peer);
 	}
 	req->set = cpu_to_le32(set);
 }
 
-/* After a reset the adapter starts both rings from their beginning. */
-static void erdma_qp_rewind(struct erdma_qp *qp)
+/* In the RESET state the adapter starts both rings from their beginning. */
+static void erdma_qp_reset_rings(struct erdma_qp *qp)
 {
-	for (int i = 0; !qp->user && i < ERDMA_QUEUES; i++) {
-		erdma_cq_forget(qp, &qp->wq[i]);
-		qp->wq[i].q.ring.prod = 0;
+	if (!qp->user) {
+		for (int i = 0; i < ERDMA_QUEUES; i++) {
+			erdma_cq_purge(qp, &qp->wq[i]);
+			qp->wq[i].q.ring.prod = 0;
+		}
 	}
-	WRITE_ONCE(qp->broken, false);
-	erdma_qp_catch_up(qp);
+	WRITE_ONCE(qp->error_seen, false);
+	erdma_qp_flush_if_dev_stopped(qp);
 }
 
-static int erdma_roce_move(struct erdma_qp *qp, enum ib_qp_state state,
-			   const struct ib_qp_attr *attr, int mask)
+static int erdma_roce_transition(struct erdma_qp *qp, enum ib_qp_state state,
+				 const struct ib_qp_attr *attr, int attr_mask)
 {
 	struct erdma_req_modify_roce req = { .target = erdma_qp_target(qp, state) };
 	int err;
 
-	erdma_roce_encode(qp, attr, mask, &req);
+	erdma_roce_encode(qp, attr, attr_mask, &req);
 	if (state == IB_QPS_ERR)
 		err = erdma_qp_send_stop(qp, &req, sizeof(req));
 	else
@@ -100,185 +136,108 @@ static int erdma_roce_move(struct erdma_qp *qp, enum ib_qp_state state,
 
 	erdma_qp_enter(qp, state);
 	if (state == IB_QPS_RESET)
-		erdma_qp_rewind(qp);
+		erdma_qp_reset_rings(qp);
 	return 0;
 }
 
 static int erdma_roce_modify(struct erdma_qp *qp, const struct ib_qp_attr *attr,
-			     int mask)
+			     int attr_mask)
 {
 	enum ib_qp_state from, to;
 
-	from = mask & IB_QP_CUR_STATE ? attr->cur_qp_state : qp->attr.qp_state;
-	to = mask & IB_QP_STATE ? attr->qp_state : from;
+	from = attr_mask & IB_QP_CUR_STATE ? attr->cur_qp_state : qp->attr.qp_state;
+	to = attr_mask & IB_QP_STATE ? attr->qp_state : from;
 
-	if (from > IB_QPS_ERR || !ib_modify_qp_is_ok(from, to, qp->ibqp.qp_type, mask))
+	if (from > IB_QPS_ERR || !ib_modify_qp_is_ok(from, to, qp->ibqp.qp_type, attr_mask))
 		return -EINVAL;
-	if (mask & IB_QP_PKEY_INDEX && attr->pkey_index >= HCA_PKEYS)
+	if (attr_mask & IB_QP_PKEY_INDEX && attr->pkey_index >= HCA_PKEYS)
 		return -EINVAL;
-	if (mask & IB_QP_DEST_QPN && !FIELD_FIT(ERDMA_MODIFY_QPN, attr->dest_qp_num))
+	if (attr_mask & IB_QP_DEST_QPN && !FIELD_FIT(ERDMA_MODIFY_QPN, attr->dest_qp_num))
 		return -EINVAL;
-	if (mask & IB_QP_PATH_MTU && ib_mtu_enum_to_int(attr->path_mtu) < 0)
+	if (attr_mask & IB_QP_PATH_MTU && ib_mtu_enum_to_int(attr->path_mtu) < 0)
 		return -EINVAL;
 
-	return erdma_roce_move(qp, to, attr, mask);
+	return erdma_roce_transition(qp, to, attr, attr_mask);
 }
 
-/* To the verbs, every way of stopping an iWARP QP ends in the error state. */
-static int erdma_iwarp_stop(struct erdma_qp *qp, enum erdma_iwarp_state state)
-{
-	struct erdma_req_modify_iwarp req = { .target = erdma_qp_target(qp, state) };
-	enum erdma_iwarp_state from = qp->iwarp_state;
-	int err;
-
-	/* Only a connection closes or terminates, and nothing follows the latter. */
-	if (state != ERDMA_IWARP_ERROR && from != ERDMA_IWARP_RTS)
-		return 0;
-	if (from == ERDMA_IWARP_TERMINATE || from == ERDMA_IWARP_ERROR)
-		return 0;
-
-	err = erdma_qp_send_stop(qp, &req, sizeof(req));
-	if (err)
-		return err;
-
-	qp->iwarp_state = state;
-	erdma_qp_enter(qp, IB_QPS_ERR);
-	return 0;
-}
-
-/* Only the connection manager starts a QP, and the adapter cannot reuse one. */
-static int erdma_iwarp_modify(struct erdma_qp *qp, enum ib_qp_state state)
-{
-	switch (state) {
-	case IB_QPS_SQD:
-		return erdma_iwarp_stop(qp, ERDMA_IWARP_CLOSING);
-	case IB_QPS_SQE:
-		return erdma_iwarp_stop(qp, ERDMA_IWARP_TERMINATE);
-	case IB_QPS_ERR:
-		return erdma_iwarp_stop(qp, ERDMA_IWARP_ERROR);
-	case IB_QPS_RTS:
-		return qp->iwarp_state == ERDMA_IWARP_RTS ? 0 : -EINVAL;
-	default:
-		if (qp->iwarp_state != ERDMA_IWARP_IDLE)
-			return -EINVAL;
-		erdma_qp_set_state(qp, state);
-		return 0;
-	}
-}
-
-/* Moves the QP to the error state. The caller holds its lock. */
+/**
+ * erdma_qp_stop() - move a QP to the error state
+ * @qp: the QP
+ *
+ * Context: Process context. May sleep. The caller holds the QP's modify_lock.
+ * Return: 0 or an error of erdma_qp_send_stop().
+ */
 int erdma_qp_stop(struct erdma_qp *qp)
 {
-	if (to_erdma_dev(qp->ibqp.device)->roce)
-		return erdma_roce_move(qp, IB_QPS_ERR, &qp->attr, 0);
-	return erdma_iwarp_stop(qp, ERDMA_IWARP_ERROR);
+	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
+
+	lockdep_assert_held(&qp->modify_lock);
+
+	if (dev->iwarp)
+		return dev->iwarp->modify_qp(qp, IB_QPS_ERR);
+	return erdma_roce_transition(qp, IB_QPS_ERR, &qp->attr, 0);
 }
 
-bool erdma_qp_is_idle(struct erdma_qp *qp)
-{
-	guard(mutex)(&qp->lock);
-
-	return qp->iwarp_state == ERDMA_IWARP_IDLE && !qp->dying;
-}
-
-static int erdma_iwarp_start(struct erdma_qp *qp, const struct erdma_stream *stream)
+/**
+ * erdma_qp_drop_connection() - end the iWARP connection of a QP, if it has one
+ * @qp: the QP, which has been told to stop
+ *
+ * Context: Process context. May sleep. Takes erdma_cm.lock, so the caller must
+ * not hold the QP's modify_lock.
+ */
+void erdma_qp_drop_connection(struct erdma_qp *qp)
 {
 	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
-	struct erdma_req_modify_iwarp6 req = {
-		.base.target = erdma_qp_target(qp, ERDMA_IWARP_RTS) |
-			       le32_encode_bits(stream->congestion, ERDMA_MODIFY_CONGESTION),
-		/* Both families have the port in one place. */
-		.base.local_port = stream->local.v4.sin_port,
-		.base.peer_port = stream->peer.v4.sin_port,
-		.base.send_seq = cpu_to_le32(stream->send_seq),
-		.base.recv_seq = cpu_to_le32(stream->recv_seq),
-	};
 
-	if (stream->peer.any.sa_family == AF_INET6) {
-		req.base.peer_cookie = cpu_to_le32(ERDMA_COOKIE_IPV6 |
-						   (stream->peer_cookie & ERDMA_COOKIE_PEER_QPN));
-		req.flow_label = stream->peer.v6.sin6_flowinfo;
-		req.peer_addr = stream->peer.v6.sin6_addr;
-		req.local_addr = stream->local.v6.sin6_addr;
-		return erdma_cmd(dev, ERDMA_CMD_MODIFY_QP, &req, NULL);
-	}
+	lockdep_assert_not_held(&qp->modify_lock);
 
-	/* The cookie comes off the wire, and must not change the command's format. */
-	if (dev->caps.flags & ERDMA_CAP_IPV6 && stream->peer_cookie & ERDMA_COOKIE_IPV6)
-		return -EPROTO;
-
-	req.base.peer_cookie = cpu_to_le32(stream->peer_cookie);
-	req.base.peer_addr = stream->peer.v4.sin_addr.s_addr;
-	req.base.local_addr = stream->local.v4.sin_addr.s_addr;
-	return erdma_cmd(dev, ERDMA_CMD_MODIFY_QP, &req.base, NULL);
-}
-
-/* Hands a TCP stream to the adapter. */
-int erdma_qp_connect(struct erdma_qp *qp, const struct erdma_stream *stream)
-{
-	int err;
-
-	guard(mutex)(&qp->lock);
-
-	if (qp->iwarp_state != ERDMA_IWARP_IDLE || qp->dying)
-		return -EINVAL;
-
-	err = erdma_iwarp_start(qp, stream);
-	if (err)
-		return err;
-
-	qp->iwarp_state = ERDMA_IWARP_RTS;
-	qp->attr.max_rd_atomic = stream->ord;
-	qp->attr.max_dest_rd_atomic = stream->ird;
-	erdma_qp_enter(qp, IB_QPS_RTS);
-	return 0;
-}
-
-/* The TCP stream has ended. A QP that never had it stays usable. */
-void erdma_qp_disconnect(struct erdma_qp *qp)
-{
-	guard(mutex)(&qp->lock);
-
-	erdma_iwarp_stop(qp, ERDMA_IWARP_CLOSING);
+	if (dev->iwarp)
+		dev->iwarp->drop_connection(qp);
 }
 
 static int erdma_qp_check_attr(struct erdma_qp *qp, const struct ib_qp_attr *attr,
-			       int mask)
+			       int attr_mask)
 {
-	if (mask & ERDMA_UNSUPPORTED_ATTRS)
+	if (attr_mask & ERDMA_UNSUPPORTED_ATTRS)
 		return -EOPNOTSUPP;
-	if (mask & IB_QP_STATE && attr->qp_state > IB_QPS_ERR)
+	if (attr_mask & IB_QP_STATE && attr->qp_state > IB_QPS_ERR)
 		return -EINVAL;
-	if (mask & IB_QP_PORT && !rdma_is_port_valid(qp->ibqp.device, attr->port_num))
+	if (attr_mask & IB_QP_PORT && !rdma_is_port_valid(qp->ibqp.device, attr->port_num))
 		return -EINVAL;
-	if (mask & IB_QP_MAX_QP_RD_ATOMIC && attr->max_rd_atomic > ERDMA_MAX_READS)
+	if (attr_mask & IB_QP_MAX_QP_RD_ATOMIC && attr->max_rd_atomic > ERDMA_MAX_READS)
 		return -EINVAL;
-	if (mask & IB_QP_MAX_DEST_RD_ATOMIC && attr->max_dest_rd_atomic > ERDMA_MAX_READS)
+	if (attr_mask & IB_QP_MAX_DEST_RD_ATOMIC && attr->max_dest_rd_atomic > ERDMA_MAX_READS)
 		return -EINVAL;
 	return 0;
 }
 
-static int erdma_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
+static int erdma_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int attr_mask,
 			   struct ib_udata *udata)
 {
+	struct erdma_dev *dev = to_erdma_dev(ibqp->device);
 	struct erdma_qp *qp = to_erdma_qp(ibqp);
-	int err = erdma_qp_check_attr(qp, attr, mask);
+	int err;
 
-	if (err || hca_gsi_resumes(ibqp, attr, mask))
+	err = erdma_qp_check_attr(qp, attr, attr_mask);
+	if (err)
 		return err;
 
-	scoped_guard(mutex, &qp->lock) {
-		if (to_erdma_dev(ibqp->device)->roce)
-			err = erdma_roce_modify(qp, attr, mask);
-		else if (mask & IB_QP_STATE)
-			err = erdma_iwarp_modify(qp, attr->qp_state);
+	/* libhca restarts QP 1 after a failed send, so the MAD layer need not. */
+	if (hca_gsi_resumes(ibqp, attr, attr_mask))
+		return 0;
+
+	scoped_guard(mutex, &qp->modify_lock) {
+		if (!dev->iwarp)
+			err = erdma_roce_modify(qp, attr, attr_mask);
+		else if (attr_mask & IB_QP_STATE)
+			err = dev->iwarp->modify_qp(qp, attr->qp_state);
 		if (!err)
-			hca_qp_attr_update(&qp->attr, attr, mask & ~IB_QP_STATE);
+			hca_qp_attr_update(&qp->attr, attr, attr_mask & ~IB_QP_STATE);
 	}
 
-	/* iw_cm waits for the connection's end, whatever the adapter has said. */
-	if (mask & IB_QP_STATE && attr->qp_state > IB_QPS_RTS)
-		erdma_cm_drop(qp);
+	/* iw_cm waits for the connection to end, even if the command has failed. */
+	if (attr_mask & IB_QP_STATE && attr->qp_state > IB_QPS_RTS)
+		erdma_qp_drop_connection(qp);
 	return err;
 }
 
@@ -300,43 +259,61 @@ static int erdma_roce_query(struct erdma_qp *qp, struct ib_qp_attr *attr)
 	return 0;
 }
 
-/* Asks the adapter about a datagram QP. One that it cannot vouch for has stopped. */
+/**
+ * erdma_qp_has_stopped() - ask the firmware whether an error has stopped a datagram QP
+ * @qp: the QP
+ *
+ * Context: Process context. May sleep. Takes and releases the QP's modify_lock.
+ * Return: true if the QP has stopped or the query fails; false if the QP still
+ * runs or is being destroyed.
+ */
 bool erdma_qp_has_stopped(struct erdma_qp *qp)
 {
 	struct ib_qp_attr attr;
+	int err;
 
-	guard(mutex)(&qp->lock);
+	guard(mutex)(&qp->modify_lock);
 
-	if (qp->dying)
+	if (qp->destroying)
 		return false;
-	return erdma_roce_query(qp, &attr) || attr.qp_state >= IB_QPS_SQE;
+
+	err = erdma_roce_query(qp, &attr);
+	if (err)
+		return true;
+	return attr.qp_state >= IB_QPS_SQE;
 }
 
-static int erdma_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
+static int erdma_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int attr_mask,
 			  struct ib_qp_init_attr *init_attr)
 {
 	struct erdma_dev *dev = to_erdma_dev(ibqp->device);
 	struct erdma_qp *qp = to_erdma_qp(ibqp);
 	int err = 0;
 
-	guard(mutex)(&qp->lock);
+	guard(mutex)(&qp->modify_lock);
 
 	*attr = qp->attr;
 	if (dev->roce)
 		err = erdma_roce_query(qp, attr);
 	if (!attr->path_mtu)
 		attr->path_mtu = ib_mtu_int_to_enum(READ_ONCE(dev->netdev->mtu));
+
+	/*
+	 * On a failed device the query fails too, and every QP is in the error
+	 * state.
+	 */
 	if (hca_failed(dev->function))
 		attr->qp_state = IB_QPS_ERR;
 	else if (err)
 		return err;
+
 	attr->cur_qp_state = attr->qp_state;
 	attr->cap = qp->cap;
 	hca_qp_init_attr(init_attr, ibqp, &qp->cap, qp->sqe_hdr & ERDMA_SQE_SIGNALLED);
 	return 0;
 }
 
-const struct ib_device_ops erdma_qp_state_ops = {
+const struct ib_device_ops erdma_qp_modify_ops = {
 	.modify_qp = erdma_modify_qp,
 	.query_qp = erdma_query_qp,
 };

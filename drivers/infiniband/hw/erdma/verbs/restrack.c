@@ -1,16 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * What "rdma -dd resource" shows of each object. It takes no lock and sends no
- * command, so it also works on a stuck queue or a dead adapter.
+ * Fills in what "rdma -dd resource" shows of each object. It takes no lock and
+ * sends no command, so it also works on a stuck queue or a dead adapter.
  *
- * A dump may overlap the object's destruction. What the object points to is
- * there only while the device's table has it.
+ * A dump may overlap the object's destruction. The pointers in an object may be
+ * followed only while the device's table has the object.
  */
 
 #include <libhca/restrack.h>
 
-#include "verbs.h"
+#include "verbs/cq.h"
+#include "verbs/mr.h"
+#include "verbs/pd.h"
+#include "verbs/qp.h"
+#include "verbs/restrack.h"
 
+/* cq->obj may have been freed already, but the doorbell has the number too. */
 static u32 erdma_cqn(const struct erdma_cq *cq)
 {
 	return FIELD_GET(ERDMA_CQ_DB_CQN, cq->doorbell);
@@ -37,16 +42,19 @@ static int erdma_res_put_qp(struct sk_buff *msg, struct erdma_qp *qp)
 	return hca_res_put(msg, &qp->ibqp.res, attrs, ARRAY_SIZE(attrs));
 }
 
-/* -EAGAIN has ib_core skip a QP that is going. */
+/* -EAGAIN makes ib_core skip a QP that is being destroyed. */
 static int erdma_fill_res_qp(struct sk_buff *msg, struct ib_qp *ibqp)
 {
-	struct erdma_qp *qp = hca_obj_get(&to_erdma_dev(ibqp->device)->qps, ibqp->qp_num);
-	int err;
+	struct erdma_qp *qp;
+	int err = -EAGAIN;
 
+	qp = hca_obj_get(&to_erdma_dev(ibqp->device)->qps, ibqp->qp_num);
 	if (!qp)
 		return -EAGAIN;
 
-	err = &qp->ibqp == ibqp ? erdma_res_put_qp(msg, qp) : -EAGAIN;
+	/* The number may have passed to another QP. */
+	if (&qp->ibqp == ibqp)
+		err = erdma_res_put_qp(msg, qp);
 	hca_obj_put(qp->obj);
 	return err;
 }
@@ -63,14 +71,17 @@ static int erdma_fill_res_cq(struct sk_buff *msg, struct ib_cq *ibcq)
 	return hca_res_put(msg, &ibcq->res, attrs, ARRAY_SIZE(attrs));
 }
 
-/* An MR's id is its key, which ib_core shows only to an administrator. */
+/*
+ * An MR's id is left out. It is the key, which ib_core shows only to an
+ * administrator.
+ */
 static int erdma_fill_res_mr(struct sk_buff *msg, struct ib_mr *ibmr)
 {
 	struct erdma_mr *mr = to_erdma_mr(ibmr);
 	const struct hca_res_attr attrs[] = {
 		{ "table_levels", mr->table.levels },
 		{ "table_entries", READ_ONCE(mr->table.count) },
-		{ "max_pages", mr->room, HCA_RES_KERNEL },
+		{ "max_pages", mr->max_pages, HCA_RES_KERNEL },
 	};
 
 	return hca_res_put(msg, &ibmr->res, attrs, ARRAY_SIZE(attrs));

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The port's counters: the driver's, then the adapter's. */
+/* Gives the port's counters: first the driver's, and then the adapter's. */
 
+#include "adapter/cmd.h"
 #include "erdma.h"
+#include "verbs/stats.h"
 
 static const struct rdma_stat_desc erdma_counters[] = {
 	HCA_COUNTER_DESCS,
-	/* In the adapter's order. */
+	/* These are in the order of the adapter's reply. */
 	{ "tx_reqs_cnt" },
 	{ "tx_packets_cnt" },
 	{ "tx_bytes_cnt" },
@@ -21,6 +23,7 @@ static const struct rdma_stat_desc erdma_counters[] = {
 
 static_assert(ARRAY_SIZE(erdma_counters) == HCA_COUNTERS + ERDMA_STATS_COUNT);
 
+/* Reads the adapter's counters. If that fails, the last values stay. */
 static void erdma_stats_fetch(struct hca_sampler *sampler)
 {
 	struct erdma_dev *dev = container_of(sampler, struct erdma_dev, stats.sampler);
@@ -29,7 +32,8 @@ static void erdma_stats_fetch(struct hca_sampler *sampler)
 	struct hca_buf buf;
 	int err;
 
-	if (hca_buf_alloc(dev->function, &buf, sizeof(*block)))
+	err = hca_buf_alloc(dev->function, &buf, sizeof(*block));
+	if (err)
 		return;
 
 	block = buf.cpu;
@@ -41,21 +45,21 @@ static void erdma_stats_fetch(struct hca_sampler *sampler)
 	hca_buf_free(dev->function, &buf, hca_hold_after_run(err));
 }
 
-static int erdma_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *out,
-			      u32 port, int index)
+static int erdma_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *stats,
+			      u32 port_num, int index)
 {
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
 	u64 *value;
 
 	hca_sampler_refresh(&dev->stats.sampler);
-	value = hca_counters_read(dev->journal, out->value);
+	value = hca_counters_read(dev->journal, stats->value);
 	for (size_t i = 0; i < ERDMA_STATS_COUNT; i++)
 		*value++ = READ_ONCE(dev->stats.values[i]);
-	return out->num_counters;
+	return stats->num_counters;
 }
 
 static struct rdma_hw_stats *erdma_alloc_port_stats(struct ib_device *ibdev,
-						    u32 port)
+						    u32 port_num)
 {
 	return rdma_alloc_hw_stats_struct(erdma_counters, ARRAY_SIZE(erdma_counters),
 					  RDMA_HW_STATS_DEFAULT_LIFESPAN);
@@ -66,6 +70,13 @@ const struct ib_device_ops erdma_stats_ops = {
 	.get_hw_stats = erdma_get_hw_stats,
 };
 
+/**
+ * erdma_stats_up() - prepare the fetching of the adapter's counters
+ * @ibdev: the device
+ *
+ * Context: Process context.
+ * Return: Always 0.
+ */
 int erdma_stats_up(struct ib_device *ibdev)
 {
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
@@ -74,6 +85,12 @@ int erdma_stats_up(struct ib_device *ibdev)
 	return 0;
 }
 
+/**
+ * erdma_stats_down() - wait for a fetch of the counters that is still running
+ * @ibdev: the device
+ *
+ * Context: Process context. May sleep.
+ */
 void erdma_stats_down(struct ib_device *ibdev)
 {
 	hca_sampler_flush(&to_erdma_dev(ibdev)->stats.sampler);

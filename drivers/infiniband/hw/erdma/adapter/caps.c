@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Asks the firmware what the adapter offers, and fills in dev->caps. */
+
+#include "adapter/caps.h"
+#include "adapter/cmd.h"
+#include "erdma.h"
+
+/* CQ and MR numbers go up to twice this, and their fields have 20 bits. */
+#define ERDMA_MAX_QPS		SZ_512K
+
+/* Returns 2 to the power of @log, but no more than @most. */
+static u64 erdma_limit(u64 log, u64 most)
+{
+	return min(BIT_ULL(min_t(u64, log, 63)), most);
+}
+
+static void erdma_caps_decode(struct erdma_dev *dev, const struct erdma_reply *reply)
+{
+	u64 first = reply->word[0], second = reply->word[1];
+
+	dev->caps = (struct erdma_caps){
+		.flags = first,
+		/* A length of more than 32 bits needs a multi-level page table. */
+		.max_mr_size = erdma_limit(FIELD_GET(ERDMA_CAP_LOG_MR_SIZE, first),
+					   first & ERDMA_CAP_DEEP_TABLES ? U64_MAX : U32_MAX),
+		.qps = min_t(u32, FIELD_GET(ERDMA_CAP_KILO_QPS, second) * SZ_1K,
+			     ERDMA_MAX_QPS),
+		.ahs = erdma_limit(FIELD_GET(ERDMA_CAP_LOG_AHS, first), INT_MAX),
+		.gids = erdma_limit(FIELD_GET(ERDMA_CAP_LOG_GIDS, first), ERDMA_MAX_GIDS),
+		.max_wrs = erdma_limit(FIELD_GET(ERDMA_CAP_LOG_RQ_DEPTH, first),
+				       ERDMA_MAX_WRS),
+		.max_cqes = erdma_limit(FIELD_GET(ERDMA_CAP_LOG_CQ_DEPTH, first),
+					ERDMA_CQ_MAX_SIZE / ERDMA_SLOT_SIZE),
+		.congestion = FIELD_GET(ERDMA_CAP_CONGESTION, second),
+	};
+	dev->ibdev.local_dma_lkey = FIELD_GET(ERDMA_CAP_DMA_LKEY, second);
+}
+
+/**
+ * erdma_caps_up() - read the adapter's limits and the firmware's version
+ * @ibdev: the device
+ *
+ * An adapter that has doorbell pages for each context is also told the host's
+ * page size, which is the unit of their numbers.
+ *
+ * Context: Process context. May sleep.
+ * Return: 0, -ENOSPC if the adapter offers no QPs, or the error of a command.
+ */
+int erdma_caps_up(struct ib_device *ibdev)
+{
+	struct erdma_dev *dev = to_erdma_dev(ibdev);
+	struct erdma_caps *caps = &dev->caps;
+	struct erdma_reply reply;
+	u32 page_size;
+	int err;
+
+	err = erdma_cmd_word(dev, ERDMA_CMD_QUERY_DEVICE, 0, &reply);
+	if (err)
+		return err;
+	erdma_caps_decode(dev, &reply);
+	if (!caps->qps)
+		return -ENOSPC;
+
+	err = erdma_cmd_word(dev, ERDMA_CMD_QUERY_FIRMWARE, 0, &reply);
+	if (err)
+		return err;
+	caps->firmware = lower_32_bits(reply.word[0]);
+
+	if (!(caps->flags & ERDMA_CAP_PRIVATE_DB))
+		return 0;
+
+	page_size = ERDMA_PAGE_SIZE_VALID | FIELD_PREP(ERDMA_PAGE_SIZE_SHIFT, PAGE_SHIFT);
+	return erdma_cmd_word(dev, ERDMA_CMD_SET_PAGE_SIZE, page_size, NULL);
+}

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* The post_recv verb. */
+#ifndef ERDMA_DATAPATH_POST_RECV_H
+#define ERDMA_DATAPATH_POST_RECV_H
+
+#include <rdma/ib_verbs.h>
+
+extern const struct ib_device_ops erdma_post_recv_ops;
+
+#endif

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * Sets up what an iWARP device has beyond the verbs: the connection manager,
+ * the hooks in dev->iwarp, and a watch on the netdev's network namespace.
+ */
+
+#include <linux/netdevice.h>
+#include <net/sock.h>
+
+#include "iwarp/conn.h"
+#include "iwarp/device.h"
+#include "iwarp/qp.h"
+#include "iwarp/socket.h"
+#include "verbs/iwarp_hooks.h"
+
+static void erdma_iwarp_drop_connection(struct erdma_qp *qp)
+{
+	guard(mutex)(&to_erdma_dev(qp->ibqp.device)->cm.lock);
+
+	if (qp->conn)
+		erdma_conn_fail(qp->conn, -ECONNABORTED);
+}
+
+static const struct erdma_iwarp_hooks erdma_iwarp_hooks = {
+	.modify_qp = erdma_iwarp_qp_modify,
+	.drop_connection = erdma_iwarp_drop_connection,
+};
+
+/*
+ * Ends the connections of a namespace that has lost the netdev, which the
+ * adapter would otherwise go on serving. No FIN can leave that namespace, so
+ * SO_LINGER is set to zero; a socket that waited to close would keep the
+ * namespace alive.
+ */
+static void erdma_netns_work(struct work_struct *work)
+{
+	struct erdma_dev *dev = container_of(work, struct erdma_dev, cm.netns_work);
+	struct erdma_conn *conn;
+	unsigned long id;
+
+	guard(mutex)(&dev->cm.lock);
+
+	xa_for_each(&dev->cm.conns, id, conn) {
+		struct sock *sk = conn->sock->sk;
+
+		if (conn->state == ERDMA_CONN_LISTENING) {
+			if (erdma_is_wildcard(conn->cm_id))
+				erdma_socket_bind_to_netdev(dev, sk);
+		} else if (!erdma_socket_reaches_netdev(dev, sk)) {
+			sock_no_linger(sk);
+			erdma_conn_fail(conn, -ENETRESET);
+		}
+	}
+}
+
+/* A netdev is registered anew in each namespace that it enters. */
+static int erdma_netns_event(struct notifier_block *notifier, unsigned long event,
+			     void *info)
+{
+	struct erdma_dev *dev = container_of(notifier, struct erdma_dev, cm.notifier);
+
+	if (event == NETDEV_REGISTER && netdev_notifier_info_to_dev(info) == dev->netdev)
+		queue_work(dev->cm.wq, &dev->cm.netns_work);
+	return NOTIFY_DONE;
+}
+
+/**
+ * erdma_iwarp_up() - start the connection manager, if the adapter runs iWARP
+ * @ibdev: the device
+ *
+ * Context: Process context. May sleep. Takes RTNL.
+ * Return: 0 or a negative errno.
+ */
+int erdma_iwarp_up(struct ib_device *ibdev)
+{
+	struct erdma_dev *dev = to_erdma_dev(ibdev);
+	struct erdma_cm *cm = &dev->cm;
+	int err;
+
+	if (dev->roce)
+		return 0;
+
+	mutex_init(&cm->lock);
+	xa_init_flags(&cm->conns, XA_FLAGS_ALLOC);
+	cm->wq = alloc_ordered_workqueue("erdma_cm", 0);
+	if (!cm->wq)
+		return -ENOMEM;
+
+	INIT_WORK(&cm->netns_work, erdma_netns_work);
+	cm->notifier.notifier_call = erdma_netns_event;
+	err = register_netdevice_notifier(&cm->notifier);
+	if (err) {
+		destroy_workqueue(cm->wq);
+		return err;
+	}
+
+	dev->iwarp = &erdma_iwarp_hooks;
+	return 0;
+}
+
+/**
+ * erdma_iwarp_down() - stop the connection manager, if the adapter runs iWARP
+ * @ibdev: the device, which has been unregistered
+ *
+ * The consumers are gone, so the only connections left are connect requests
+ * that none of them answered.
+ *
+ * Context: Process context. May sleep. Takes RTNL and erdma_cm.lock.
+ */
+void erdma_iwarp_down(struct ib_device *ibdev)
+{
+	struct erdma_cm *cm = &to_erdma_dev(ibdev)->cm;
+	struct erdma_conn *conn;
+	unsigned long id;
+
+	if (to_erdma_dev(ibdev)->roce)
+		return;
+
+	unregister_netdevice_notifier(&cm->notifier);
+	scoped_guard(mutex, &cm->lock)
+		xa_for_each(&cm->conns, id, conn)
+			erdma_conn_close(conn);
+	destroy_workqueue(cm->wq);
+}
