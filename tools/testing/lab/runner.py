@@ -199,7 +199,7 @@ def run_harmful(boot: Boot, script: Path, name: str, report: Report) -> None:
         verdict.added.append(Case(name, Verdict.EXPECTED, reason))
         say(f"{boot}: {name}: {'; '.join(seen).replace(name, 'the case failed')}, as expected")
     else:
-        verdict.fail(f"{name} did no harm, but exceptions/cases.csv expects some",
+        verdict.fail(f"{name} did not fail, but exceptions/cases.csv lists it",
                      "\n".join(line for result in collector.results
                                for line in result.detail() or result.lines))
     report.add(str(boot), verdict)
