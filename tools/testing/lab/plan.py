@@ -44,6 +44,10 @@ class Choice:
     def wants(self, test: str) -> bool:
         return not self.tests or test in self.tests
 
+    def wants_on_host(self, test: str, adapter: str) -> bool:
+        return (self.wants(test) and self.adapter in ("", adapter)
+                and not self.kernel and self.driver == "ours")
+
     def suits(self, script: Path) -> bool:
         return self.driver == "ours" or OURS_ONLY not in script.read_text()
 
@@ -71,7 +75,8 @@ def guest_line(words: list[str]) -> Iterator[tuple[Boot, list[str]]]:
         yield boot.from_options(args, kernel, adapter), args.tests
 
 
-def host_line(name: str, words: list[str]) -> Iterator[HostJob]:
+def host_line(name: str, words: list[str]) -> Iterator[tuple[HostJob, str]]:
+    """Each job, and the adapter that it is for, if it is for one."""
     parser = argparse.ArgumentParser(prog=str(PLAN), add_help=False)
     parser.add_argument("--timeout", type=boot.positive, default=HOST_LIMIT)
     parser.add_argument("--reads", action="append", default=[])
@@ -87,13 +92,14 @@ def host_line(name: str, words: list[str]) -> Iterator[HostJob]:
     places = tuple(str(Path(place)) for place in args.reads or [EVERYTHING])
     job = HostJob(name, tuple(args.command), args.timeout, args.guests, places)
     if not args.each:
-        yield job
+        yield job, ""
         return
     for adapter in expand(args.each, boot.PRINCIPAL):
         if adapter not in boot.MODELLED:
             raise LabError(f"{PLAN}: there is no modelled adapter '{adapter}'")
-        yield replace(job, name=f"{name} {adapter}", command=(*job.command, "--adapter", adapter),
-                      places=(*places, build.driver_folder(boot.MODELLED[adapter])))
+        driver = build.driver_folder(boot.MODELLED[adapter])
+        yield replace(job, name=f"{name} {adapter}", places=(*places, driver),
+                      command=(*job.command, "--adapter", adapter)), adapter
 
 
 def read(tiers: list[str], choice: Choice, path: Path = PLAN) -> list[Job]:
@@ -105,8 +111,8 @@ def read(tiers: list[str], choice: Choice, path: Path = PLAN) -> list[Job]:
             case []:
                 pass
             case ["check" | "all" | "debug" as tier, "host", name, *words]:
-                for job in host_line(name, words):
-                    if tier in tiers and choice.any_guest and choice.wants(name):
+                for job, adapter in host_line(name, words):
+                    if tier in tiers and choice.wants_on_host(name, adapter):
                         commands[job.name] = job
             case ["check" | "all" | "debug" as tier, *words]:
                 for planned, tests in guest_line(words):
