@@ -27,6 +27,11 @@ KBUILD_FLAGS = ("W=1", "KCFLAGS=-Werror -g1")
 # The variables with which a caller can change a build.
 VARIABLES = ("ARCH", "CC", "CFLAGS", "CPPFLAGS", "CROSS_COMPILE", "DRIVERS", "KCPPFLAGS", "KDIR",
              "LDFLAGS", "LLVM")
+PACKAGES = Path("/var/lib/dpkg/status")
+
+
+def variables() -> list[str | None]:
+    return [os.environ.get(name) for name in VARIABLES]
 
 
 def driver_folder(name: str) -> str:
@@ -37,7 +42,7 @@ def sources(names: Iterable[str]) -> list[str]:
     """The files under the names, without what a build in the tree has left there."""
     return sorted(run("find", *(name for name in names if (TREE / name).exists()),
                       "-type", "f", "-regextype", "egrep", "!", "-regex",
-                      r".*(/\..*|/generated/.*|\.(o|ko|mod|mod\.c|order|symvers))",
+                      r".*(/\..*|/(generated|__pycache__)/.*|\.(o|ko|mod|mod\.c|order|symvers))",
                       cwd=TREE).splitlines())
 
 
@@ -100,11 +105,9 @@ def copy_stripped(kernel: Kernel, name: str, make: Callable[[], list[Path]],
     kept = BUILD / "modules" / kernel.series / name
     record = kept / "stamps"
     paths = [*(TREE / path for path in sources([*MODULE_SOURCES, *more_sources])),
-             *sorted(LAB.glob("*.py")), kernel.installed / "build/Module.symvers",
-             Path("/var/lib/dpkg/status")]
+             *sorted(LAB.glob("*.py")), kernel.installed / "build/Module.symvers", PACKAGES]
     with locked(kept):
-        stamps = repr([(path, stamp(path)) for path in paths]
-                      + [os.environ.get(variable) for variable in VARIABLES])
+        stamps = repr([[(path, stamp(path)) for path in paths], variables()])
         if not record.exists() or record.read_text() != stamps:
             shutil.rmtree(kept, ignore_errors=True)
             kept.mkdir()
@@ -125,7 +128,13 @@ def programs(name: str) -> Path:
     out = BUILD / name
     with locked(out), step(f"building {folder(name).relative_to(TREE)}"):
         out.mkdir(exist_ok=True)
-        run("make", "-s", f"-j{CPUS}", "-C", folder(name), f"O={out}")
+        # make notices a newer source, but none of these changes.
+        setup = repr([(folder(name) / "Makefile").read_text(), stamp(PACKAGES), variables(),
+                      sources([str(folder(name).relative_to(TREE))])])
+        record = out / "setup"
+        anew = [] if record.exists() and record.read_text() == setup else ["--always-make"]
+        run("make", "-s", f"-j{CPUS}", *anew, "-C", folder(name), f"O={out}")
+        record.write_text(setup)
     return out
 
 
