@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The journal across faults and recoveries, and the sampler's bounded wait. */
-#include <libhca/history.h>
+#include <libhca/journal_priv.h>
 #include <libhca/sampler.h>
 
 #include "unit.h"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 #include <stdlib.h>
 
-#include <libhca/history.h>
-#include <libhca/life.h>
+#include <libhca/journal_priv.h>
+#include <libhca/function_priv.h>
 
 struct shim shim;
 struct workqueue_struct *hca_wq, *hca_verdict_wq;

@@ -2,8 +2,8 @@
 #ifndef UNIT_H
 #define UNIT_H
 
-#include <libhca/cmdwatch.h>
-#include <libhca/life.h>
+#include <libhca/cmdslot_priv.h>
+#include <libhca/function_priv.h>
 
 #define SLOTS		4
 #define TIMEOUT_MS	2500

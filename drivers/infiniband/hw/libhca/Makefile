@@ -3,7 +3,11 @@ obj-$(CONFIG_INFINIBAND_LIBHCA) += libhca.o
 
 ccflags-y += -I$(src)/..
 
-libhca-y := block.o buffer.o cmdslot.o cmdwait.o cmdwatch.o failure.o \
-	    function.o gsi.o identity.o journal.o main.o objtable.o pagelist.o \
-	    pagetable.o quarantine.o region.o report.o restrack.o sampler.o \
-	    stage.o states.o trace.o users.o verbs.o wrlog.o
+# From the bottom up: a file calls only files that are listed before it.
+libhca-y := workqueue.o trace.o journal.o report.o states.o
+libhca-y += block.o quarantine.o buffer.o pagelist.o pagetable.o region.o
+libhca-y += objtable.o wrlog.o verbs.o restrack.o sampler.o stage.o
+libhca-y += cmdslot.o cmdwait.o cmdwatch.o
+libhca-y += users.o failure.o
+libhca-y += gsi_queue.o gsi_post.o gsi_restart.o gsi.o ah.o
+libhca-y += identity.o function.o main.o

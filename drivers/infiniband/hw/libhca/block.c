@@ -9,7 +9,7 @@
 #include <linux/dmapool.h>
 #include <linux/log2.h>
 
-#include "memory.h"
+#include "memory_priv.h"
 
 /* On failure as on success, the caller ends with hca_pools_destroy(). */
 int hca_pools_create(struct hca_memory *memory)

@@ -9,7 +9,7 @@
 
 #include <libhca/buffer.h>
 
-#include "life.h"
+#include "function_priv.h"
 
 int hca_buf_alloc(struct hca_function *fn, struct hca_buf *buf, size_t size)
 {

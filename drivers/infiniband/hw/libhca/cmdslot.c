@@ -7,8 +7,8 @@
 
 #include <libhca/trace.h>
 
-#include "cmdwatch.h"
-#include "life.h"
+#include "cmdslot_priv.h"
+#include "function_priv.h"
 
 static void hca_cmdslots_alarm(struct timer_list *timer)
 {

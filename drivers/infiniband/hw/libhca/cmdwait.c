@@ -5,8 +5,8 @@
 #include <linux/export.h>
 #include <linux/sched.h>
 
-#include "cmdwatch.h"
-#include "life.h"
+#include "cmdslot_priv.h"
+#include "function_priv.h"
 
 #define HCA_CMD_SPIN_US		10
 /* How often a command that has timed out looks at its prospects. */

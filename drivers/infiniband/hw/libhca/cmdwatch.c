@@ -4,8 +4,8 @@
 #include <linux/delay.h>
 #include <linux/export.h>
 
-#include "cmdwatch.h"
-#include "life.h"
+#include "cmdslot_priv.h"
+#include "function_priv.h"
 
 #define HCA_WATCH_STEP_MS	10
 

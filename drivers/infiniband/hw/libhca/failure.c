@@ -3,21 +3,8 @@
 
 #include <linux/export.h>
 
-#include "cmdwatch.h"
-#include "life.h"
-
-/* Asks for a verdict on an adapter that has left @command unanswered. Any context. */
-void hca_suspect(struct hca_function *fn, const char *command, unsigned int waited_ms,
-		 unsigned long since)
-{
-	guard(spinlock_irqsave)(&fn->lock);
-
-	if (!hca_move_locked(fn, HCA_TIMEOUT))
-		return;
-
-	fn->suspicion = (struct hca_suspicion){ command, waited_ms, since };
-	queue_work(hca_verdict_wq, &fn->verdict);
-}
+#include "cmdslot_priv.h"
+#include "function_priv.h"
 
 void hca_verdict_work(struct work_struct *work)
 {

@@ -5,9 +5,10 @@
 #include <linux/export.h>
 #include <linux/slab.h>
 
-#include "cmdwatch.h"
-#include "history.h"
-#include "life.h"
+#include "cmdslot_priv.h"
+#include "function_priv.h"
+#include "journal_priv.h"
+#include "memory_priv.h"
 
 /* How often a failed device is looked at. */
 #define HCA_WATCH_MS		100
@@ -20,15 +21,6 @@
 static bool hca_is_blocked(struct hca_function *fn, unsigned int blockers)
 {
 	return READ_ONCE(fn->blockers) & blockers;
-}
-
-/* Has the work look at the function now. Any context. */
-void hca_function_kick(struct hca_function *fn)
-{
-	guard(spinlock_irqsave)(&fn->lock);
-
-	if (!(fn->blockers & HCA_UNBOUND))
-		mod_delayed_work(system_long_wq, &fn->work, 0);
 }
 
 static bool hca_begin_start(struct hca_function *fn)
@@ -189,8 +181,10 @@ struct hca_function *hca_function_create(struct device *dev,
 					 const struct hca_function_ops *ops,
 					 void *context, enum hca_blocker blocker)
 {
-	struct hca_function *fn = kzalloc_obj(*fn);
+	struct hca_function *fn;
+	int err;
 
+	fn = kzalloc_obj(*fn);
 	if (!fn)
 		return NULL;
 
@@ -207,12 +201,22 @@ struct hca_function *hca_function_create(struct device *dev,
 	INIT_WORK(&fn->lift, hca_lift_work);
 
 	fn->journal = hca_journal_create(dev, ops->name);
-	if (!fn->journal || hca_memory_adopt(fn)) {
-		hca_journal_destroy(fn->journal);
-		kfree(fn);
-		return NULL;
-	}
+	if (!fn->journal)
+		goto err_free;
+
+	hca_report_add(fn->journal);
+	err = hca_memory_adopt(fn);
+	if (err)
+		goto err_remove_report;
+
 	return fn;
+
+err_remove_report:
+	hca_report_remove(fn->journal);
+	hca_journal_destroy(fn->journal);
+err_free:
+	kfree(fn);
+	return NULL;
 }
 EXPORT_SYMBOL_GPL(hca_function_create);
 
@@ -268,6 +272,7 @@ void hca_function_destroy(struct hca_function *fn)
 {
 	hca_identity_put_net(fn);
 	hca_memory_leave(fn);
+	hca_report_remove(fn->journal);
 	hca_journal_destroy(fn->journal);
 	kfree(fn);
 }
@@ -285,46 +290,6 @@ struct hca_journal *hca_function_journal(struct hca_function *fn)
 	return fn->journal;
 }
 EXPORT_SYMBOL_GPL(hca_function_journal);
-
-/**
- * hca_function_block() - keep a function from getting a new device
- * @fn: the function
- * @blocker: why
- *
- * The present device, if there is one, is not disturbed.
- *
- * Context: any.
- */
-void hca_function_block(struct hca_function *fn, enum hca_blocker blocker)
-{
-	guard(spinlock_irqsave)(&fn->lock);
-
-	WRITE_ONCE(fn->blockers, fn->blockers | blocker);
-	if (fn->attempts)
-		fn->persistent = true;
-}
-EXPORT_SYMBOL_GPL(hca_function_block);
-
-/**
- * hca_function_unblock() - let a function have a device again
- * @fn: the function
- * @blocker: what has ended; nothing happens if it had not begun
- *
- * A failed device is replaced in the background.
- *
- * Context: any.
- */
-void hca_function_unblock(struct hca_function *fn, enum hca_blocker blocker)
-{
-	scoped_guard(spinlock_irqsave, &fn->lock) {
-		if (!(fn->blockers & blocker))
-			return;
-		WRITE_ONCE(fn->blockers, fn->blockers & ~blocker);
-		hca_move_locked(fn, HCA_RETRY);
-	}
-	hca_function_kick(fn);
-}
-EXPORT_SYMBOL_GPL(hca_function_unblock);
 
 /**
  * hca_function_sync() - wait for a bring-up or a removal that is under way

@@ -71,7 +71,7 @@ struct hca_function_ops {
 	void (*release)(struct ib_device *ibdev);
 };
 
-/* For work that I/O depends on; it makes progress under memory pressure. */
+/* workqueue.c */
 extern struct workqueue_struct *hca_wq;
 
 /* function.c */
@@ -82,8 +82,6 @@ void hca_function_unbind(struct hca_function *fn);
 void hca_function_unplug(struct hca_function *fn, const char *why);
 void hca_function_destroy(struct hca_function *fn);
 struct hca_journal *hca_function_journal(struct hca_function *fn);
-void hca_function_block(struct hca_function *fn, enum hca_blocker blocker);
-void hca_function_unblock(struct hca_function *fn, enum hca_blocker blocker);
 void hca_function_sync(struct hca_function *fn, long timeout);
 
 /* states.c */
@@ -91,6 +89,8 @@ bool hca_is_live(const struct hca_function *fn);
 bool hca_failed(const struct hca_function *fn);
 bool hca_detached(const struct hca_function *fn);
 void hca_await_verdict(struct hca_function *fn);
+void hca_function_block(struct hca_function *fn, enum hca_blocker blocker);
+void hca_function_unblock(struct hca_function *fn, enum hca_blocker blocker);
 
 /* failure.c */
 void hca_function_fail(struct hca_function *fn, const char *why);

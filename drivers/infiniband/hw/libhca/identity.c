@@ -4,7 +4,7 @@
 #include <linux/export.h>
 #include <net/net_namespace.h>
 
-#include "life.h"
+#include "function_priv.h"
 
 /* The network namespace for the next device. */
 struct net *hca_identity_net(struct hca_function *fn)

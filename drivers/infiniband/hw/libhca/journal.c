@@ -9,7 +9,7 @@
 
 #include <libhca/trace.h>
 
-#include "history.h"
+#include "journal_priv.h"
 
 /**
  * hca_journal_create() - begin the journal of a function
@@ -29,15 +29,11 @@ struct hca_journal *hca_journal_create(struct device *dev, const char *driver)
 	journal->driver = driver;
 	journal->state = "waiting";
 	spin_lock_init(&journal->lock);
-	hca_report_add(journal);
 	return journal;
 }
 
-/* @journal may be NULL. */
 void hca_journal_destroy(struct hca_journal *journal)
 {
-	if (journal)
-		hca_report_remove(journal);
 	kfree(journal);
 }
 

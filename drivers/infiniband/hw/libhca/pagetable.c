@@ -7,8 +7,8 @@
 
 #include <libhca/pagelist.h>
 
-#include "life.h"
-#include "memory.h"
+#include "function_priv.h"
+#include "memory_priv.h"
 
 static size_t hca_node_size(struct hca_table *table, struct hca_node *node)
 {

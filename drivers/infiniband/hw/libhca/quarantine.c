@@ -5,8 +5,8 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
-#include "life.h"
-#include "memory.h"
+#include "function_priv.h"
+#include "memory_priv.h"
 
 struct hca_held {
 	struct list_head entry;

@@ -6,7 +6,7 @@
 #include <linux/slab.h>
 #include <rdma/ib_verbs.h>
 
-#include "history.h"
+#include "journal_priv.h"
 
 static struct dentry *hca_reports;
 

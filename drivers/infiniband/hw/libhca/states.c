@@ -3,8 +3,8 @@
 
 #include <linux/export.h>
 
-#include "history.h"
-#include "life.h"
+#include "function_priv.h"
+#include "journal_priv.h"
 
 /* The state that follows an event. An event that a state does not list is ignored. */
 static const u8 hca_transitions[HCA_STATES][HCA_EVENTS] = {
@@ -173,3 +173,65 @@ void hca_await_verdict(struct hca_function *fn)
 	wait_event(fn->wait, hca_is_live(fn) || hca_failed(fn));
 }
 EXPORT_SYMBOL_GPL(hca_await_verdict);
+
+/* Asks for a verdict on an adapter that has left @command unanswered. Any context. */
+void hca_suspect(struct hca_function *fn, const char *command, unsigned int waited_ms,
+		 unsigned long since)
+{
+	guard(spinlock_irqsave)(&fn->lock);
+
+	if (!hca_move_locked(fn, HCA_TIMEOUT))
+		return;
+
+	fn->suspicion = (struct hca_suspicion){ command, waited_ms, since };
+	queue_work(hca_verdict_wq, &fn->verdict);
+}
+
+/* Has the work look at the function now. Any context. */
+void hca_function_kick(struct hca_function *fn)
+{
+	guard(spinlock_irqsave)(&fn->lock);
+
+	if (!(fn->blockers & HCA_UNBOUND))
+		mod_delayed_work(system_long_wq, &fn->work, 0);
+}
+
+/**
+ * hca_function_block() - keep a function from getting a new device
+ * @fn: the function
+ * @blocker: why
+ *
+ * The present device, if there is one, is not disturbed.
+ *
+ * Context: any.
+ */
+void hca_function_block(struct hca_function *fn, enum hca_blocker blocker)
+{
+	guard(spinlock_irqsave)(&fn->lock);
+
+	WRITE_ONCE(fn->blockers, fn->blockers | blocker);
+	if (fn->attempts)
+		fn->persistent = true;
+}
+EXPORT_SYMBOL_GPL(hca_function_block);
+
+/**
+ * hca_function_unblock() - let a function have a device again
+ * @fn: the function
+ * @blocker: what has ended; nothing happens if it had not begun
+ *
+ * A failed device is replaced in the background.
+ *
+ * Context: any.
+ */
+void hca_function_unblock(struct hca_function *fn, enum hca_blocker blocker)
+{
+	scoped_guard(spinlock_irqsave, &fn->lock) {
+		if (!(fn->blockers & blocker))
+			return;
+		WRITE_ONCE(fn->blockers, fn->blockers & ~blocker);
+		hca_move_locked(fn, HCA_RETRY);
+	}
+	hca_function_kick(fn);
+}
+EXPORT_SYMBOL_GPL(hca_function_unblock);

@@ -14,7 +14,7 @@
 
 #include <libhca/verbs.h>
 
-#include "life.h"
+#include "function_priv.h"
 
 static bool hca_pd_is_nvme_host(const struct ib_pd *pd)
 {

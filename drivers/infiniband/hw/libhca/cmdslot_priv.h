@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The inside of a command queue. Private to the library. */
-#ifndef LIBHCA_CMDWATCH_H
-#define LIBHCA_CMDWATCH_H
+#ifndef LIBHCA_CMDSLOT_PRIV_H
+#define LIBHCA_CMDSLOT_PRIV_H
 
 #include <linux/err.h>
 #include <linux/jiffies.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The inside of a journal. Private to the library. */
-#ifndef LIBHCA_HISTORY_H
-#define LIBHCA_HISTORY_H
+#ifndef LIBHCA_JOURNAL_PRIV_H
+#define LIBHCA_JOURNAL_PRIV_H
 
 #include <linux/atomic.h>
 #include <linux/spinlock.h>

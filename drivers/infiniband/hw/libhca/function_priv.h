@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The inside of a function. Private to the library. */
-#ifndef LIBHCA_LIFE_H
-#define LIBHCA_LIFE_H
+#ifndef LIBHCA_FUNCTION_PRIV_H
+#define LIBHCA_FUNCTION_PRIV_H
 
 #include <linux/mutex.h>
 #include <linux/spinlock.h>
@@ -164,9 +164,6 @@ struct hca_function {
 	struct work_struct lift;
 };
 
-/* Apart from hca_wq, whose every worker may be waiting for a verdict. */
-extern struct workqueue_struct *hca_verdict_wq;
-
 static inline enum hca_state hca_state(const struct hca_function *fn)
 {
 	return READ_ONCE(fn->state);
@@ -179,36 +176,33 @@ static inline bool hca_is_suspect(const struct hca_function *fn)
 	return state == HCA_SUSPECT || state == HCA_STARTING_SUSPECT;
 }
 
+/* workqueue.c */
+extern struct workqueue_struct *hca_verdict_wq;
+int hca_workqueues_init(void);
+void hca_workqueues_exit(void);
+
 /* states.c */
 bool hca_move_locked(struct hca_function *fn, enum hca_event event);
 bool hca_move(struct hca_function *fn, enum hca_event event);
 void hca_await_stop(struct hca_function *fn);
-
-/* function.c */
+void hca_suspect(struct hca_function *fn, const char *command,
+		 unsigned int waited_ms, unsigned long since);
 void hca_function_kick(struct hca_function *fn);
-
-/* failure.c */
-void hca_suspect(struct hca_function *fn, const char *command, unsigned int waited_ms,
-		 unsigned long since);
-void hca_verdict_work(struct work_struct *work);
-void hca_reclaim(struct hca_function *fn);
-
-/* quarantine.c */
-int hca_memory_adopt(struct hca_function *fn);
-void hca_memory_leave(struct hca_function *fn);
-void hca_quarantine_inherit(struct hca_function *fn);
-void hca_lift_work(struct work_struct *work);
-
-/* identity.c */
-struct net *hca_identity_net(struct hca_function *fn);
-void hca_identity_put_net(struct hca_function *fn);
 
 /* users.c */
 void hca_users_tell_fatal(struct hca_function *fn);
 bool hca_users_are_ready(struct hca_function *fn);
 
+/* failure.c */
+void hca_verdict_work(struct work_struct *work);
+void hca_reclaim(struct hca_function *fn);
+
 /* gsi.c */
 bool hca_gsi_works(struct hca_function *fn);
 void hca_gsi_free(struct hca_function *fn);
+
+/* identity.c */
+struct net *hca_identity_net(struct hca_function *fn);
+void hca_identity_put_net(struct hca_function *fn);
 
 #endif

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The DMA memory that belongs to a function, not to a device. Private to the library. */
-#ifndef LIBHCA_MEMORY_H
-#define LIBHCA_MEMORY_H
+#ifndef LIBHCA_MEMORY_PRIV_H
+#define LIBHCA_MEMORY_PRIV_H
 
 #include <linux/list.h>
 #include <linux/types.h>
+#include <linux/workqueue.h>
+
+struct hca_function;
 
 /* There is a pool for each power of two from this size up to half a page. */
 #define HCA_POOL_MIN_SHIFT	6
@@ -27,5 +30,11 @@ int hca_pools_create(struct hca_memory *memory);
 void hca_pools_destroy(struct hca_memory *memory);
 void *hca_block_alloc(struct hca_memory *memory, size_t size, dma_addr_t *dma);
 void hca_block_free(struct hca_memory *memory, size_t size, void *cpu, dma_addr_t dma);
+
+/* quarantine.c */
+int hca_memory_adopt(struct hca_function *fn);
+void hca_memory_leave(struct hca_function *fn);
+void hca_quarantine_inherit(struct hca_function *fn);
+void hca_lift_work(struct work_struct *work);
 
 #endif
