@@ -9,13 +9,16 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
-from common import (CACHE, CPUS, LAB, STATE, TESTING, TREE, TREE_ALIAS, locked,
-                    pipeline, run, step, words)
+from common import (CACHE, CPUS, KERNELS, LAB, STATE, TESTING, TREE, TREE_ALIAS,
+                    locked, pipeline, run, step, words)
 
 # Where Linux keeps the drivers that Debian does not build.
 UNSHIPPED = {"erdma": "drivers/infiniband/hw/erdma",
              "siw": "drivers/infiniband/sw/siw"}
 SOURCE_PARTS = (*UNSHIPPED.values(), "scripts")
+# kernel-doc and its Sphinx extension, which only the newest kernel has to provide.
+KERNEL_DOC_PARTS = ("tools/docs/kernel-doc", "tools/lib/python",
+                    "Documentation/sphinx/kerneldoc.py")
 BOOT_MODULES = ("virtio_pci", "9pnet_virtio", "9p", "overlay")
 
 
@@ -81,8 +84,12 @@ class Kernel:
 
     def source(self) -> Path:
         """The few parts of the source that the lab uses."""
-        return self.cached("source", "the source",
-                           lambda out: self.unpack_source(out, *SOURCE_PARTS))
+        parts = [*SOURCE_PARTS]
+        if self.series == KERNELS[-1]:
+            parts += KERNEL_DOC_PARTS
+        key = hashlib.sha256(" ".join(parts).encode()).hexdigest()[:8]
+        return self.cached(f"source-{key}", "the source",
+                           lambda out: self.unpack_source(out, *parts))
 
     def reference_driver(self, module: str) -> Path:
         """Linux's own driver, unmodified; Debian's build if there is one."""
