@@ -253,12 +253,12 @@ void hca_gsi_free(struct hca_function *fn)
 {
 }
 
-void hca_users_tell_fatal(struct hca_function *fn)
+void hca_users_notify_fatal(struct hca_function *fn)
 {
 	assert(device.flushed);
 }
 
-bool hca_users_are_ready(struct hca_function *fn)
+bool hca_users_allow_removal(struct hca_function *fn)
 {
 	return !driver.busy_users;
 }

@@ -21,7 +21,7 @@ static enum hca_cmd_mode any_sleeping_mode(void)
 	return pick(HCA_CMD_SLEEP, HCA_CMD_POLL);
 }
 
-/* Each kind of queue has its own verdict. */
+/* Each kind of queue has its own health check. */
 static void any_queue(void)
 {
 	bool pings = pick(0, 1);
@@ -97,8 +97,8 @@ static void overdue_cookie_rests(void)
 {
 	assert(run(HCA_CMD_ATOMIC, 10 * TIMEOUT_MS) == -ETIMEDOUT);
 	assert(run(HCA_CMD_ATOMIC, 0) == -ENETDOWN && !took_ms);
-	/* Hold the verdict back, and go round the other slots. */
-	cancel_work_sync(&adapter->verdict);
+	/* Hold the health check back, and go round the other slots. */
+	cancel_work_sync(&adapter->health_work);
 	for (int i = 0; i < 2 * SLOTS; i++)
 		assert(!run(HCA_CMD_SLEEP, 1));
 }

@@ -14,10 +14,10 @@ static void chatter(int events)
 static void time_out(const char *command, bool survives)
 {
 	hca_journal_command(adapter->journal, command, -ETIMEDOUT, 0, jiffies);
-	assert(hca_move(adapter, HCA_TIMEOUT));
+	assert(hca_transition(adapter, HCA_TIMEOUT));
 	chatter(pick(0, 100));
 	if (survives)
-		assert(hca_move(adapter, HCA_ANSWER));
+		assert(hca_transition(adapter, HCA_ANSWER));
 	else
 		hca_function_fail(adapter, NULL);
 }
@@ -80,11 +80,11 @@ static void repeats_take_one_entry(void)
 
 	for (int i = 0; i < 100; i++)
 		hca_journal_command(adapter->journal, "POLL", 0, 0, jiffies - (i == 50 ? 9 : 1));
-	last = hca_recent(adapter->journal, HCA_RECENT_ENTRIES - 1);
+	last = hca_journal_recent(adapter->journal, HCA_RECENT_ENTRIES - 1);
 	assert(last->repeats == 99 && last->value == 9);
 
 	hca_journal_command(adapter->journal, "POLL", 0, 1, jiffies);
-	assert(hca_recent(adapter->journal, HCA_RECENT_ENTRIES - 2) == last);
+	assert(hca_journal_recent(adapter->journal, HCA_RECENT_ENTRIES - 2) == last);
 }
 
 static int fetches;

@@ -5,7 +5,7 @@
 #include <libhca/function_priv.h>
 
 struct shim shim;
-struct workqueue_struct *hca_wq, *hca_verdict_wq;
+struct workqueue_struct *hca_wq, *hca_health_wq;
 static LIST_HEAD(pending_work);
 
 /* There is no debugfs. */

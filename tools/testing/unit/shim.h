@@ -107,6 +107,7 @@ struct mutex {
 #define mutex_init(l)		(*(l) = (struct mutex){})
 #define spin_lock_init(l)	(*(l) = (struct mutex){ .spins = true })
 #define lockdep_assert_held(l)	assert((l)->held)
+#define might_sleep()		assert(!shim.atomic)
 #define guard_name(line)	guard_##line
 #define guard_at(line)		struct mutex *guard_name(line) __cleanup(shim_unlock) = shim_lock
 #define guard(...)		guard_at(__LINE__)

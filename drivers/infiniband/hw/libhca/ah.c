@@ -7,16 +7,18 @@
 #include "gsi_priv.h"
 
 /**
- * hca_ah_finish() - end the create_ah verb
+ * hca_ah_finish() - complete the create_ah verb
  * @fn: the function
  * @ah: the new handle
- * @attr: its address
- * @err: how the driver has fared
+ * @attr: its address, which is saved for hca_query_ah()
+ * @err: the result of creating the handle in the adapter
  *
- * If this hides @err, the driver gets the destroy_ah verb on a failed device.
+ * A failed device still gives the MAD layer its handles, so this hides @err in that
+ * case. The driver then gets the destroy_ah verb for a handle that the adapter has
+ * never had.
  *
- * Context: any.
- * Return: what the verb returns.
+ * Context: Any context. Takes no lock.
+ * Return: the result of the verb.
  */
 int hca_ah_finish(struct hca_function *fn, struct hca_ah *ah,
 		  const struct rdma_ah_attr *attr, int err)
@@ -27,18 +29,18 @@ int hca_ah_finish(struct hca_function *fn, struct hca_ah *ah,
 		return err;
 
 	ah->attr = *attr;
-	/* The copy holds no reference. */
+	/* The copy holds no reference to the GID entry, so it must not point to it. */
 	ah->attr.grh.sgid_attr = NULL;
 	return 0;
 }
 EXPORT_SYMBOL_GPL(hca_ah_finish);
 
 /**
- * hca_query_ah() - the query_ah verb
- * @ibah: the start of a struct hca_ah
+ * hca_query_ah() - implement the query_ah verb
+ * @ibah: the handle, which is embedded in a struct hca_ah
  * @attr: receives its address
  *
- * Context: any.
+ * Context: Any context. Takes no lock.
  * Return: 0.
  */
 int hca_query_ah(struct ib_ah *ibah, struct rdma_ah_attr *attr)

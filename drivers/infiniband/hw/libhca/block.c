@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * Coherent blocks of any size, for page tables. A streaming mapping would stay in
- * the bounce pool of a confidential VM for as long as its table lasts, and that
- * pool is small and serves the whole host.
+ * Allocates coherent blocks of any size, for page tables. They are coherent because
+ * a streaming mapping would occupy the bounce pool of a confidential VM for as long
+ * as its table lasts, and that pool is small and serves the whole host.
  */
 
 #include <linux/dma-mapping.h>
@@ -11,7 +11,15 @@
 
 #include "memory_priv.h"
 
-/* On failure as on success, the caller ends with hca_pools_destroy(). */
+/**
+ * hca_pools_create() - create a function's pools of small blocks
+ * @memory: the function's memory, with its pools zeroed
+ *
+ * The caller must call hca_pools_destroy() even if this fails.
+ *
+ * Context: Process context. May sleep.
+ * Return: 0 or -ENOMEM.
+ */
 int hca_pools_create(struct hca_memory *memory)
 {
 	for (int i = 0; i < HCA_POOLS; i++) {
@@ -24,6 +32,12 @@ int hca_pools_create(struct hca_memory *memory)
 	return 0;
 }
 
+/**
+ * hca_pools_destroy() - undo hca_pools_create()
+ * @memory: the function's memory, with no block allocated
+ *
+ * Context: Process context. May sleep.
+ */
 void hca_pools_destroy(struct hca_memory *memory)
 {
 	for (int i = 0; i < HCA_POOLS; i++)
@@ -38,7 +52,15 @@ static struct dma_pool *hca_pool_for(struct hca_memory *memory, size_t size)
 	return memory->pools[max_t(int, order_base_2(size) - HCA_POOL_MIN_SHIFT, 0)];
 }
 
-/* The block is zeroed, and a power of two is aligned to its size. */
+/**
+ * hca_block_alloc() - allocate a zeroed block of coherent memory
+ * @memory: the function's memory
+ * @size: the size in bytes. If it is a power of two, the block is aligned to it.
+ * @dma: receives the DMA address
+ *
+ * Context: Process context. May sleep.
+ * Return: the CPU address, or NULL if memory is short.
+ */
 void *hca_block_alloc(struct hca_memory *memory, size_t size, dma_addr_t *dma)
 {
 	struct dma_pool *pool = hca_pool_for(memory, size);
@@ -48,6 +70,15 @@ void *hca_block_alloc(struct hca_memory *memory, size_t size, dma_addr_t *dma)
 	return dma_alloc_coherent(memory->dev, size, dma, GFP_KERNEL | __GFP_NOWARN);
 }
 
+/**
+ * hca_block_free() - undo hca_block_alloc()
+ * @memory: the function's memory
+ * @size: the size that was asked for
+ * @cpu: the CPU address
+ * @dma: the DMA address
+ *
+ * Context: Process context.
+ */
 void hca_block_free(struct hca_memory *memory, size_t size, void *cpu, dma_addr_t dma)
 {
 	struct dma_pool *pool = hca_pool_for(memory, size);

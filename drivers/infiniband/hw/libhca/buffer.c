@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Queue memory, freed only when the adapter is done with it. */
+/* Allocates queue memory, and frees it only when the adapter is done with it. */
 
 #include <linux/dma-mapping.h>
 #include <linux/export.h>
@@ -11,6 +11,15 @@
 
 #include "function_priv.h"
 
+/**
+ * hca_buf_alloc() - allocate zeroed coherent memory in one piece
+ * @fn: the function
+ * @buf: receives the memory
+ * @size: the size in bytes
+ *
+ * Context: Process context. May sleep.
+ * Return: 0 or -ENOMEM.
+ */
 int hca_buf_alloc(struct hca_function *fn, struct hca_buf *buf, size_t size)
 {
 	buf->dev = fn->dev;
@@ -28,6 +37,16 @@ static void hca_buf_release(void *res)
 	dma_free_coherent(buf->dev, buf->size, buf->cpu, buf->dma);
 }
 
+/**
+ * hca_buf_free() - undo hca_buf_alloc()
+ * @fn: the function
+ * @buf: the buffer. Nothing happens if it is zeroed, freed already, or failed to
+ *	allocate.
+ * @hold: the adapter's hold on the memory, which stays in quarantine while that
+ *	lasts
+ *
+ * Context: Process context. May sleep.
+ */
 void hca_buf_free(struct hca_function *fn, struct hca_buf *buf, hca_hold_t hold)
 {
 	if (buf->cpu)
@@ -47,13 +66,14 @@ static void hca_pagedbuf_release(void *res)
 }
 
 /**
- * hca_pagedbuf_alloc() - allocate memory that need not be contiguous
+ * hca_pagedbuf_alloc() - allocate zeroed coherent memory that need not be contiguous
  * @fn: the function
- * @buf: to fill in
- * @size: bytes, rounded up to whole chunks
- * @shift: log2 of the chunk size; less than PAGE_SHIFT wastes memory
+ * @buf: receives the memory
+ * @size: the size in bytes, which is rounded up to whole chunks
+ * @shift: log2 of the size of a chunk. A value below PAGE_SHIFT wastes memory.
  *
- * Return: 0 or -ENOMEM.
+ * Context: Process context. May sleep.
+ * Return: 0, or -ENOMEM with nothing left allocated.
  */
 int hca_pagedbuf_alloc(struct hca_function *fn, struct hca_pagedbuf *buf,
 		       size_t size, u32 shift)
@@ -82,6 +102,16 @@ int hca_pagedbuf_alloc(struct hca_function *fn, struct hca_pagedbuf *buf,
 }
 EXPORT_SYMBOL_GPL(hca_pagedbuf_alloc);
 
+/**
+ * hca_pagedbuf_free() - undo hca_pagedbuf_alloc()
+ * @fn: the function
+ * @buf: the buffer. Nothing happens if it is zeroed, freed already, or failed to
+ *	allocate.
+ * @hold: the adapter's hold on the memory, which stays in quarantine while that
+ *	lasts
+ *
+ * Context: Process context. May sleep.
+ */
 void hca_pagedbuf_free(struct hca_function *fn, struct hca_pagedbuf *buf,
 		       hca_hold_t hold)
 {
@@ -100,14 +130,22 @@ static void hca_umem_release(void *res)
 	put_device(&ibdev->dev);
 }
 
-/* Unpins user memory. *@umem may be NULL or an error pointer. */
+/**
+ * hca_umem_free() - unpin user memory
+ * @fn: the function
+ * @umem: points to the memory, and is set to NULL. Nothing happens if it points to
+ *	NULL or to an error pointer.
+ * @hold: the adapter's hold on the memory, which stays pinned while that lasts
+ *
+ * Context: Process context. May sleep.
+ */
 void hca_umem_free(struct hca_function *fn, struct ib_umem **umem,
 		   hca_hold_t hold)
 {
 	if (IS_ERR_OR_NULL(*umem))
 		return;
 
-	/* The quarantine can outlast the device. */
+	/* Unpinning needs the ib_device, which the quarantine can outlast. */
 	get_device(&(*umem)->ibdev->dev);
 	hca_retire(fn, hold, ib_umem_num_pages(*umem) * PAGE_SIZE,
 		   hca_umem_release, umem, sizeof(*umem));

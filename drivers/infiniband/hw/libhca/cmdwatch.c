@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Telling whether the firmware behind a command queue lives. */
+/* Finds out whether the firmware behind a command queue is alive. */
 
 #include <linux/delay.h>
 #include <linux/export.h>
@@ -9,7 +9,7 @@
 
 #define HCA_WATCH_STEP_MS	10
 
-/* Pings pile up in the ring of silent firmware, so they become rare. */
+/* Pings pile up in the ring of silent firmware, so after this many they slow down. */
 #define HCA_QUICK_PINGS		64
 #define HCA_QUICK_PING_PERIOD	HZ
 #define HCA_SLOW_PING_PERIOD	(30 * HZ)
@@ -17,45 +17,58 @@
 static void hca_ping(struct hca_cmdslots *slots)
 {
 	const struct hca_cmd_ops *ops = slots->ops;
+	u32 cookie;
 
 	guard(spinlock_irqsave)(&slots->lock);
 
 	if (slots->pings == ops->cookies || hca_detached(slots->fn))
 		return;
 
-	ops->ping(slots, ops->cookies + slots->sent++ % ops->cookies);
+	cookie = ops->cookies + slots->sent % ops->cookies;
+	slots->sent++;
+	ops->ping(slots, cookie);
 	slots->pings++;
-	slots->pinged = jiffies;
+	slots->last_ping = jiffies;
 }
 
 static void hca_ping_if_due(struct hca_cmdslots *slots)
 {
 	scoped_guard(spinlock_irqsave, &slots->lock) {
-		unsigned long period = slots->pings < HCA_QUICK_PINGS ? HCA_QUICK_PING_PERIOD :
-									HCA_SLOW_PING_PERIOD;
+		unsigned long period = HCA_QUICK_PING_PERIOD;
 
-		if (time_before(jiffies, slots->pinged + period))
+		if (slots->pings >= HCA_QUICK_PINGS)
+			period = HCA_SLOW_PING_PERIOD;
+		if (time_before(jiffies, slots->last_ping + period))
 			return;
 	}
 	hca_ping(slots);
 }
 
-/* Whether any reply has come since their count was @replies. */
-static bool hca_has_replied(struct hca_cmdslots *slots, u32 replies)
+/* Polls, and returns whether any reply has come since their count was @replies. */
+static bool hca_poll_for_reply(struct hca_cmdslots *slots, u32 replies)
 {
 	slots->ops->poll(slots);
 	return READ_ONCE(slots->replies) != replies;
 }
 
-/* Any reply proves life, and only silence for a whole timeout condemns. */
-static bool hca_judge_by_replies(struct hca_cmdslots *slots, unsigned long since)
+/*
+ * The health check of a queue with a ping() op. Any reply passes it. It fails only
+ * after silence for a whole timeout and the grace period.
+ */
+static bool hca_check_by_ping(struct hca_cmdslots *slots, unsigned long since)
 {
 	u32 replies = READ_ONCE(slots->replies);
-	unsigned long heard = READ_ONCE(slots->heard);
+	unsigned long last_reply = READ_ONCE(slots->last_reply);
 	unsigned long earliest = jiffies + msecs_to_jiffies(HCA_GRACE_MS);
-	unsigned long deadline = hca_grace_end(slots, time_after(heard, since) ? heard : since);
+	unsigned long deadline;
 
-	while (hca_is_suspect(slots->fn) && !hca_has_replied(slots, replies)) {
+	if (time_after(last_reply, since))
+		since = last_reply;
+	deadline = hca_grace_end(slots, since);
+
+	while (hca_is_suspect(slots->fn)) {
+		if (hca_poll_for_reply(slots, replies))
+			break;
 		if (time_after(jiffies, deadline) && time_after(jiffies, earliest))
 			return false;
 		hca_ping_if_due(slots);
@@ -64,7 +77,10 @@ static bool hca_judge_by_replies(struct hca_cmdslots *slots, unsigned long since
 	return true;
 }
 
-/* Gives the start of the oldest timeout among the commands that are late, if any is. */
+/*
+ * Returns whether any command is late, and sets @since to the start of the oldest
+ * timeout.
+ */
 static bool hca_find_late(struct hca_cmdslots *slots, unsigned long *since)
 {
 	bool found = false;
@@ -84,8 +100,11 @@ static bool hca_find_late(struct hca_cmdslots *slots, unsigned long *since)
 	return found;
 }
 
-/* A queue that cannot go on after a lost command needs every missing reply. */
-static bool hca_judge_by_commands(struct hca_cmdslots *slots)
+/*
+ * The health check of a queue that cannot go on after a lost command. It passes
+ * only if every missing reply comes.
+ */
+static bool hca_check_by_late_replies(struct hca_cmdslots *slots)
 {
 	unsigned long since = 0;
 
@@ -100,25 +119,36 @@ static bool hca_judge_by_commands(struct hca_cmdslots *slots)
 	return true;
 }
 
-/*
- * Returns false if a suspect adapter is to be given up. The wait that made it
- * suspect began at @since.
+/**
+ * hca_cmdslots_check_health() - run the health check of a suspect adapter
+ * @slots: the command queue
+ * @since: the start of the wait that made the adapter suspect, in jiffies
+ *
+ * Context: Process context. May sleep for about one command timeout.
+ * Return: false if the firmware is silent, and the device has to be given up.
  */
-bool hca_cmdslots_judge(struct hca_cmdslots *slots, unsigned long since)
+bool hca_cmdslots_check_health(struct hca_cmdslots *slots, unsigned long since)
 {
 	if (slots->ops->ping)
-		return hca_judge_by_replies(slots, since);
-	return hca_judge_by_commands(slots);
+		return hca_check_by_ping(slots, since);
+	return hca_check_by_late_replies(slots);
 }
 
-/* Returns whether the firmware gives any reply within @patience_ms. */
-bool hca_cmdslots_probe(struct hca_cmdslots *slots, unsigned int patience_ms)
+/**
+ * hca_cmdslots_probe() - ping the firmware, and wait for any reply
+ * @slots: a command queue with a ping() op
+ * @timeout_ms: the longest wait
+ *
+ * Context: Process context. May sleep.
+ * Return: whether a reply has come.
+ */
+bool hca_cmdslots_probe(struct hca_cmdslots *slots, unsigned int timeout_ms)
 {
-	unsigned long deadline = jiffies + msecs_to_jiffies(patience_ms);
+	unsigned long deadline = jiffies + msecs_to_jiffies(timeout_ms);
 	u32 replies = READ_ONCE(slots->replies);
 
 	hca_ping(slots);
-	while (!hca_has_replied(slots, replies)) {
+	while (!hca_poll_for_reply(slots, replies)) {
 		if (time_after(jiffies, deadline))
 			return false;
 		msleep(HCA_WATCH_STEP_MS);
@@ -126,10 +156,19 @@ bool hca_cmdslots_probe(struct hca_cmdslots *slots, unsigned int patience_ms)
 	return true;
 }
 
-/* Returns, without waiting, whether firmware that was given up has answered since. */
-bool hca_cmdslots_revived(struct hca_cmdslots *slots)
+/**
+ * hca_cmdslots_answers_again() - tell whether firmware that was given up has answered
+ * @slots: a command queue with a ping() op
+ *
+ * If it has not, this sends a ping when one is due, and does not wait for the
+ * reply.
+ *
+ * Context: Any context. Takes @slots->lock.
+ * Return: whether any reply has come since hca_cmdslots_abort().
+ */
+bool hca_cmdslots_answers_again(struct hca_cmdslots *slots)
 {
-	if (hca_has_replied(slots, READ_ONCE(slots->replies_at_abort)))
+	if (hca_poll_for_reply(slots, READ_ONCE(slots->replies_at_abort)))
 		return true;
 
 	hca_ping_if_due(slots);
@@ -144,19 +183,25 @@ static bool hca_has_callers(struct hca_cmdslots *slots)
 }
 
 /**
- * hca_cmdslots_drain() - wait until no caller has a command in flight
- * @slots: a command queue with a ping() op, which gets no new commands
+ * hca_cmdslots_drain() - wait until no caller is waiting for a reply
+ * @slots: a command queue with a ping() op, which accepts no new commands
  *
- * Context: may sleep, for one timeout if the firmware is silent.
+ * Context: The reclaim() op. May sleep, for one timeout if the firmware is silent.
  * Return: false if the firmware has turned out to be silent.
  */
 bool hca_cmdslots_drain(struct hca_cmdslots *slots)
 {
 	u32 overdue = READ_ONCE(slots->overdue);
 
+	might_sleep();
+
 	while (hca_has_callers(slots))
 		msleep(HCA_WATCH_STEP_MS);
 
-	return READ_ONCE(slots->overdue) <= overdue || hca_cmdslots_probe(slots, HCA_GRACE_MS);
+	if (READ_ONCE(slots->overdue) <= overdue)
+		return true;
+
+	/* Some caller has given up. The firmware may have lost only that command. */
+	return hca_cmdslots_probe(slots, HCA_GRACE_MS);
 }
 EXPORT_SYMBOL_GPL(hca_cmdslots_drain);

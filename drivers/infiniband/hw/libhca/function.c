@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Making and removing the devices of a function. */
+/*
+ * Creates and removes the devices of a function. One work item does both, and calls
+ * the driver's alloc(), up(), down() and free() ops.
+ */
 
 #include <linux/delay.h>
 #include <linux/export.h>
@@ -10,12 +13,15 @@
 #include "journal_priv.h"
 #include "memory_priv.h"
 
-/* How often a failed device is looked at. */
+/* The period at which a failed device is checked for being ready to be removed. */
 #define HCA_WATCH_MS		100
-/* The pause after a failed bring-up doubles from one second up to 2^6. */
+/* The pause after a failed bring-up doubles from 1 s up to 2^6 s. */
 #define HCA_MAX_BACKOFF_SHIFT	6U
 
-/* A step of the work returns the jiffies until the next, or that none is due. */
+/*
+ * Each step of the work returns the jiffies until the next one, or this if none is
+ * due.
+ */
 #define HCA_IDLE		(-1L)
 
 static bool hca_is_blocked(struct hca_function *fn, unsigned int blockers)
@@ -27,16 +33,18 @@ static bool hca_begin_start(struct hca_function *fn)
 {
 	guard(spinlock_irqsave)(&fn->lock);
 
-	if (fn->blockers || !hca_move_locked(fn, HCA_START))
+	if (fn->blockers)
+		return false;
+	if (!hca_transition_locked(fn, HCA_START))
 		return false;
 
 	WRITE_ONCE(fn->detached, false);
-	fn->ended = HCA_RELEASED;
-	fn->attempts++;
+	fn->ended_holds = HCA_RELEASED;
+	fn->start_attempts++;
 	return true;
 }
 
-/* Returns -EAGAIN if the function is to have no device at present. */
+/* Returns -EAGAIN if the function is blocked or has been given up. */
 static int hca_device_alloc(struct hca_function *fn)
 {
 	struct ib_device *ibdev;
@@ -48,7 +56,7 @@ static int hca_device_alloc(struct hca_function *fn)
 
 	ibdev = fn->ops->alloc(fn->context, hca_identity_net(fn));
 	if (IS_ERR(ibdev)) {
-		hca_move(fn, HCA_REMOVED);
+		hca_transition(fn, HCA_REMOVED);
 		return dev_err_probe(fn->dev, PTR_ERR(ibdev), "no RDMA: cannot set up a device\n");
 	}
 	fn->ibdev = ibdev;
@@ -60,11 +68,11 @@ static void hca_device_free(struct hca_function *fn)
 	struct ib_device *ibdev = fn->ibdev;
 
 	scoped_guard(mutex, &fn->device_lock) {
-		hca_move(fn, HCA_REMOVED);
+		hca_transition(fn, HCA_REMOVED);
 		fn->ibdev = NULL;
 	}
-	flush_work(&fn->verdict);
-	hca_quarantine_inherit(fn);
+	flush_work(&fn->health_work);
+	hca_quarantine_device_removed(fn);
 	hca_gsi_free(fn);
 	fn->ops->free(ibdev);
 }
@@ -72,7 +80,7 @@ static void hca_device_free(struct hca_function *fn)
 static void hca_device_remove(struct hca_function *fn)
 {
 	scoped_guard(mutex, &fn->device_lock)
-		fn->whole = false;
+		fn->is_up = false;
 
 	fn->ops->down(fn->ibdev);
 	hca_device_free(fn);
@@ -80,32 +88,34 @@ static void hca_device_remove(struct hca_function *fn)
 
 static long hca_backoff(struct hca_function *fn)
 {
-	if (!fn->attempts)
+	if (!fn->start_attempts)
 		return 0;
-	return HZ << min(fn->attempts - 1, HCA_MAX_BACKOFF_SHIFT);
+	return HZ << min(fn->start_attempts - 1, HCA_MAX_BACKOFF_SHIFT);
 }
 
 static long hca_start_failed(struct hca_function *fn)
 {
 	guard(spinlock_irqsave)(&fn->lock);
 
-	if (fn->persistent)
+	if (fn->retry_start)
 		return hca_backoff(fn);
 
-	hca_move_locked(fn, HCA_GIVE_UP);
+	hca_transition_locked(fn, HCA_GIVE_UP);
 	return HCA_IDLE;
 }
 
 static long hca_start(struct hca_function *fn)
 {
-	int err = hca_device_alloc(fn);
+	int err;
 
+	err = hca_device_alloc(fn);
 	if (err == -EAGAIN)
 		return HCA_IDLE;
 	if (err)
 		return hca_start_failed(fn);
 
-	if (fn->ops->up(fn->ibdev)) {
+	err = fn->ops->up(fn->ibdev);
+	if (err) {
 		hca_device_free(fn);
 		return hca_start_failed(fn);
 	}
@@ -113,15 +123,15 @@ static long hca_start(struct hca_function *fn)
 	guard(mutex)(&fn->device_lock);
 	guard(spinlock_irqsave)(&fn->lock);
 
-	fn->whole = true;
-	fn->persistent = true;
+	fn->is_up = true;
+	fn->retry_start = true;
 	/* A device that has failed at the last moment is recovered like any other. */
-	if (hca_move_locked(fn, HCA_STARTED))
-		fn->attempts = 0;
+	if (hca_transition_locked(fn, HCA_STARTED))
+		fn->start_attempts = 0;
 	return 0;
 }
 
-/* Whether a failed device still waits for its firmware to answer or to be reset. */
+/* Tells whether a failed device still waits for its firmware to answer or be reset. */
 static bool hca_awaits_firmware(struct hca_function *fn)
 {
 	return hca_state(fn) == HCA_FAILED && !hca_detached(fn) && fn->ops->reclaim;
@@ -129,20 +139,25 @@ static bool hca_awaits_firmware(struct hca_function *fn)
 
 static long hca_recover(struct hca_function *fn)
 {
-	/* Only the return of the function tells whether it has been reset. */
+	/* Whether the function has been reset is known only once it is back online. */
 	if (hca_is_blocked(fn, HCA_OFFLINE))
 		return HCA_IDLE;
 
-	if (hca_awaits_firmware(fn) && hca_cmdslots_revived(fn->slots))
-		hca_reclaim(fn);
-	if (hca_awaits_firmware(fn) || !hca_users_are_ready(fn))
+	if (hca_awaits_firmware(fn)) {
+		if (hca_cmdslots_answers_again(fn->slots))
+			hca_reclaim(fn);
+	}
+	if (hca_awaits_firmware(fn) || !hca_users_allow_removal(fn))
 		return msecs_to_jiffies(HCA_WATCH_MS);
 
 	hca_device_remove(fn);
 	return hca_backoff(fn);
 }
 
-/* Whoever sets a blocker either sees the work running, or is seen by it. */
+/*
+ * The lock orders this against hca_function_block(). Either the work sees the new
+ * blocker, or hca_function_sync() sees that the work is running.
+ */
 static void hca_set_working(struct hca_function *fn, bool working)
 {
 	guard(spinlock_irqsave)(&fn->lock);
@@ -168,13 +183,14 @@ static void hca_function_work(struct work_struct *work)
 }
 
 /**
- * hca_function_create() - take charge of a PCI function
- * @dev: the function, which outlasts the result
- * @ops: its driver
- * @context: for the driver's alloc() op
- * @blocker: the first device is made once this is given to hca_function_unblock()
+ * hca_function_create() - start managing a PCI function
+ * @dev: the PCI function, which must outlast the result
+ * @ops: the driver's callbacks
+ * @context: the argument of the alloc() op
+ * @blocker: the initial blocker. The first device is created once the driver gives
+ *	it to hca_function_unblock().
  *
- * Context: may sleep.
+ * Context: Process context. May sleep.
  * Return: the function, or NULL if memory is short.
  */
 struct hca_function *hca_function_create(struct device *dev,
@@ -197,15 +213,15 @@ struct hca_function *hca_function_create(struct device *dev,
 	spin_lock_init(&fn->lock);
 	mutex_init(&fn->device_lock);
 	INIT_DELAYED_WORK(&fn->work, hca_function_work);
-	INIT_WORK(&fn->verdict, hca_verdict_work);
-	INIT_WORK(&fn->lift, hca_lift_work);
+	INIT_WORK(&fn->health_work, hca_health_work);
+	INIT_WORK(&fn->quarantine_work, hca_quarantine_work);
 
 	fn->journal = hca_journal_create(dev, ops->name);
 	if (!fn->journal)
 		goto err_free;
 
 	hca_report_add(fn->journal);
-	err = hca_memory_adopt(fn);
+	err = hca_memory_init(fn);
 	if (err)
 		goto err_remove_report;
 
@@ -221,23 +237,27 @@ err_free:
 EXPORT_SYMBOL_GPL(hca_function_create);
 
 /**
- * hca_function_unbind() - remove the function's device, and make no other
+ * hca_function_unbind() - remove the function's device, and create no other
  * @fn: the function
  *
  * The driver may go on reporting to the function until hca_function_destroy().
  *
- * Context: may sleep, and takes RTNL.
+ * Context: Process context. May sleep. Takes RTNL and the function's mutex.
  */
 void hca_function_unbind(struct hca_function *fn)
 {
+	might_sleep();
+
 	hca_function_block(fn, HCA_UNBOUND);
 	cancel_delayed_work_sync(&fn->work);
 	if (!fn->ibdev)
 		return;
 
 	/* This is the last chance to leave nothing behind in the firmware. */
-	if (hca_awaits_firmware(fn) && hca_cmdslots_probe(fn->slots, HCA_GRACE_MS / 4))
-		hca_reclaim(fn);
+	if (hca_awaits_firmware(fn)) {
+		if (hca_cmdslots_probe(fn->slots, HCA_GRACE_MS / 4))
+			hca_reclaim(fn);
+	}
 	hca_device_remove(fn);
 }
 EXPORT_SYMBOL_GPL(hca_function_unbind);
@@ -245,33 +265,38 @@ EXPORT_SYMBOL_GPL(hca_function_unbind);
 /**
  * hca_function_unplug() - unbind a function that is gone for good
  * @fn: the function
- * @why: a constant for the log and the journal
+ * @why: a string constant for the log and the journal
  *
- * To its users this is a failure, after which they may look for another device.
+ * The device fails before it is removed, so that its users treat this like any
+ * other failure and may look for another device.
  *
- * Context: may sleep, and takes RTNL.
+ * Context: Process context. Takes RTNL and the function's mutex. May sleep until
+ * the NVMe host has left the device.
  */
 void hca_function_unplug(struct hca_function *fn, const char *why)
 {
 	hca_function_suspend(fn, false, why);
-	while (!hca_users_are_ready(fn))
+	while (!hca_users_allow_removal(fn))
 		msleep(HCA_WATCH_MS);
 	hca_function_unbind(fn);
 }
 EXPORT_SYMBOL_GPL(hca_function_unplug);
 
 /**
- * hca_function_destroy() - let go of a function that has been unbound
+ * hca_function_destroy() - free a function that has been unbound
  * @fn: the function
  *
- * What is still in quarantine stays with the PCI function.
+ * Memory that is still in quarantine stays allocated, as a managed resource of the
+ * PCI function.
  *
- * Context: may sleep.
+ * Context: Process context. May sleep.
  */
 void hca_function_destroy(struct hca_function *fn)
 {
+	might_sleep();
+
 	hca_identity_put_net(fn);
-	hca_memory_leave(fn);
+	hca_memory_exit(fn);
 	hca_report_remove(fn->journal);
 	hca_journal_destroy(fn->journal);
 	kfree(fn);
@@ -279,10 +304,10 @@ void hca_function_destroy(struct hca_function *fn)
 EXPORT_SYMBOL_GPL(hca_function_destroy);
 
 /**
- * hca_function_journal() - find what is remembered of a function
+ * hca_function_journal() - get the journal of a function
  * @fn: the function
  *
- * Context: any.
+ * Context: Any context. Takes no lock.
  * Return: the journal, which lasts as long as @fn.
  */
 struct hca_journal *hca_function_journal(struct hca_function *fn)
@@ -296,9 +321,10 @@ EXPORT_SYMBOL_GPL(hca_function_journal);
  * @fn: the function, which is blocked by HCA_OFFLINE
  * @timeout: the longest wait in jiffies, or MAX_SCHEDULE_TIMEOUT
  *
- * Both take RTNL, so a caller that RTNL's holder may be waiting for needs a timeout.
+ * A bring-up and a removal both take RTNL. If the holder of RTNL may be waiting for
+ * the caller, only a finite @timeout avoids a deadlock.
  *
- * Context: may sleep.
+ * Context: Process context. May sleep.
  */
 void hca_function_sync(struct hca_function *fn, long timeout)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* The inside of a function. Private to the library. */
+/* The state of a function. Only libhca includes this file. */
 #ifndef LIBHCA_FUNCTION_PRIV_H
 #define LIBHCA_FUNCTION_PRIV_H
 
@@ -12,21 +12,23 @@
 
 /**
  * enum hca_state - where a function is in its life
- * @HCA_WAITING: it has no device, and gets one as soon as nothing blocks that
+ * @HCA_WAITING: it has no device, and gets one as soon as it has no blocker
  * @HCA_GIVEN_UP: its first bring-up has failed, and is not tried again
  * @HCA_STARTING: a device is being brought up
  * @HCA_LIVE: the adapter answers
  * @HCA_STARTING_SUSPECT: a command of the bring-up has timed out
- * @HCA_SUSPECT: a command has timed out, and the verdict is pending
- * @HCA_DRAINING: the device is being taken out of the firmware, for a planned stop
+ * @HCA_SUSPECT: a command has timed out, and the health check is running
+ * @HCA_DRAINING: the device is being reclaimed for a planned stop
  * @HCA_STOPPING: DMA is being stopped without the firmware's help
  * @HCA_FAILED: the device is given up, but the adapter may still reach host memory
- * @HCA_RECLAIMING: the firmware answers again, and the device is being taken out
- * @HCA_FENCED: the adapter can no longer reach the memory of verbs objects
- * @HCA_STATES: how many there are
+ * @HCA_RECLAIMING: the firmware answers again, and the failed device is being
+ *	reclaimed
+ * @HCA_FENCED: the adapter cannot reach the memory of verbs objects any more
+ * @HCA_STATES: one more than the last state
  *
- * The order matters: from @HCA_DRAINING on, verbs send no command, and from
- * @HCA_FAILED on they are told so.
+ * The order matters. From @HCA_DRAINING on, verbs send no command, and from
+ * @HCA_FAILED on, hca_failed() is true. No state is 0, which stands for "no
+ * transition" in the table in states.c.
  */
 enum hca_state {
 	HCA_WAITING = 1,
@@ -45,19 +47,19 @@ enum hca_state {
 
 /**
  * enum hca_event - what moves a function from one state to another
- * @HCA_START: a device has been allocated
- * @HCA_STARTED: its bring-up is complete
+ * @HCA_START: a device is about to be allocated
+ * @HCA_STARTED: the device's bring-up is complete
  * @HCA_TIMEOUT: a command has had no reply in time
- * @HCA_ANSWER: the firmware has shown that it lives
- * @HCA_DRAIN: the function's owner announces a planned stop
- * @HCA_UNANSWERED: the device could not be taken out of the firmware
- * @HCA_STOP: the adapter is condemned, or has been taken away
- * @HCA_STOPPED: all that can stop DMA has been tried
+ * @HCA_ANSWER: the firmware has answered after a timeout
+ * @HCA_DRAIN: the driver that owns the function announces a planned stop
+ * @HCA_UNANSWERED: a reclaim has failed
+ * @HCA_STOP: the health check has failed, or the adapter has been taken away
+ * @HCA_STOPPED: everything that can stop DMA has been tried
  * @HCA_FENCE: DMA is known to have stopped
  * @HCA_REMOVED: the device is gone
- * @HCA_GIVE_UP: the first bring-up has failed, undisturbed
- * @HCA_RETRY: a blocker has gone
- * @HCA_EVENTS: how many there are
+ * @HCA_GIVE_UP: the first bring-up has failed, and no blocker has interrupted it
+ * @HCA_RETRY: a blocker has been removed
+ * @HCA_EVENTS: the number of events
  */
 enum hca_event {
 	HCA_START,
@@ -76,23 +78,23 @@ enum hca_event {
 };
 
 /**
- * struct hca_suspicion - the command that a verdict is about
- * @command: its name
+ * struct hca_timeout - the timeout that has made an adapter suspect
+ * @command: the name of the command
  * @waited_ms: how long its caller had waited
  * @since: when that wait began, in jiffies
  */
-struct hca_suspicion {
+struct hca_timeout {
 	const char *command;
 	unsigned int waited_ms;
 	unsigned long since;
 };
 
 /**
- * struct hca_identity - what an administrator has made of the last device
- * @name: empty if there has been none
- * @node_desc: as in sysfs
- * @adaptive_moderation: as the rdma tool sets it
- * @net: its namespace, held until the next device is registered
+ * struct hca_identity - the settings that a device passes on to the next one
+ * @name: the device's name, or empty if the function has not had a device
+ * @node_desc: the description that sysfs shows
+ * @adaptive_moderation: the setting that the rdma tool changes
+ * @net: the device's namespace, referenced until the next device is registered
  */
 struct hca_identity {
 	char name[IB_DEVICE_NAME_MAX];
@@ -103,34 +105,37 @@ struct hca_identity {
 
 /**
  * struct hca_function - a PCI function that a driver is bound to
- * @dev: the function
- * @ops: the driver
- * @context: for its alloc() op
- * @journal: what is remembered of the function
- * @memory: its DMA pools and its quarantine
- * @wait: woken by every change of @state, and by every reply
- * @lock: guards the members from here to @nvme_pds
- * @state: changed by hca_move() alone
+ * @dev: the PCI function
+ * @ops: the driver's callbacks
+ * @context: the argument of the alloc() op
+ * @journal: the counters and the recent history
+ * @memory: the DMA pools and the quarantine
+ * @wait: woken by each change of @state or @working, and by each reply
+ * @lock: protects the members from @state to @nvme_pds, and the quarantine
+ * @state: changed only by hca_transition_locked()
  * @blockers: a set of enum hca_blocker
- * @detached: the present device must never touch the function again
- * @attempts: bring-ups since the last one that ended in a live device
- * @persistent: a failed bring-up is tried again, because the function has had a
- *		device, or has been disturbed while it got one
- * @suspicion: why @state last became suspect
- * @ended: the holds that no longer bind what the present device frees
- * @doubts: see hca_doubt_begin()
- * @working: @work is making, watching or removing a device
- * @nvme_pds: PDs of the NVMe host on the present device
- * @device_lock: guards @ibdev and @whole. It is held while a device is stopped or
- *		 reclaimed, and never while RTNL is taken.
- * @ibdev: the present device
- * @whole: the up() op has succeeded, and the down() op has not begun
- * @slots: the present device's command queue
- * @gsi: its QP 1, if it has had one
- * @work: makes and removes devices, so that no probe or notifier waits for firmware
- * @identity: belongs to @work
- * @verdict: judges a suspect adapter
- * @lift: empties the quarantine of what was in doubt
+ * @detached: the current device must never touch the function again. It is set
+ *	without @lock.
+ * @start_attempts: the bring-ups since the last one that ended in a live device
+ * @retry_start: a failed bring-up is tried again, because the function has had a
+ *	device, or because a blocker came while it was getting one
+ * @timeout: why the adapter last became suspect
+ * @ended_holds: the holds that have ended for the current device. Memory that it
+ *	frees under these holds alone is released at once.
+ * @doubts: the number of doubts, as hca_doubt_begin() counts them
+ * @working: @work is running
+ * @nvme_pds: the number of PDs that the NVMe host has on the current device
+ * @device_lock: protects @ibdev and @is_up. It is held while a device is allocated,
+ *	stopped or reclaimed. Its holder never takes RTNL.
+ * @ibdev: the current device, or NULL
+ * @is_up: the up() op has succeeded, and the down() op has not begun
+ * @slots: the current device's command queue
+ * @gsi: the state of the current device's QP 1, or NULL if it has had none
+ * @work: creates and removes devices, so that no probe or notifier waits for
+ *	firmware
+ * @identity: what the next device inherits; only the up() and down() ops change it
+ * @health_work: checks whether a suspect adapter still answers
+ * @quarantine_work: lifts the quarantine when the last doubt has ended
  */
 struct hca_function {
 	struct device *dev;
@@ -140,28 +145,28 @@ struct hca_function {
 	struct hca_memory *memory;
 	wait_queue_head_t wait;
 
-	spinlock_t lock; /* The kernel-doc above says what it guards. */
+	spinlock_t lock; /* Protects @state to @nvme_pds, and the quarantine. */
 	enum hca_state state;
 	unsigned int blockers;
 	bool detached;
-	unsigned int attempts;
-	bool persistent;
-	struct hca_suspicion suspicion;
-	hca_hold_t ended;
+	unsigned int start_attempts;
+	bool retry_start;
+	struct hca_timeout timeout;
+	hca_hold_t ended_holds;
 	unsigned int doubts;
 	bool working;
 	unsigned int nvme_pds;
 
-	struct mutex device_lock; /* It is taken before @lock. */
+	struct mutex device_lock; /* Protects @ibdev and @is_up. Taken before @lock. */
 	struct ib_device *ibdev;
-	bool whole;
+	bool is_up;
 	struct hca_cmdslots *slots;
 	struct hca_gsi *gsi;
 
 	struct delayed_work work;
 	struct hca_identity identity;
-	struct work_struct verdict;
-	struct work_struct lift;
+	struct work_struct health_work;
+	struct work_struct quarantine_work;
 };
 
 static inline enum hca_state hca_state(const struct hca_function *fn)
@@ -177,28 +182,28 @@ static inline bool hca_is_suspect(const struct hca_function *fn)
 }
 
 /* workqueue.c */
-extern struct workqueue_struct *hca_verdict_wq;
+extern struct workqueue_struct *hca_health_wq;
 int hca_workqueues_init(void);
 void hca_workqueues_exit(void);
 
 /* states.c */
-bool hca_move_locked(struct hca_function *fn, enum hca_event event);
-bool hca_move(struct hca_function *fn, enum hca_event event);
-void hca_await_stop(struct hca_function *fn);
-void hca_suspect(struct hca_function *fn, const char *command,
-		 unsigned int waited_ms, unsigned long since);
+bool hca_transition_locked(struct hca_function *fn, enum hca_event event);
+bool hca_transition(struct hca_function *fn, enum hca_event event);
+void hca_wait_until_stopped(struct hca_function *fn);
+void hca_mark_suspect(struct hca_function *fn, const char *command,
+		      unsigned int waited_ms, unsigned long since);
 void hca_function_kick(struct hca_function *fn);
 
 /* users.c */
-void hca_users_tell_fatal(struct hca_function *fn);
-bool hca_users_are_ready(struct hca_function *fn);
+void hca_users_notify_fatal(struct hca_function *fn);
+bool hca_users_allow_removal(struct hca_function *fn);
 
 /* failure.c */
-void hca_verdict_work(struct work_struct *work);
+void hca_health_work(struct work_struct *work);
 void hca_reclaim(struct hca_function *fn);
 
 /* gsi.c */
-bool hca_gsi_works(struct hca_function *fn);
+bool hca_gsi_is_ready(struct hca_function *fn);
 void hca_gsi_free(struct hca_function *fn);
 
 /* identity.c */

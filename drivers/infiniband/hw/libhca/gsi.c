@@ -1,15 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * QP 1. The MAD layer never restarts it, and never replaces a receive that has
- * failed, so one error would end rdma_cm for good. Each request is therefore copied
- * here. After an error the QP is restarted, and what was flushed is posted again.
- *
- * This is also the one place where a failed device pretends to work. ib_cm reports
- * the end of a connection only when its request is answered or has timed out, not
- * when it is flushed, and rpcrdma holds on to the device until then. So a failed
- * device gives the MAD layer address handles, takes one MAD for each, and loses it
- * as a network would. Refusing the repetition brings the timeout after one period
- * instead of 16.
+ * Creates and frees the state of QP 1. "DOC: QP 1" in gsi.h explains why libhca
+ * stands between that QP and the MAD layer.
  */
 
 #include <linux/export.h>
@@ -18,7 +10,13 @@
 #include "function_priv.h"
 #include "gsi_priv.h"
 
-/* The MAD layer has freed its CQ, so no completion is on its way. */
+/**
+ * hca_gsi_free() - free the state of QP 1, if there is any
+ * @fn: the function
+ *
+ * Context: Process context. The MAD layer has freed its CQ, so no completion is on
+ * its way.
+ */
 void hca_gsi_free(struct hca_function *fn)
 {
 	struct hca_gsi *gsi = fn->gsi;
@@ -33,13 +31,15 @@ void hca_gsi_free(struct hca_function *fn)
 }
 
 /**
- * hca_gsi_attach() - take charge of a new QP 1
+ * hca_gsi_attach() - start managing a new QP 1
  * @fn: the function
  * @qp: the QP
- * @cap: as the MAD layer asked for it
+ * @cap: the capacities that the MAD layer has asked for
  *
- * Context: the create_qp verb. The MAD layer makes a new QP 1 each time that the
- * device moves to another namespace.
+ * The MAD layer creates a new QP 1 each time that the device moves to another
+ * network namespace, so this may be called more than once for a device.
+ *
+ * Context: The create_qp verb. May sleep.
  * Return: 0 or -ENOMEM.
  */
 int hca_gsi_attach(struct hca_function *fn, struct ib_qp *qp, const struct ib_qp_cap *cap)
@@ -62,25 +62,28 @@ int hca_gsi_attach(struct hca_function *fn, struct ib_qp *qp, const struct ib_qp
 	gsi->fn = fn;
 	gsi->qp = qp;
 	gsi->pd = qp->pd;
-	INIT_DELAYED_WORK(&gsi->work, hca_gsi_work);
-	mutex_init(&gsi->consumer_lock);
+	INIT_DELAYED_WORK(&gsi->work, hca_gsi_restart_work);
+	mutex_init(&gsi->deliver_lock);
 	spin_lock_init(&gsi->lock);
 	INIT_LIST_HEAD(&gsi->free_sends);
 	INIT_LIST_HEAD(&gsi->free_recvs);
-	INIT_LIST_HEAD(&gsi->parked);
+	INIT_LIST_HEAD(&gsi->deferred);
 	for (u32 i = 0; i < cap->max_send_wr; i++)
-		hca_gsi_wr_init(gsi, &gsi->sends[i].wr, hca_gsi_sent);
+		hca_gsi_wr_init(gsi, &gsi->sends[i].wr, hca_gsi_send_done);
 	for (u32 i = 0; i < cap->max_recv_wr; i++)
-		hca_gsi_wr_init(gsi, &gsi->recvs[i].wr, hca_gsi_received);
+		hca_gsi_wr_init(gsi, &gsi->recvs[i].wr, hca_gsi_recv_done);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(hca_gsi_attach);
 
 /**
- * hca_gsi_detach() - leave QP 1 alone from now on
+ * hca_gsi_detach() - stop posting to QP 1 and restarting it
  * @fn: the function
  *
- * Context: the start of the destroy_qp verb; also if hca_gsi_attach() has failed.
+ * This may also be called after hca_gsi_attach() has failed.
+ *
+ * Context: The start of the destroy_qp verb. May sleep. It waits for a restart, so
+ * the caller holds no lock of the QP.
  */
 void hca_gsi_detach(struct hca_function *fn)
 {
@@ -95,8 +98,14 @@ void hca_gsi_detach(struct hca_function *fn)
 }
 EXPORT_SYMBOL_GPL(hca_gsi_detach);
 
-/* Whether the MAD layer has made QP 1 and got it ready. */
-bool hca_gsi_works(struct hca_function *fn)
+/**
+ * hca_gsi_is_ready() - tell whether the MAD layer has created and started QP 1
+ * @fn: the function
+ *
+ * Context: Any context. Takes the spinlock of QP 1's state.
+ * Return: true if the QP exists and has been given a receive.
+ */
+bool hca_gsi_is_ready(struct hca_function *fn)
 {
 	struct hca_gsi *gsi = fn->gsi;
 

@@ -1,32 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Copying the MAD layer's requests for QP 1. */
+/* Takes the MAD layer's requests for QP 1, and makes the copies that get posted. */
 
 #include <linux/export.h>
 
 #include "function_priv.h"
 #include "gsi_priv.h"
 
-static struct hca_gsi_wr *hca_gsi_take(struct list_head *free, struct ib_cqe *consumer)
+static struct hca_gsi_wr *hca_gsi_wr_get(struct list_head *free, struct ib_cqe *mad_cqe)
 {
 	struct hca_gsi_wr *wr = list_first_entry_or_null(free, typeof(*wr), entry);
 
-	if (wr) {
-		list_del(&wr->entry);
-		wr->consumer = consumer;
-	}
+	if (!wr)
+		return NULL;
+
+	list_del(&wr->entry);
+	wr->mad_cqe = mad_cqe;
 	return wr;
 }
 
 static int hca_gsi_post_new(struct hca_gsi *gsi, struct hca_gsi_wr *wr)
 {
-	int err = hca_gsi_post(gsi, wr);
+	int err;
 
+	err = hca_gsi_post(gsi, wr);
 	if (err)
-		hca_gsi_recycle(gsi, wr);
+		hca_gsi_wr_put(gsi, wr);
 	return err;
 }
 
-static int hca_gsi_take_send(struct hca_gsi *gsi, const struct ib_ud_wr *ud)
+static int hca_gsi_post_one_send(struct hca_gsi *gsi, const struct ib_ud_wr *ud)
 {
 	struct hca_gsi_send *send;
 	struct hca_gsi_wr *wr;
@@ -36,15 +38,16 @@ static int hca_gsi_take_send(struct hca_gsi *gsi, const struct ib_ud_wr *ud)
 
 	guard(spinlock_irqsave)(&gsi->lock);
 
+	/* A failed device accepts one MAD for each address handle. */
 	if (hca_failed(gsi->fn)) {
 		struct hca_ah *ah = container_of(ud->ah, struct hca_ah, ibah);
 
-		if (ah->lost_a_mad)
+		if (ah->mad_dropped)
 			return -EINVAL;
-		ah->lost_a_mad = true;
+		ah->mad_dropped = true;
 	}
 
-	wr = hca_gsi_take(&gsi->free_sends, ud->wr.wr_cqe);
+	wr = hca_gsi_wr_get(&gsi->free_sends, ud->wr.wr_cqe);
 	if (!wr)
 		return -ENOMEM;
 
@@ -59,19 +62,21 @@ static int hca_gsi_take_send(struct hca_gsi *gsi, const struct ib_ud_wr *ud)
 }
 
 /**
- * hca_gsi_post_send() - the post_send verb for QP 1
+ * hca_gsi_post_send() - implement the post_send verb for QP 1
  * @fn: the function
- * @wr: a chain for which hca_gsi_takes() is true
- * @bad_wr: as in the verb
+ * @wr: a chain of requests for which hca_gsi_takes() is true
+ * @bad_wr: receives the first request that was not posted, after an error
  *
- * Context: any. The caller holds no lock of the QP.
- * Return: as the verb.
+ * Context: Any context. This calls the driver's post_send verb, so the caller holds
+ * no lock of the QP.
+ * Return: 0; -EINVAL for a request that QP 1 does not take; -ENOMEM if the queue is
+ * full; or an error of the driver's verb.
  */
 int hca_gsi_post_send(struct hca_function *fn, const struct ib_send_wr *wr,
 		      const struct ib_send_wr **bad_wr)
 {
 	for (; wr; wr = wr->next) {
-		int err = hca_gsi_take_send(fn->gsi, ud_wr(wr));
+		int err = hca_gsi_post_one_send(fn->gsi, ud_wr(wr));
 
 		if (err) {
 			*bad_wr = wr;
@@ -82,7 +87,7 @@ int hca_gsi_post_send(struct hca_function *fn, const struct ib_send_wr *wr,
 }
 EXPORT_SYMBOL_GPL(hca_gsi_post_send);
 
-static int hca_gsi_take_recv(struct hca_gsi *gsi, const struct ib_recv_wr *recv)
+static int hca_gsi_post_one_recv(struct hca_gsi *gsi, const struct ib_recv_wr *recv)
 {
 	struct hca_gsi_wr *wr;
 
@@ -91,7 +96,7 @@ static int hca_gsi_take_recv(struct hca_gsi *gsi, const struct ib_recv_wr *recv)
 
 	guard(spinlock_irqsave)(&gsi->lock);
 
-	wr = hca_gsi_take(&gsi->free_recvs, recv->wr_cqe);
+	wr = hca_gsi_wr_get(&gsi->free_recvs, recv->wr_cqe);
 	if (!wr)
 		return -ENOMEM;
 
@@ -101,19 +106,21 @@ static int hca_gsi_take_recv(struct hca_gsi *gsi, const struct ib_recv_wr *recv)
 }
 
 /**
- * hca_gsi_post_recv() - the post_recv verb for QP 1
+ * hca_gsi_post_recv() - implement the post_recv verb for QP 1
  * @fn: the function
- * @wr: a chain for which hca_gsi_takes() is true
- * @bad_wr: as in the verb
+ * @wr: a chain of requests for which hca_gsi_takes() is true
+ * @bad_wr: receives the first request that was not posted, after an error
  *
- * Context: any. The caller holds no lock of the QP.
- * Return: as the verb.
+ * Context: Any context. This calls the driver's post_recv verb, so the caller holds
+ * no lock of the QP.
+ * Return: 0; -EINVAL unless each request has one SGE; -ENOMEM if the queue is full;
+ * or an error of the driver's verb.
  */
 int hca_gsi_post_recv(struct hca_function *fn, const struct ib_recv_wr *wr,
 		      const struct ib_recv_wr **bad_wr)
 {
 	for (; wr; wr = wr->next) {
-		int err = hca_gsi_take_recv(fn->gsi, wr);
+		int err = hca_gsi_post_one_recv(fn->gsi, wr);
 
 		if (err) {
 			*bad_wr = wr;

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Restarting QP 1 after an error. */
+/* Restarts QP 1 after an error, and gives the device up if that keeps failing. */
 
 #include <rdma/ib_mad.h>
 
 #include "function_priv.h"
 #include "gsi_priv.h"
+#include "journal_priv.h"
 
 #define HCA_GSI_ATTEMPTS	3
 #define HCA_GSI_RETRY_DELAY	HZ
@@ -16,7 +17,10 @@ static int hca_gsi_modify(struct ib_qp *qp, enum ib_qp_state state, int mask)
 	return ib_modify_qp(qp, &attr, IB_QP_STATE | mask);
 }
 
-/* The steps are those by which the MAD layer first started the QP. */
+/*
+ * Resets the QP, and takes it through the steps by which the MAD layer first
+ * started it.
+ */
 static int hca_gsi_restart(struct hca_gsi *gsi, struct ib_qp *qp)
 {
 	static const struct {
@@ -42,7 +46,16 @@ static int hca_gsi_restart(struct hca_gsi *gsi, struct ib_qp *qp)
 	return 0;
 }
 
-void hca_gsi_work(struct work_struct *work)
+/**
+ * hca_gsi_restart_work() - take the next step in restarting QP 1
+ * @work: the work of a struct hca_gsi
+ *
+ * A stopped QP that still has requests is flushed, and one that is empty is
+ * restarted.
+ *
+ * Context: A work item on hca_wq. May sleep.
+ */
+void hca_gsi_restart_work(struct work_struct *work)
 {
 	struct hca_gsi *gsi = container_of(work, struct hca_gsi, work.work);
 	bool stopped, empty;
@@ -57,15 +70,21 @@ void hca_gsi_work(struct work_struct *work)
 	if (!qp)
 		return;
 
-	if (stopped && !hca_failed(gsi->fn))
-		err = empty ? hca_gsi_restart(gsi, qp) : hca_gsi_modify(qp, IB_QPS_ERR, 0);
-
-	gsi->attempts = err ? gsi->attempts + 1 : 0;
-	if (gsi->attempts == HCA_GSI_ATTEMPTS)
-		hca_function_fail(gsi->fn, "QP 1 cannot be restarted");
-	if (err) {
-		guard(spinlock_irqsave)(&gsi->lock);
-		hca_gsi_queue_work(gsi, HCA_GSI_RETRY_DELAY);
+	if (stopped && !hca_failed(gsi->fn)) {
+		if (empty)
+			err = hca_gsi_restart(gsi, qp);
+		else
+			err = hca_gsi_modify(qp, IB_QPS_ERR, 0);
 	}
-	hca_gsi_resume(gsi, qp);
+
+	if (err) {
+		gsi->attempts++;
+		if (gsi->attempts == HCA_GSI_ATTEMPTS)
+			hca_function_fail(gsi->fn, "QP 1 cannot be restarted");
+		scoped_guard(spinlock_irqsave, &gsi->lock)
+			hca_gsi_queue_work(gsi, HCA_GSI_RETRY_DELAY);
+	} else {
+		gsi->attempts = 0;
+	}
+	hca_gsi_run_deferred(gsi, qp);
 }

@@ -1,17 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Registration, by which each device of a function takes the place of the last. */
+/*
+ * Registers devices with ib_core. Each device of a function gets the name, the
+ * settings and the network namespace of the one before it.
+ */
 
 #include <linux/export.h>
 #include <net/net_namespace.h>
 
 #include "function_priv.h"
 
-/* The network namespace for the next device. */
+/**
+ * hca_identity_net() - get the network namespace for the next device
+ * @fn: the function
+ *
+ * Context: The function's work.
+ * Return: the namespace of the previous device, or else the initial one.
+ */
 struct net *hca_identity_net(struct hca_function *fn)
 {
-	return fn->identity.net ?: &init_net;
+	if (fn->identity.net)
+		return fn->identity.net;
+	return &init_net;
 }
 
+/**
+ * hca_identity_put_net() - drop the reference to the previous device's namespace
+ * @fn: the function
+ *
+ * Context: The function's work, or after that has been cancelled.
+ */
 void hca_identity_put_net(struct hca_function *fn)
 {
 	if (fn->identity.net)
@@ -37,15 +54,18 @@ static int hca_register_as_before(struct hca_function *fn, const char *pattern)
 }
 
 /**
- * hca_register() - register the present device with ib_core
+ * hca_register() - register the current device with ib_core
  * @fn: the function
- * @pattern: for the name of its first device
+ * @pattern: the pattern for the name of the first device, as ib_register_device()
+ *	takes it
  *
  * A later device gets the name, description and settings of the one before it.
- * Users may settle on the device at once, so no later step of the up() op may fail.
+ * Consumers may start to use the device at once, so no later step of the up() op
+ * may fail.
  *
- * Context: the up() op.
- * Return: 0 or an errno.
+ * Context: The up() op. May sleep. Takes RTNL.
+ * Return: 0; an error of ib_register_device(); or -EIO if the MAD layer could not
+ * start QP 1.
  */
 int hca_register(struct hca_function *fn, const char *pattern)
 {
@@ -58,11 +78,12 @@ int hca_register(struct hca_function *fn, const char *pattern)
 	if (err)
 		return err;
 
-	/* If the namespace has no other user, ib_core now moves the device out of it. */
+	/* If this is the namespace's last reference, ib_core moves the device out of it. */
 	hca_identity_put_net(fn);
 
-	/* ib_core carries on without QP 1, but nothing could connect. */
-	if (rdma_cap_ib_mad(fn->ibdev, 1) && !hca_gsi_works(fn) && hca_state(fn) < HCA_DRAINING) {
+	/* ib_core accepts a device without QP 1, but no connection could be set up on it. */
+	if (rdma_cap_ib_mad(fn->ibdev, 1) && !hca_gsi_is_ready(fn) &&
+	    hca_state(fn) < HCA_DRAINING) {
 		hca_unregister(fn);
 		return -EIO;
 	}
@@ -71,17 +92,17 @@ int hca_register(struct hca_function *fn, const char *pattern)
 EXPORT_SYMBOL_GPL(hca_register);
 
 /**
- * hca_unregister() - undo hca_register(), and remember the device for the next
+ * hca_unregister() - undo hca_register(), and save the settings for the next device
  * @fn: the function
  *
- * Context: the down() op.
+ * Context: The down() op. May sleep. Takes RTNL.
  */
 void hca_unregister(struct hca_function *fn)
 {
 	struct hca_identity *identity = &fn->identity;
 	struct ib_device *ibdev = fn->ibdev;
 
-	/* A namespace that is ending moves its devices out, and then waits for RCU. */
+	/* A dying namespace moves its devices out, and is freed after an RCU grace period. */
 	scoped_guard(rcu)
 		identity->net = maybe_get_net(read_pnet(&ibdev->coredev.rdma_net));
 

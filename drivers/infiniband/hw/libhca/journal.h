@@ -1,12 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/*
- * What is remembered of a PCI function for as long as a driver is bound to it,
- * and so across recoveries: the driver's own counters, the last commands and
- * events, and those around the last fault. debugfs shows it as libhca/FUNCTION.
- *
- * All of these work in any context. Strings are kept by address, so they have to
- * be constants.
- */
+/* The journal of a function: its counters and its recent history. */
 #ifndef LIBHCA_JOURNAL_H
 #define LIBHCA_JOURNAL_H
 
@@ -14,6 +7,26 @@
 
 struct hca_journal;
 
+/**
+ * DOC: The journal
+ *
+ * A function has one journal for as long as a driver is bound to it, so the journal
+ * outlasts a recovery. It has the driver's own counters, the latest commands,
+ * events and states, and a copy of those around the last fault. debugfs shows it as
+ * the health report, ``libhca/PCI-ADDRESS``.
+ *
+ * The journal keeps strings by their address, so they must be constants.
+ */
+
+/**
+ * enum hca_counter - the counters that the driver keeps itself
+ * @HCA_COMMAND_TIMEOUTS: commands that got no reply in time
+ * @HCA_SOFTWARE_FLUSHES: flush completions made in software
+ * @HCA_PACING_WAITS: waits that doorbell pacing has imposed
+ * @HCA_QUARANTINED_BYTES: the memory that is in quarantine at present
+ * @HCA_RECOVERIES: failed devices that a working one has replaced
+ * @HCA_COUNTERS: the number of counters
+ */
 enum hca_counter {
 	HCA_COMMAND_TIMEOUTS,
 	HCA_SOFTWARE_FLUSHES,
@@ -23,7 +36,7 @@ enum hca_counter {
 	HCA_COUNTERS
 };
 
-/* Opens a table of struct rdma_stat_desc. */
+/* The first entries of a driver's array of struct rdma_stat_desc. */
 #define HCA_COUNTER_DESCS						\
 	[HCA_COMMAND_TIMEOUTS] = { "driver_command_timeouts" },		\
 	[HCA_SOFTWARE_FLUSHES] = { "driver_software_flushes" },		\
@@ -38,6 +51,5 @@ void hca_journal_command(struct hca_journal *journal, const char *name, int err,
 			 u32 status, unsigned long began);
 void hca_journal_event(struct hca_journal *journal, const char *name, u32 id,
 		       u32 code);
-void hca_journal_note(struct hca_journal *journal, const char *text);
 
 #endif

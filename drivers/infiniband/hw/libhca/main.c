@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The library as a module. */
+/* Loads and unloads the library as a module. */
 
 #include <linux/module.h>
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* The DMA memory that belongs to a function, not to a device. Private to the library. */
+/*
+ * The DMA memory that belongs to a function and not to one of its devices. Only
+ * libhca includes this file.
+ */
 #ifndef LIBHCA_MEMORY_PRIV_H
 #define LIBHCA_MEMORY_PRIV_H
 
@@ -14,10 +17,11 @@ struct hca_function;
 #define HCA_POOLS		(PAGE_SHIFT - HCA_POOL_MIN_SHIFT)
 
 /**
- * struct hca_memory - what may have to outlast the function's RDMA driver
- * @dev: the function
- * @pools: for coherent blocks that are smaller than a page
- * @quarantine: what the adapter may still be using; the function's lock guards it
+ * struct hca_memory - the memory that may have to outlast the function's RDMA driver
+ * @dev: the PCI function
+ * @pools: the pools for coherent blocks of up to half a page
+ * @quarantine: the resources that the adapter may still be using, protected by the
+ *	function's spinlock
  */
 struct hca_memory {
 	struct device *dev;
@@ -32,9 +36,9 @@ void *hca_block_alloc(struct hca_memory *memory, size_t size, dma_addr_t *dma);
 void hca_block_free(struct hca_memory *memory, size_t size, void *cpu, dma_addr_t dma);
 
 /* quarantine.c */
-int hca_memory_adopt(struct hca_function *fn);
-void hca_memory_leave(struct hca_function *fn);
-void hca_quarantine_inherit(struct hca_function *fn);
-void hca_lift_work(struct work_struct *work);
+int hca_memory_init(struct hca_function *fn);
+void hca_memory_exit(struct hca_function *fn);
+void hca_quarantine_device_removed(struct hca_function *fn);
+void hca_quarantine_work(struct work_struct *work);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Ids, and the objects that events name by them. */
+/* Allocates ids, and keeps the tables that find an object by its id. */
 
 #include <linux/export.h>
 #include <linux/slab.h>
@@ -7,6 +7,14 @@
 
 #include <libhca/objtable.h>
 
+/**
+ * hca_ids_init() - set up an allocator of ids
+ * @ids: the allocator
+ * @first: the lowest id
+ * @last: the highest id
+ *
+ * Context: Any context.
+ */
 void hca_ids_init(struct hca_ids *ids, u32 first, u32 last)
 {
 	ida_init(&ids->ida);
@@ -16,17 +24,31 @@ void hca_ids_init(struct hca_ids *ids, u32 first, u32 last)
 }
 EXPORT_SYMBOL_GPL(hca_ids_init);
 
+/**
+ * hca_ids_exit() - undo hca_ids_init(), and free every id that is left
+ * @ids: the allocator
+ *
+ * Context: Any context.
+ */
 void hca_ids_exit(struct hca_ids *ids)
 {
 	ida_destroy(&ids->ida);
 }
 EXPORT_SYMBOL_GPL(hca_ids_exit);
 
-/* Returns an id, or -ENOMEM. */
+/**
+ * hca_id_alloc() - allocate the next free id
+ * @ids: the allocator
+ * @gfp: the flags for allocating memory
+ *
+ * Context: Any context. May sleep if @gfp allows it. Needs no lock.
+ * Return: the id, or -ENOMEM if none is free or memory is short.
+ */
 int hca_id_alloc(struct hca_ids *ids, gfp_t gfp)
 {
-	int id = ida_alloc_range(&ids->ida, READ_ONCE(ids->next), ids->last, gfp);
+	int id;
 
+	id = ida_alloc_range(&ids->ida, READ_ONCE(ids->next), ids->last, gfp);
 	if (id == -ENOSPC)
 		id = ida_alloc_range(&ids->ida, ids->first, ids->last, gfp);
 	if (id < 0)
@@ -37,6 +59,15 @@ int hca_id_alloc(struct hca_ids *ids, gfp_t gfp)
 }
 EXPORT_SYMBOL_GPL(hca_id_alloc);
 
+/**
+ * hca_id_free() - undo hca_id_alloc()
+ * @ids: the allocator
+ * @id: the id
+ * @hold: the adapter's hold on the object. A held id stays reserved until
+ *	hca_ids_exit().
+ *
+ * Context: Any context. Needs no lock.
+ */
 void hca_id_free(struct hca_ids *ids, u32 id, hca_hold_t hold)
 {
 	if (!hold)
@@ -44,7 +75,14 @@ void hca_id_free(struct hca_ids *ids, u32 id, hca_hold_t hold)
 }
 EXPORT_SYMBOL_GPL(hca_id_free);
 
-/* @first and @last bound the ids that hca_obj_alloc() picks. */
+/**
+ * hca_objtable_init() - set up an empty table
+ * @table: the table
+ * @first: the lowest id that hca_obj_alloc() picks
+ * @last: the highest id that hca_obj_alloc() picks
+ *
+ * Context: Any context.
+ */
 void hca_objtable_init(struct hca_objtable *table, u32 first, u32 last)
 {
 	xa_init_flags(&table->xa, XA_FLAGS_ALLOC);
@@ -53,6 +91,12 @@ void hca_objtable_init(struct hca_objtable *table, u32 first, u32 last)
 }
 EXPORT_SYMBOL_GPL(hca_objtable_init);
 
+/**
+ * hca_objtable_exit() - undo hca_objtable_init(), and free the entries of held ids
+ * @table: the table, in which no object is published
+ *
+ * Context: Process context. Takes the table's lock.
+ */
 void hca_objtable_exit(struct hca_objtable *table)
 {
 	struct hca_obj *obj;
@@ -72,13 +116,26 @@ static struct hca_obj *hca_obj_new(void *item)
 	return obj;
 }
 
-/* Gives @item an id of the table's choice. Returns NULL if none is left. */
+/**
+ * hca_obj_alloc() - enter an object in a table, under an id that the table picks
+ * @table: the table
+ * @item: the object, which is not published yet
+ *
+ * Context: Process context. May sleep. Takes the table's lock.
+ * Return: the entry, or NULL if no id is free or memory is short.
+ */
 struct hca_obj *hca_obj_alloc(struct hca_objtable *table, void *item)
 {
-	struct hca_obj *obj = hca_obj_new(item);
+	struct hca_obj *obj;
+	int ret;
 
-	if (obj && xa_alloc_cyclic(&table->xa, &obj->id, obj, table->limit,
-				   &table->next, GFP_KERNEL) < 0) {
+	obj = hca_obj_new(item);
+	if (!obj)
+		return NULL;
+
+	ret = xa_alloc_cyclic(&table->xa, &obj->id, obj, table->limit, &table->next,
+			      GFP_KERNEL);
+	if (ret < 0) {
 		kfree(obj);
 		return NULL;
 	}
@@ -86,11 +143,20 @@ struct hca_obj *hca_obj_alloc(struct hca_objtable *table, void *item)
 }
 EXPORT_SYMBOL_GPL(hca_obj_alloc);
 
-/* Enters @item as @id. Returns NULL if that is taken, or memory is short. */
+/**
+ * hca_obj_alloc_at() - enter an object in a table, under a given id
+ * @table: the table
+ * @item: the object, which is not published yet
+ * @id: the id
+ *
+ * Context: Process context. May sleep. Takes the table's lock.
+ * Return: the entry, or NULL if @id is taken or memory is short.
+ */
 struct hca_obj *hca_obj_alloc_at(struct hca_objtable *table, void *item, u32 id)
 {
-	struct hca_obj *obj = hca_obj_new(item);
+	struct hca_obj *obj;
 
+	obj = hca_obj_new(item);
 	if (!obj)
 		return NULL;
 
@@ -103,26 +169,48 @@ struct hca_obj *hca_obj_alloc_at(struct hca_objtable *table, void *item, u32 id)
 }
 EXPORT_SYMBOL_GPL(hca_obj_alloc_at);
 
-/* Uses the address alone: the waiter may have freed @obj already. */
+/**
+ * hca_obj_wake() - wake hca_obj_withdraw(); the slow path of hca_obj_put()
+ * @obj: the entry whose last reference has gone. Only its address is used, because
+ *	the waiter may have freed it already.
+ *
+ * Context: Any context.
+ */
 void hca_obj_wake(struct hca_obj *obj)
 {
-	smp_mb(); /* the count must be zero before the look at the waiters */
+	smp_mb(); /* The count must be zero before wake_up_var() looks for waiters. */
 	wake_up_var(&obj->refs);
 }
 EXPORT_SYMBOL_GPL(hca_obj_wake);
 
-/* Undoes hca_obj_publish(), and waits for every reference to go. */
+/**
+ * hca_obj_withdraw() - undo hca_obj_publish(), and wait for every reference to go
+ * @obj: the object's entry
+ *
+ * Once this returns, no event handler uses the object, and no lookup finds it.
+ *
+ * Context: Process context. May sleep. The caller holds no lock that a holder of a
+ * reference may take.
+ */
 void hca_obj_withdraw(struct hca_obj *obj)
 {
 	if (refcount_dec_and_test(&obj->refs))
 		return;
 
 	wait_var_event(&obj->refs, !refcount_read(&obj->refs));
-	smp_acquire__after_ctrl_dep(); /* pairs with hca_obj_put() */
+	smp_acquire__after_ctrl_dep(); /* Pairs with hca_obj_put(). */
 }
 EXPORT_SYMBOL_GPL(hca_obj_withdraw);
 
-/* Frees the id of an object that is not published. @obj may be NULL. */
+/**
+ * hca_obj_free() - free an object's entry and its id
+ * @table: the table
+ * @obj: the entry, which is not published, or NULL
+ * @hold: the adapter's hold on the object. A held id stays reserved until
+ *	hca_objtable_exit().
+ *
+ * Context: Process context. Takes the table's lock.
+ */
 void hca_obj_free(struct hca_objtable *table, struct hca_obj *obj, hca_hold_t hold)
 {
 	if (!obj || hold)
@@ -142,19 +230,30 @@ static struct hca_obj *hca_obj_get_next(struct hca_objtable *table, unsigned lon
 
 	xa_for_each_start(&table->xa, *id, obj, *id) {
 		if (refcount_inc_not_zero(&obj->refs)) {
-			smp_rmb(); /* pairs with the barrier in hca_obj_publish() */
+			smp_rmb(); /* Pairs with the barrier in hca_obj_publish(). */
 			return obj;
 		}
 	}
 	return NULL;
 }
 
-/* Calls @fn, which may sleep, for each published object. */
+/**
+ * hca_objtable_for_each() - call a function for each published object
+ * @table: the table
+ * @fn: is given each object, with a reference held and no lock. It may sleep.
+ *
+ * Context: Process context. May sleep.
+ */
 void hca_objtable_for_each(struct hca_objtable *table, void (*fn)(void *item))
 {
-	struct hca_obj *obj;
+	might_sleep();
 
-	for (unsigned long id = 0; (obj = hca_obj_get_next(table, &id)); id++) {
+	for (unsigned long id = 0; ; id++) {
+		struct hca_obj *obj = hca_obj_get_next(table, &id);
+
+		if (!obj)
+			return;
+
 		fn(obj->item);
 		hca_obj_put(obj);
 		cond_resched();
@@ -163,19 +262,26 @@ void hca_objtable_for_each(struct hca_objtable *table, void (*fn)(void *item))
 EXPORT_SYMBOL_GPL(hca_objtable_for_each);
 
 /**
- * hca_objtable_any() - look for an object
- * @table: where
- * @test: is given each published object, until it returns true
+ * hca_objtable_any() - tell whether any published object passes a test
+ * @table: the table
+ * @test: is given each object, with a reference held and no lock, until it returns
+ *	true. It may sleep.
  *
- * Context: may sleep.
+ * Context: Process context. May sleep.
  * Return: whether @test has returned true.
  */
 bool hca_objtable_any(struct hca_objtable *table, bool (*test)(void *item))
 {
-	struct hca_obj *obj;
 	bool found = false;
 
-	for (unsigned long id = 0; !found && (obj = hca_obj_get_next(table, &id)); id++) {
+	might_sleep();
+
+	for (unsigned long id = 0; !found; id++) {
+		struct hca_obj *obj = hca_obj_get_next(table, &id);
+
+		if (!obj)
+			break;
+
 		found = test(obj->item);
 		hca_obj_put(obj);
 		cond_resched();

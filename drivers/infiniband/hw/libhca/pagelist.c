@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* One iterator over all memory that an adapter addresses by page. */
+/*
+ * One iterator over all memory that an adapter addresses by page: user memory,
+ * dma-bufs and paged buffers.
+ */
 
 #include <linux/export.h>
 #include <rdma/ib_umem.h>
@@ -7,8 +10,8 @@
 
 #include <libhca/pagelist.h>
 
-static void hca_pages_start(struct hca_pages *pages, u64 start, u64 length,
-			    u64 segment_end, u32 shift)
+static void hca_pages_init(struct hca_pages *pages, u64 start, u64 length,
+			   u64 segment_end, u32 shift)
 {
 	u64 offset = start & (BIT_ULL(shift) - 1);
 
@@ -22,12 +25,13 @@ static void hca_pages_start(struct hca_pages *pages, u64 start, u64 length,
 }
 
 /**
- * hca_pages_of_umem() - walk user memory or a dma-buf in the largest pages
- * @pages: the iterator
- * @umem: pinned and mapped
- * @sizes: bitmap of the page sizes that the adapter takes
+ * hca_pages_of_umem() - start iterating over user memory or a dma-buf
+ * @pages: receives the iterator, which uses the largest page size that fits
+ * @umem: the memory, pinned and mapped
+ * @sizes: a bitmap of the page sizes that the adapter takes
  * @iova: the address by which the adapter will know the first byte
  *
+ * Context: Any context.
  * Return: 0, or -EINVAL if no size in @sizes can describe @umem at @iova.
  */
 int hca_pages_of_umem(struct hca_pages *pages, struct ib_umem *umem,
@@ -39,28 +43,35 @@ int hca_pages_of_umem(struct hca_pages *pages, struct ib_umem *umem,
 	if (!size)
 		return -EINVAL;
 
-	hca_pages_start(pages, sg_dma_address(sg) + ib_umem_offset(umem),
-			umem->length, sg_dma_address(sg) + sg_dma_len(sg),
-			ilog2(size));
+	hca_pages_init(pages, sg_dma_address(sg) + ib_umem_offset(umem),
+		       umem->length, sg_dma_address(sg) + sg_dma_len(sg),
+		       ilog2(size));
 	pages->sg = sg_next(sg);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(hca_pages_of_umem);
 
-/* @shift is at most that of the buffer's chunks. */
+/**
+ * hca_pages_of_pagedbuf() - start iterating over a paged buffer
+ * @pages: receives the iterator
+ * @buf: the buffer
+ * @shift: log2 of the page size, which must not exceed the size of a chunk
+ *
+ * Context: Any context.
+ */
 void hca_pages_of_pagedbuf(struct hca_pages *pages,
 			   const struct hca_pagedbuf *buf, u32 shift)
 {
 	size_t size = BIT(buf->shift);
 
-	hca_pages_start(pages, buf->chunks->dma, (u64)buf->count * size,
-			buf->chunks->dma + size, shift);
+	hca_pages_init(pages, buf->chunks->dma, (u64)buf->count * size,
+		       buf->chunks->dma + size, shift);
 	pages->chunk = buf->chunks + 1;
 	pages->chunk_size = size;
 }
 EXPORT_SYMBOL_GPL(hca_pages_of_pagedbuf);
 
-/* A page may span several segments, but only ones that adjoin. */
+/* Returns the next page. A page may span several segments, but only adjacent ones. */
 static __always_inline u64 hca_pages_step(struct hca_pages *pages)
 {
 	u64 page = pages->page;
@@ -69,8 +80,9 @@ static __always_inline u64 hca_pages_step(struct hca_pages *pages)
 		u64 start, length;
 
 		if (pages->chunk) {
-			start = pages->chunk++->dma;
+			start = pages->chunk->dma;
 			length = pages->chunk_size;
+			pages->chunk++;
 		} else {
 			start = sg_dma_address(pages->sg);
 			length = sg_dma_len(pages->sg);
@@ -84,7 +96,13 @@ static __always_inline u64 hca_pages_step(struct hca_pages *pages)
 	return page;
 }
 
-/* Returns the DMA address of the next page; @pages->count must not be 0. */
+/**
+ * hca_pages_next() - take the next page from an iterator
+ * @pages: the iterator, whose count must not be 0
+ *
+ * Context: Any context.
+ * Return: the DMA address of the page.
+ */
 u64 hca_pages_next(struct hca_pages *pages)
 {
 	pages->count--;
@@ -93,19 +111,20 @@ u64 hca_pages_next(struct hca_pages *pages)
 EXPORT_SYMBOL_GPL(hca_pages_next);
 
 /**
- * hca_pages_fill() - write the next pages to a list
+ * hca_pages_fill() - take the next pages from an iterator, and write them to a list
  * @pages: the iterator
- * @entries: the list
- * @room: its length
- * @flags: set in each entry
+ * @entries: receives the DMA addresses of the pages
+ * @room: the number of entries that fit
+ * @flags: the bits to set in each entry
  *
+ * Context: Any context.
  * Return: the number of entries written.
  */
 size_t hca_pages_fill(struct hca_pages *pages, __le64 *entries, size_t room,
 		      u64 flags)
 {
 	size_t count = min(room, pages->count);
-	struct hca_pages walk = *pages; /* a copy can live in registers */
+	struct hca_pages walk = *pages; /* A local copy can stay in registers. */
 
 	for (size_t i = 0; i < count; i++)
 		entries[i] = cpu_to_le64(hca_pages_step(&walk) | flags);

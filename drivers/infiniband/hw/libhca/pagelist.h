@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Lists of pages, and the page tables in which an adapter reads them. */
 #ifndef LIBHCA_PAGELIST_H
 #define LIBHCA_PAGELIST_H
 
@@ -8,25 +9,21 @@ struct ib_mr;
 struct scatterlist;
 
 /**
- * struct hca_pages - walks memory in pages of the adapter's
- * @count: pages that hca_pages_next() has yet to return
- * @offset: of the first byte in the first page
+ * struct hca_pages - an iterator over memory, in pages of the adapter's size
+ * @count: the number of pages that have yet to be returned
+ * @offset: the offset of the first byte in the first page
  * @shift: log2 of the page size
- * @page: private; the next page, if it is below @end
- * @end: private; where the current DMA segment ends
- * @sg: private; the next segment of a scatterlist
- * @chunk: private; the next segment of a queue buffer
- * @chunk_size: private
  */
 struct hca_pages {
 	size_t count;
 	u64 offset;
 	u32 shift;
 
-	u64 page;
-	u64 end;
-	struct scatterlist *sg;
-	const struct hca_chunk *chunk;
+	/* private: the position of the iterator */
+	u64 page;			/* The next page, if it is below @end. */
+	u64 end;			/* The end of the current DMA segment. */
+	struct scatterlist *sg;		/* The next segment of a scatterlist. */
+	const struct hca_chunk *chunk;	/* The next segment of a paged buffer. */
 	size_t chunk_size;
 };
 
@@ -39,13 +36,14 @@ size_t hca_pages_fill(struct hca_pages *pages, __le64 *entries, size_t room,
 		      u64 flags);
 
 /**
- * struct hca_table_format - an adapter's page table, of 64-bit entries
+ * struct hca_table_format - the layout of an adapter's page table of 64-bit entries
  * @shift: log2 of the size and alignment of a node
- * @max_levels: deeper tables are refused
- * @wide_root: instead, the root grows beyond one node, in one piece
- * @flags: set in every entry
- * @last: also set in the entry of the last page
- * @next_to_last: also set in the entry before it
+ * @max_levels: the greatest number of levels that the adapter takes
+ * @wide_root: if @max_levels are too few, the root grows beyond one node, in one
+ *	piece. Without this, such a table is refused.
+ * @flags: the bits to set in every entry
+ * @last: further bits for the entry of the last page
+ * @next_to_last: further bits for the entry of the page before the last
  */
 struct hca_table_format {
 	u32 shift;
@@ -56,6 +54,11 @@ struct hca_table_format {
 	u64 next_to_last;
 };
 
+/**
+ * struct hca_node - one node of a page table
+ * @entries: its CPU address
+ * @dma: its DMA address
+ */
 struct hca_node {
 	__le64 *entries;
 	dma_addr_t dma;
@@ -63,14 +66,14 @@ struct hca_node {
 
 /**
  * struct hca_table - a page table that the adapter reads
- * @root: its top node
- * @below: the other nodes: the leaves first, then each level above them
- * @memory: where the nodes come from
- * @nr_below: length of @below
- * @node_size: bytes in each of @below
- * @root_size: bytes in @root
- * @count: entries in use in the leaves
- * @levels: 1 if @root lists the pages themselves
+ * @root: the top node
+ * @below: the other nodes: first the leaves, then each level above them
+ * @memory: the pools that the nodes come from
+ * @nr_below: the number of nodes in @below
+ * @node_size: the size in bytes of each node in @below
+ * @root_size: the size in bytes of @root
+ * @count: the number of pages that the table lists
+ * @levels: 1 if @root lists the pages themselves, and 0 if no table is allocated
  */
 struct hca_table {
 	struct hca_node root;

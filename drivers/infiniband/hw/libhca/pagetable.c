@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Page tables of any depth, and the flat lists of fast registration. */
+/* Builds page tables of any depth, and the flat page lists of fast registration. */
 
 #include <linux/export.h>
 #include <linux/slab.h>
@@ -38,7 +38,16 @@ static void hca_table_release(void *res)
 	kvfree(table->below);
 }
 
-/* Follows the rules of the free functions in dmabuf.h. */
+/**
+ * hca_table_free() - free a page table
+ * @fn: the function
+ * @table: the table. Nothing happens if it is zeroed, freed already, or failed to
+ *	allocate.
+ * @hold: the adapter's hold on the table, which stays in quarantine while that
+ *	lasts
+ *
+ * Context: Process context. May sleep.
+ */
 void hca_table_free(struct hca_function *fn, struct hca_table *table,
 		    hca_hold_t hold)
 {
@@ -49,12 +58,13 @@ void hca_table_free(struct hca_function *fn, struct hca_table *table,
 }
 EXPORT_SYMBOL_GPL(hca_table_free);
 
-/* Node @i, where the root comes after all the others. */
+/* Returns node number @i. The root has the number after all the others. */
 static struct hca_node *hca_table_node(struct hca_table *table, size_t i)
 {
 	return i < table->nr_below ? &table->below[i] : &table->root;
 }
 
+/* Sets @flags in the leaf entry of page number @page. */
 static void hca_table_mark(struct hca_table *table, u32 fanout, u32 page,
 			   u64 flags)
 {
@@ -62,14 +72,15 @@ static void hca_table_mark(struct hca_table *table, u32 fanout, u32 page,
 		cpu_to_le64(flags);
 }
 
+/* Writes the pages into the leaves, and then each level into the one above it. */
 static void hca_table_link(struct hca_table *table, struct hca_pages *pages,
 			   const struct hca_table_format *format)
 {
 	u32 fanout = table->node_size / sizeof(__le64);
 	u32 first = 0, end = 0;
 
-	while (pages->count)
-		hca_pages_fill(pages, hca_table_node(table, end++)->entries,
+	for (; pages->count; end++)
+		hca_pages_fill(pages, hca_table_node(table, end)->entries,
 			       fanout, format->flags);
 
 	hca_table_mark(table, fanout, table->count - 1, format->last);
@@ -77,10 +88,11 @@ static void hca_table_link(struct hca_table *table, struct hca_pages *pages,
 		hca_table_mark(table, fanout, table->count - 2,
 			       format->next_to_last);
 
-	/* The nodes from @first to @end are a level; their parents follow. */
+	/* The nodes from @first up to @end are one level, and their parents start at @end. */
 	while (end - first > 1) {
 		u32 width = end - first;
 
+		/* The root takes a whole level, even if it has to be wide for that. */
 		if (end == table->nr_below)
 			fanout = width;
 		for (u32 i = 0; i < width; i++)
@@ -93,13 +105,14 @@ static void hca_table_link(struct hca_table *table, struct hca_pages *pages,
 }
 
 /**
- * hca_table_build() - list pages in a table of as few levels as will do
+ * hca_table_build() - list pages in a table with as few levels as possible
  * @fn: the function
- * @table: to fill in
- * @pages: at least one page; used up
- * @format: the adapter's
+ * @table: receives the table
+ * @pages: an iterator with at least one page, which this uses up
+ * @format: the adapter's layout of a table
  *
- * Return: 0, -ENOMEM, or -EINVAL if the table would be too deep.
+ * Context: Process context. May sleep.
+ * Return: 0; -ENOMEM; or -EINVAL if the table would be too deep.
  */
 int hca_table_build(struct hca_function *fn, struct hca_table *table,
 		    struct hca_pages *pages,
@@ -113,7 +126,8 @@ int hca_table_build(struct hca_function *fn, struct hca_table *table,
 
 	for (; width > 1; width = DIV_ROUND_UP(width, fanout)) {
 		nr_below += width;
-		if (++levels == format->max_levels && format->wide_root) {
+		levels++;
+		if (levels == format->max_levels && format->wide_root) {
 			root_entries = max(fanout, roundup_pow_of_two(width));
 			break;
 		}
@@ -147,7 +161,16 @@ int hca_table_build(struct hca_function *fn, struct hca_table *table,
 }
 EXPORT_SYMBOL_GPL(hca_table_build);
 
-/* Allocates an empty table of one level, with @room entries in one piece. */
+/**
+ * hca_table_alloc_flat() - allocate an empty table of one level, in one piece
+ * @fn: the function
+ * @table: receives the table
+ * @room: the number of entries
+ *
+ * Context: Process context. May sleep.
+ * Return: 0; -ENOMEM; or -EINVAL if @room is 0 or the table would take 4 GiB or
+ * more.
+ */
 int hca_table_alloc_flat(struct hca_function *fn, struct hca_table *table,
 			 size_t room)
 {
@@ -167,12 +190,21 @@ int hca_table_alloc_flat(struct hca_function *fn, struct hca_table *table,
 }
 EXPORT_SYMBOL_GPL(hca_table_alloc_flat);
 
-/* Lists @pages in a table of one level, however many they are. */
+/**
+ * hca_table_build_flat() - list pages in a table of one level, however many they are
+ * @fn: the function
+ * @table: receives the table
+ * @pages: an iterator, which this uses up
+ *
+ * Context: Process context. May sleep.
+ * Return: 0, or an error of hca_table_alloc_flat().
+ */
 int hca_table_build_flat(struct hca_function *fn, struct hca_table *table,
 			 struct hca_pages *pages)
 {
-	int err = hca_table_alloc_flat(fn, table, pages->count);
+	int err;
 
+	err = hca_table_alloc_flat(fn, table, pages->count);
 	if (err)
 		return err;
 
@@ -182,18 +214,19 @@ int hca_table_build_flat(struct hca_function *fn, struct hca_table *table,
 EXPORT_SYMBOL_GPL(hca_table_build_flat);
 
 /**
- * hca_table_map_sg() - the map_mr_sg verb, on a flat table
+ * hca_table_map_sg() - implement the map_mr_sg verb on a flat table
  * @table: receives the pages and their count
- * @room: pages that the MR may hold, at least one
- * @flags: set in each entry
+ * @room: the number of pages that the MR may hold, at least one
+ * @flags: the bits to set in each entry
  * @mr: gives the page size, and receives the address and length
- * @sg: mapped for DMA
- * @nents: entries in @sg
- * @sg_offset: optional; bytes to skip in the first entry, and on return the
- *	       bytes taken from the first entry that was not mapped whole
+ * @sg: the scatterlist, mapped for DMA
+ * @nents: the number of entries in @sg
+ * @sg_offset: optional. On entry it has the bytes to skip in the first entry, and
+ *	on return the bytes taken from the first entry that was not mapped whole.
  *
- * Does what ib_sg_to_pages() does, without an indirect call for each page.
+ * This does what ib_sg_to_pages() does, without an indirect call for each page.
  *
+ * Context: Any context. Takes no lock.
  * Return: the number of entries mapped whole, or -EINVAL.
  */
 int hca_table_map_sg(struct hca_table *table, u32 room, u64 flags,
@@ -228,7 +261,7 @@ int hca_table_map_sg(struct hca_table *table, u32 room, u64 flags,
 		sg = sg_next(sg);
 		if (sg_dma_address(sg) == end)
 			continue;
-		/* A list of pages can only jump from one's end to one's start. */
+		/* A page list can describe a gap only if both its ends are page aligned. */
 		if ((sg_dma_address(sg) | end) & (size - 1))
 			break;
 		page = sg_dma_address(sg);

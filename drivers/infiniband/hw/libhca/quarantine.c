@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* What the adapter may still be using, kept until it cannot be. */
+/*
+ * The quarantine, which keeps freed memory until the adapter cannot be using it. It
+ * belongs to the PCI function, so it outlasts devices and even the RDMA driver.
+ */
 
 #include <linux/export.h>
 #include <linux/module.h>
@@ -8,7 +11,15 @@
 #include "function_priv.h"
 #include "memory_priv.h"
 
-struct hca_held {
+/**
+ * struct hca_quarantine_item - a resource in quarantine
+ * @entry: in the quarantine list of struct hca_memory
+ * @hold: what is left of the adapter's hold on the resource
+ * @bytes: the memory that the resource occupies
+ * @release: frees the resource
+ * @res: a copy of the resource's description, for @release
+ */
+struct hca_quarantine_item {
 	struct list_head entry;
 	hca_hold_t hold;
 	size_t bytes;
@@ -16,110 +27,124 @@ struct hca_held {
 	u8 res[] __aligned(sizeof(u64));
 };
 
-/* The caller holds the function's lock. */
-static hca_hold_t hca_hold_without(struct hca_function *fn, hca_hold_t hold, hca_hold_t ended)
+/* Returns what is left of @hold, given the holds in @ended and the function's doubts. */
+static hca_hold_t hca_hold_remaining(struct hca_function *fn, hca_hold_t hold, hca_hold_t ended)
 {
+	lockdep_assert_held(&fn->lock);
+
 	if (!fn->doubts)
 		ended |= HCA_IN_DOUBT;
 	return hold & ~ended;
 }
 
 /**
- * hca_quarantine() - the slow path of hca_retire()
+ * hca_quarantine() - put a resource into quarantine; the slow path of hca_retire()
  * @fn: the function
- * @hold: the adapter's on the resource
- * @bytes: the memory that the resource ties up
- * @release: frees the resource; a function of this library, which outlasts drivers
- * @res: describes the resource
- * @size: of @res
+ * @hold: the adapter's hold on the resource
+ * @bytes: the memory that the resource occupies
+ * @release: frees the resource
+ * @res: describes the resource, and is copied
+ * @size: the size of @res in bytes
  *
- * Context: may sleep.
- * Return: false if @hold has ended already, and the caller has to release @res.
+ * Context: Process context. May sleep. Takes the function's spinlock.
+ * Return: false if @hold has ended already, so that the caller has to release @res.
  */
 bool hca_quarantine(struct hca_function *fn, hca_hold_t hold, size_t bytes,
 		    void (*release)(void *res), const void *res, size_t size)
 {
-	struct hca_held *held = kmalloc(struct_size(held, res, size),
-					GFP_KERNEL | __GFP_NOFAIL);
+	struct hca_quarantine_item *item;
 
-	held->bytes = bytes;
-	held->release = release;
-	memcpy(held->res, res, size);
+	item = kmalloc(struct_size(item, res, size), GFP_KERNEL | __GFP_NOFAIL);
+	item->bytes = bytes;
+	item->release = release;
+	memcpy(item->res, res, size);
 
 	guard(spinlock_irqsave)(&fn->lock);
 
-	held->hold = hca_hold_without(fn, hold, fn->ended);
-	if (!held->hold) {
-		kfree(held);
+	item->hold = hca_hold_remaining(fn, hold, fn->ended_holds);
+	if (!item->hold) {
+		kfree(item);
 		return false;
 	}
-	list_add_tail(&held->entry, &fn->memory->quarantine);
+	list_add_tail(&item->entry, &fn->memory->quarantine);
 	hca_count(fn->journal, HCA_QUARANTINED_BYTES, bytes);
 	return true;
 }
 EXPORT_SYMBOL_GPL(hca_quarantine);
 
-static size_t hca_held_bytes(struct list_head *list)
+static size_t hca_items_bytes(struct list_head *list)
 {
-	struct hca_held *held;
+	struct hca_quarantine_item *item;
 	size_t bytes = 0;
 
-	list_for_each_entry(held, list, entry)
-		bytes += held->bytes;
+	list_for_each_entry(item, list, entry)
+		bytes += item->bytes;
 	return bytes;
 }
 
-static void hca_release_all(struct list_head *list)
+static void hca_items_release(struct list_head *list)
 {
-	struct hca_held *held, *next;
+	struct hca_quarantine_item *item, *next;
 
-	list_for_each_entry_safe(held, next, list, entry) {
-		held->release(held->res);
-		kfree(held);
+	list_for_each_entry_safe(item, next, list, entry) {
+		item->release(item->res);
+		kfree(item);
 	}
 }
 
 /**
- * hca_quarantine_lift() - release what has been waiting for some holds to end
+ * hca_quarantine_lift() - end holds on the memory that is in quarantine
  * @fn: the function
- * @ended: those holds
+ * @ended: the holds that have ended
  *
- * What is freed later is not affected.
+ * Memory that has no other hold left is released. Unlike hca_function_fenced(),
+ * this changes neither the function's state nor the fate of what is freed later.
  *
- * Context: may sleep.
+ * Context: Process context. May sleep. Takes the function's spinlock.
  */
 void hca_quarantine_lift(struct hca_function *fn, hca_hold_t ended)
 {
-	struct hca_held *held, *next;
+	struct hca_quarantine_item *item, *next;
 	LIST_HEAD(released);
 	size_t bytes;
 
+	might_sleep();
+
 	scoped_guard(spinlock_irqsave, &fn->lock) {
-		list_for_each_entry_safe(held, next, &fn->memory->quarantine, entry) {
-			held->hold = hca_hold_without(fn, held->hold, ended);
-			if (!held->hold)
-				list_move_tail(&held->entry, &released);
+		list_for_each_entry_safe(item, next, &fn->memory->quarantine, entry) {
+			item->hold = hca_hold_remaining(fn, item->hold, ended);
+			if (!item->hold)
+				list_move_tail(&item->entry, &released);
 		}
 	}
-	bytes = hca_held_bytes(&released);
-	hca_release_all(&released);
+	bytes = hca_items_bytes(&released);
+	hca_items_release(&released);
 	hca_count(fn->journal, HCA_QUARANTINED_BYTES, -bytes);
 }
 EXPORT_SYMBOL_GPL(hca_quarantine_lift);
 
-void hca_lift_work(struct work_struct *work)
+/**
+ * hca_quarantine_work() - release what was in doubt, after the last doubt has ended
+ * @work: the quarantine_work of a function
+ *
+ * Context: A work item. May sleep.
+ */
+void hca_quarantine_work(struct work_struct *work)
 {
-	hca_quarantine_lift(container_of(work, struct hca_function, lift), HCA_RELEASED);
+	struct hca_function *fn = container_of(work, struct hca_function, quarantine_work);
+
+	hca_quarantine_lift(fn, HCA_RELEASED);
 }
 
 /**
- * hca_doubt_begin() - keep in quarantine all that is freed with HCA_IN_DOUBT
+ * hca_doubt_begin() - count a doubt, which keeps HCA_IN_DOUBT from ending
  * @fn: the function
  *
- * Each command whose caller has left is a doubt until its reply comes. A driver
- * adds one for each object that is in the firmware and has no owner.
+ * libhca counts each command whose caller has stopped waiting, until the reply
+ * comes. A driver counts each object that is in the firmware and has no owner,
+ * until it has destroyed that object.
  *
- * Context: any.
+ * Context: Any context. Takes the function's spinlock.
  */
 void hca_doubt_begin(struct hca_function *fn)
 {
@@ -133,73 +158,100 @@ EXPORT_SYMBOL_GPL(hca_doubt_begin);
  * hca_doubt_end() - undo hca_doubt_begin()
  * @fn: the function
  *
- * Context: any, but before the down() op of the device returns.
+ * When the last doubt ends, a work item releases the memory that was only in doubt.
+ *
+ * Context: Any context, but before the device's down() op returns. Takes the
+ * function's spinlock.
  */
 void hca_doubt_end(struct hca_function *fn)
 {
 	guard(spinlock_irqsave)(&fn->lock);
 
-	if (!--fn->doubts)
-		queue_work(system_long_wq, &fn->lift);
+	fn->doubts--;
+	if (!fn->doubts)
+		queue_work(system_long_wq, &fn->quarantine_work);
 }
 EXPORT_SYMBOL_GPL(hca_doubt_end);
 
-/* A device is gone, so no reply will end the doubts that it has left. */
-void hca_quarantine_inherit(struct hca_function *fn)
+/**
+ * hca_quarantine_device_removed() - close the doubts of a device that is gone
+ * @fn: the function
+ *
+ * No reply can end those doubts any more, so what is in doubt is held until a
+ * fence.
+ *
+ * Context: Process context. May sleep. Takes @fn->lock.
+ */
+void hca_quarantine_device_removed(struct hca_function *fn)
 {
-	struct hca_held *held;
+	struct hca_quarantine_item *item;
 
-	flush_work(&fn->lift);
+	flush_work(&fn->quarantine_work);
 
 	guard(spinlock_irqsave)(&fn->lock);
 
-	list_for_each_entry(held, &fn->memory->quarantine, entry)
-		if (held->hold & HCA_IN_DOUBT)
-			held->hold |= HCA_HELD;
+	list_for_each_entry(item, &fn->memory->quarantine, entry)
+		if (item->hold & HCA_IN_DOUBT)
+			item->hold |= HCA_HELD;
 	fn->doubts = 0;
 }
 
-static void hca_leftovers_release(struct device *dev, void *res)
+static void hca_memory_devres_release(struct device *dev, void *res)
 {
 	struct hca_memory *memory = res;
 
-	hca_release_all(&memory->quarantine);
+	hca_items_release(&memory->quarantine);
 	hca_pools_destroy(memory);
 	module_put(THIS_MODULE);
 }
 
-/* Takes over what an earlier binding has left to the function, or starts afresh. */
-int hca_memory_adopt(struct hca_function *fn)
+/**
+ * hca_memory_init() - set up the DMA pools and the quarantine of a function
+ * @fn: the function
+ *
+ * If an earlier binding has left memory in quarantine, @fn takes that over.
+ *
+ * Context: Process context. May sleep.
+ * Return: 0 or -ENOMEM.
+ */
+int hca_memory_init(struct hca_function *fn)
 {
-	struct hca_memory *memory = devres_remove(fn->dev, hca_leftovers_release, NULL, NULL);
+	struct hca_memory *memory;
+	int err;
 
+	memory = devres_remove(fn->dev, hca_memory_devres_release, NULL, NULL);
 	if (memory) {
 		fn->memory = memory;
-		hca_count(fn->journal, HCA_QUARANTINED_BYTES, hca_held_bytes(&memory->quarantine));
+		hca_count(fn->journal, HCA_QUARANTINED_BYTES, hca_items_bytes(&memory->quarantine));
 		module_put(THIS_MODULE);
 		return 0;
 	}
 
-	memory = devres_alloc(hca_leftovers_release, sizeof(*memory), GFP_KERNEL);
+	memory = devres_alloc(hca_memory_devres_release, sizeof(*memory), GFP_KERNEL);
 	if (!memory)
 		return -ENOMEM;
 
 	fn->memory = memory;
 	memory->dev = fn->dev;
 	INIT_LIST_HEAD(&memory->quarantine);
-	if (hca_pools_create(memory)) {
-		hca_memory_leave(fn);
-		return -ENOMEM;
-	}
-	return 0;
+	err = hca_pools_create(memory);
+	if (err)
+		hca_memory_exit(fn);
+	return err;
 }
 
-/*
- * Hands the quarantine to the PCI function, whose driver turns bus mastering
- * off before its managed resources go. That can be after the RDMA driver has
- * been unloaded.
+/**
+ * hca_memory_exit() - undo hca_memory_init()
+ * @fn: the function
+ *
+ * A quarantine that is not empty becomes a managed resource of the PCI function.
+ * The driver that owns the function turns bus mastering off before its managed
+ * resources are released. That can be after the RDMA driver has been unloaded, so
+ * the quarantine holds a reference to this module.
+ *
+ * Context: Process context. May sleep.
  */
-void hca_memory_leave(struct hca_function *fn)
+void hca_memory_exit(struct hca_function *fn)
 {
 	struct hca_memory *memory = fn->memory;
 
@@ -211,7 +263,7 @@ void hca_memory_leave(struct hca_function *fn)
 
 	dev_warn(fn->dev,
 		 "%sthe adapter may still use %zu bytes; they stay allocated until it is fenced\n",
-		 fn->ops->prefix, hca_held_bytes(&memory->quarantine));
+		 fn->ops->prefix, hca_items_bytes(&memory->quarantine));
 	__module_get(THIS_MODULE);
 	devres_add(fn->dev, memory);
 }

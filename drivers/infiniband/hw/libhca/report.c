@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The health report: a journal as text. It never touches the adapter. */
+/*
+ * Shows a journal in debugfs as the health report. Reading it never touches the
+ * adapter.
+ */
 
 #include <linux/debugfs.h>
 #include <linux/seq_file.h>
@@ -70,10 +73,13 @@ static void hca_report_write(struct seq_file *out, struct hca_journal *journal)
 
 	seq_puts(out, "recent:\n");
 	for (u32 i = 0; i < HCA_RECENT_ENTRIES; i++)
-		hca_report_entry(out, hca_recent(journal, i));
+		hca_report_entry(out, hca_journal_recent(journal, i));
 }
 
-/* Interrupt handlers take the lock, so the text is made from a copy. */
+/*
+ * The text is made from a copy, because interrupt handlers wait for the journal's
+ * lock.
+ */
 static int hca_report_show(struct seq_file *out, void *unused)
 {
 	struct hca_journal *journal = out->private;
@@ -90,23 +96,47 @@ static int hca_report_show(struct seq_file *out, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(hca_report);
 
-/* A kernel that Secure Boot has locked down opens no other mode. */
+/**
+ * hca_report_add() - create the health report of a function
+ * @journal: the function's journal
+ *
+ * The file's mode is 0444, because a kernel that Secure Boot has locked down opens
+ * no debugfs file of another mode.
+ *
+ * Context: Process context. May sleep.
+ */
 void hca_report_add(struct hca_journal *journal)
 {
 	journal->report = debugfs_create_file(dev_name(journal->dev), 0444, hca_reports,
 					      journal, &hca_report_fops);
 }
 
+/**
+ * hca_report_remove() - undo hca_report_add()
+ * @journal: the function's journal
+ *
+ * Context: Process context. Sleeps until every read of the report has ended.
+ */
 void hca_report_remove(struct hca_journal *journal)
 {
 	debugfs_remove(journal->report);
 }
 
+/**
+ * hca_reports_init() - create the directory of the reports when the module is loaded
+ *
+ * Context: Process context. May sleep.
+ */
 void hca_reports_init(void)
 {
 	hca_reports = debugfs_create_dir(KBUILD_MODNAME, NULL);
 }
 
+/**
+ * hca_reports_exit() - remove the directory of the reports when the module is unloaded
+ *
+ * Context: Process context. May sleep.
+ */
 void hca_reports_exit(void)
 {
 	debugfs_remove(hca_reports);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* A driver's details of an object, for the fill_res_*_entry() ops. */
+/* Writes a driver's attributes of an object, for the fill_res_*_entry() ops. */
 
 #include <linux/capability.h>
 #include <linux/export.h>
@@ -11,7 +11,7 @@
 static int hca_res_put_one(struct sk_buff *msg, const struct hca_res_attr *attr)
 {
 	if (attr->flags & HCA_RES_ADDRESS) {
-		/* Anybody may dump the objects of every process. */
+		/* Any user may dump the objects of every process, so addresses are hidden. */
 		bool admin = ns_capable_noaudit(&init_user_ns, CAP_NET_ADMIN);
 
 		return rdma_nl_put_driver_u64_hex(msg, attr->name, admin ? attr->value : 0);
@@ -22,12 +22,14 @@ static int hca_res_put_one(struct sk_buff *msg, const struct hca_res_attr *attr)
 }
 
 /**
- * hca_res_put() - add the table of driver attributes to an object's entry
- * @msg: the message
+ * hca_res_put() - add a driver's attributes to an object's entry in a resource dump
+ * @msg: the netlink message
  * @res: the object
- * @attrs: the table
- * @count: of @attrs
+ * @attrs: the attributes
+ * @count: the number of entries in @attrs
  *
+ * Context: A fill_res op, in the process that has asked for the dump. Takes no
+ * lock.
  * Return: 0, or -EMSGSIZE with nothing added.
  */
 int hca_res_put(struct sk_buff *msg, const struct rdma_restrack_entry *res,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Counters that come by command, for readers whom firmware must not hold up. */
+/* Fetches counters in a work item, so that slow firmware cannot block their readers. */
 
 #include <linux/export.h>
 #include <linux/jiffies.h>
@@ -17,6 +17,14 @@ static void hca_sampler_work(struct work_struct *work)
 	wake_up_all(&sampler->wait);
 }
 
+/**
+ * hca_sampler_init() - set up a sampler
+ * @sampler: the sampler
+ * @fn: the function
+ * @fetch: the callback that fetches the counters
+ *
+ * Context: Any context.
+ */
 void hca_sampler_init(struct hca_sampler *sampler, struct hca_function *fn,
 		      void (*fetch)(struct hca_sampler *sampler))
 {
@@ -29,7 +37,7 @@ void hca_sampler_init(struct hca_sampler *sampler, struct hca_function *fn,
 }
 EXPORT_SYMBOL_GPL(hca_sampler_init);
 
-/* Returns how long the fetch, new or under way, is still worth waiting for. */
+/* Starts a fetch unless one is under way, and returns the jiffies left to wait for it. */
 static long hca_sampler_start(struct hca_sampler *sampler)
 {
 	guard(spinlock)(&sampler->lock);
@@ -44,26 +52,34 @@ static long hca_sampler_start(struct hca_sampler *sampler)
 
 /**
  * hca_sampler_refresh() - bring the driver's copy of the counters up to date
- * @sampler: the device's
+ * @sampler: the sampler
  *
- * If the adapter is slow, in doubt or dead, the last answers have to do.
+ * If the adapter is slow, suspect or failed, the copy keeps its previous values.
  *
- * Context: may sleep, for HCA_SAMPLE_MS at most.
+ * Context: Process context. May sleep for up to HCA_SAMPLE_MS. Takes the sampler's
+ * lock.
  */
 void hca_sampler_refresh(struct hca_sampler *sampler)
 {
-	long patience;
+	long timeout;
+
+	might_sleep();
 
 	if (!hca_is_live(sampler->fn))
 		return;
 
-	patience = hca_sampler_start(sampler);
+	timeout = hca_sampler_start(sampler);
 	/* Pairs with hca_sampler_work(). */
-	wait_event_timeout(sampler->wait, !smp_load_acquire(&sampler->busy), patience);
+	wait_event_timeout(sampler->wait, !smp_load_acquire(&sampler->busy), timeout);
 }
 EXPORT_SYMBOL_GPL(hca_sampler_refresh);
 
-/* For when there are no more readers. Waits for the last fetch. */
+/**
+ * hca_sampler_flush() - wait for the last fetch to end
+ * @sampler: the sampler, which has no readers any more
+ *
+ * Context: Process context. May sleep for as long as a command can take.
+ */
 void hca_sampler_flush(struct hca_sampler *sampler)
 {
 	flush_work(&sampler->work);

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Counters that have to be fetched by a firmware command. */
 #ifndef LIBHCA_SAMPLER_H
 #define LIBHCA_SAMPLER_H
 
@@ -7,25 +8,26 @@
 
 #include <libhca/function.h>
 
-/* How long readers wait, all together, for one sample. */
+/* Readers wait for a fetch until this long after its start. */
 #define HCA_SAMPLE_MS 1000
 
 /**
- * struct hca_sampler - fetches counters, so that no reader waits out a command
+ * struct hca_sampler - fetches counters, so that no reader waits for a command's timeout
  * @fn: the function
- * @fetch: sends the commands and keeps the answers, beside readers; may sleep
- * @work: calls that
- * @wait: for its end
- * @lock: the start of a fetch
+ * @fetch: the driver's callback, which sends the commands and stores the answers.
+ *	It may sleep, and it may run while readers read the previous answers.
+ * @work: calls @fetch
+ * @wait: woken when a fetch ends
+ * @lock: protects @deadline, and the setting of @busy
  * @busy: @work is queued or running
- * @deadline: until when it is worth waiting for
+ * @deadline: when readers stop waiting for the current fetch, in jiffies
  */
 struct hca_sampler {
 	struct hca_function *fn;
 	void (*fetch)(struct hca_sampler *sampler);
 	struct work_struct work;
 	wait_queue_head_t wait;
-	spinlock_t lock; /* see above */
+	spinlock_t lock; /* Protects @deadline, and the setting of @busy. */
 	bool busy;
 	unsigned long deadline;
 };

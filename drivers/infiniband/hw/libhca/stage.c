@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Bring-up as a table that unwinds itself. */
+/* Runs a table of stages, and undoes those that have run if one fails. */
 
 #include <linux/export.h>
 #include <rdma/ib_verbs.h>
@@ -8,23 +8,28 @@
 #include <libhca/stage.h>
 
 /**
- * hca_stages_up() - run every stage, or none
- * @ibdev: for the stages; its parent device must be set
- * @stages: in order
- * @count: of @stages
+ * hca_stages_up() - run every stage in order, or leave none up
+ * @ibdev: the argument of the stages. Its parent device must be set.
+ * @stages: the table
+ * @count: the number of entries in @stages
  *
- * Return: 0, or the error of the stage that failed, which has been logged.
+ * Context: Process context. May sleep.
+ * Return: 0, or the error of the stage that has failed, which has been logged.
  */
 int hca_stages_up(struct ib_device *ibdev, const struct hca_stage *stages,
 		  size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
-		int err = stages[i].up ? stages[i].up(ibdev) : 0;
+		int err;
 
+		if (!stages[i].up)
+			continue;
+
+		err = stages[i].up(ibdev);
 		if (!err)
 			continue;
 
-		/* A command that timed out has had its message. */
+		/* A timeout has been logged where it was detected. */
 		if (!hca_cmd_in_doubt(err))
 			dev_err_probe(ibdev->dev.parent, err,
 				      "no RDMA: cannot set up %s\n", stages[i].name);
@@ -35,6 +40,14 @@ int hca_stages_up(struct ib_device *ibdev, const struct hca_stage *stages,
 }
 EXPORT_SYMBOL_GPL(hca_stages_up);
 
+/**
+ * hca_stages_down() - undo stages, from the last to the first
+ * @ibdev: the argument of the stages
+ * @stages: the table
+ * @count: the number of stages that are up
+ *
+ * Context: Process context. May sleep.
+ */
 void hca_stages_down(struct ib_device *ibdev, const struct hca_stage *stages,
 		     size_t count)
 {

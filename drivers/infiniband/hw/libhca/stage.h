@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* The bring-up of a device as a table of stages. */
 #ifndef LIBHCA_STAGE_H
 #define LIBHCA_STAGE_H
 
@@ -8,9 +9,9 @@ struct ib_device;
 
 /**
  * struct hca_stage - one step of bringing a device up
- * @name: completes the sentence "cannot set up ..."
- * @up: optional; leaves nothing behind if it fails
- * @down: optional; undoes @up
+ * @name: completes the log message "cannot set up ..."
+ * @up: optional. It returns 0, or an errno with nothing left behind.
+ * @down: optional. It undoes @up.
  */
 struct hca_stage {
 	const char *name;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The state machine of a function. */
+/*
+ * The state machine of a function. Nothing here calls the driver: where a change of
+ * state needs action, it queues a work item that a higher layer has set up.
+ */
 
 #include <linux/export.h>
 
@@ -7,7 +10,7 @@
 #include "journal_priv.h"
 
 /* The state that follows an event. An event that a state does not list is ignored. */
-static const u8 hca_transitions[HCA_STATES][HCA_EVENTS] = {
+static const u8 hca_next_states[HCA_STATES][HCA_EVENTS] = {
 	[HCA_WAITING] = {
 		[HCA_START]	 = HCA_STARTING,
 		[HCA_GIVE_UP]	 = HCA_GIVEN_UP,
@@ -64,7 +67,7 @@ static const u8 hca_transitions[HCA_STATES][HCA_EVENTS] = {
 	},
 };
 
-/* What the health report calls each state, and what it makes of it. */
+/* The name of each state in the health report, and its effect on the fault record. */
 static const struct {
 	const char *name;
 	enum hca_fault_mark mark;
@@ -75,42 +78,57 @@ static const struct {
 	[HCA_LIVE]		= { "live", HCA_FAULT_ENDS },
 	[HCA_STARTING_SUSPECT]	= { "suspect", HCA_FAULT_BEGINS },
 	[HCA_SUSPECT]		= { "suspect", HCA_FAULT_BEGINS },
-	[HCA_DRAINING]		= { "draining", HCA_FAULT_COSTS_DEVICE },
-	[HCA_STOPPING]		= { "stopping", HCA_FAULT_COSTS_DEVICE },
+	[HCA_DRAINING]		= { "draining", HCA_FAULT_LOSES_DEVICE },
+	[HCA_STOPPING]		= { "stopping", HCA_FAULT_LOSES_DEVICE },
 	[HCA_FAILED]		= { "failed" },
 	[HCA_RECLAIMING]	= { "reclaiming" },
 	[HCA_FENCED]		= { "fenced" },
 };
 
-/* Returns whether the present state takes @event. */
-bool hca_move_locked(struct hca_function *fn, enum hca_event event)
+/**
+ * hca_transition_locked() - apply an event to the state machine
+ * @fn: the function
+ * @event: what has happened
+ *
+ * Context: Any context. The caller holds @fn->lock.
+ * Return: true if the state has changed, false if it ignores @event.
+ */
+bool hca_transition_locked(struct hca_function *fn, enum hca_event event)
 {
-	enum hca_state next = hca_transitions[fn->state][event];
+	enum hca_state next = hca_next_states[fn->state][event];
 
 	lockdep_assert_held(&fn->lock);
 
 	if (!next)
 		return false;
 
-	hca_journal_moved(fn->journal, hca_states[next].name, hca_states[next].mark);
+	hca_journal_state(fn->journal, hca_states[next].name, hca_states[next].mark);
 	WRITE_ONCE(fn->state, next);
 	wake_up_all(&fn->wait);
 	return true;
 }
 
-bool hca_move(struct hca_function *fn, enum hca_event event)
+/**
+ * hca_transition() - take the lock, and apply an event to the state machine
+ * @fn: the function
+ * @event: what has happened
+ *
+ * Context: Any context. Takes @fn->lock.
+ * Return: true if the state has changed, false if it ignores @event.
+ */
+bool hca_transition(struct hca_function *fn, enum hca_event event)
 {
 	guard(spinlock_irqsave)(&fn->lock);
 
-	return hca_move_locked(fn, event);
+	return hca_transition_locked(fn, event);
 }
 
 /**
  * hca_is_live() - tell whether a command can be expected to be answered soon
  * @fn: the function
  *
- * Context: any.
- * Return: true if the adapter is neither suspect nor given up.
+ * Context: Any context. Takes no lock.
+ * Return: true if there is a device, and it is neither suspect nor given up.
  */
 bool hca_is_live(const struct hca_function *fn)
 {
@@ -121,12 +139,13 @@ bool hca_is_live(const struct hca_function *fn)
 EXPORT_SYMBOL_GPL(hca_is_live);
 
 /**
- * hca_failed() - tell whether the present device has been given up
+ * hca_failed() - tell whether the current device has failed
  * @fn: the function
  *
- * Context: any.
- * Return: true if all that can stop the adapter has been tried, so that requests
- * may be completed in software. It stays true for the rest of the device's life.
+ * Context: Any context. Takes no lock.
+ * Return: true if everything that can stop the adapter has been tried, so that
+ * requests may be completed in software. It stays true for the rest of the device's
+ * life.
  */
 bool hca_failed(const struct hca_function *fn)
 {
@@ -135,12 +154,12 @@ bool hca_failed(const struct hca_function *fn)
 EXPORT_SYMBOL_GPL(hca_failed);
 
 /**
- * hca_detached() - tell whether the present device has lost the function
+ * hca_detached() - tell whether the current device has lost the function
  * @fn: the function
  *
- * Context: any.
- * Return: true if the device must not touch the function, whose ids and rings
- * may be another's by now. It stays true for the rest of the device's life.
+ * Context: Any context. Takes no lock.
+ * Return: true if the device must not touch the function, whose ids and rings may
+ * have a new owner. It stays true for the rest of the device's life.
  */
 bool hca_detached(const struct hca_function *fn)
 {
@@ -148,7 +167,7 @@ bool hca_detached(const struct hca_function *fn)
 }
 EXPORT_SYMBOL_GPL(hca_detached);
 
-/* A function that is taken away is detached before its state follows. */
+/* hca_function_suspend() sets the detached flag before it changes the state. */
 static bool hca_is_stopping(const struct hca_function *fn)
 {
 	enum hca_state state = hca_state(fn);
@@ -156,17 +175,28 @@ static bool hca_is_stopping(const struct hca_function *fn)
 	return state < HCA_FAILED && (state >= HCA_DRAINING || hca_detached(fn));
 }
 
-/* Whoever is told of a failure goes on to free its buffers, so DMA stops first. */
-void hca_await_stop(struct hca_function *fn)
+/**
+ * hca_wait_until_stopped() - wait for a stop that is under way
+ * @fn: the function
+ *
+ * A caller that is told of a failure goes on to free its buffers, so it must not be
+ * told before DMA has been stopped.
+ *
+ * Context: Process context. May sleep.
+ */
+void hca_wait_until_stopped(struct hca_function *fn)
 {
 	wait_event(fn->wait, !hca_is_stopping(fn));
 }
 
 /**
  * hca_await_verdict() - wait until the adapter is either live or failed
- * @fn: the function
+ * @fn: the function, which has a device
  *
- * Context: may sleep, for about one command timeout.
+ * This returns at once unless a health check or a stop is under way.
+ *
+ * Context: Process context. May sleep for about one command timeout. It must not be
+ * called from the stop() or reclaim() op.
  */
 void hca_await_verdict(struct hca_function *fn)
 {
@@ -174,20 +204,39 @@ void hca_await_verdict(struct hca_function *fn)
 }
 EXPORT_SYMBOL_GPL(hca_await_verdict);
 
-/* Asks for a verdict on an adapter that has left @command unanswered. Any context. */
-void hca_suspect(struct hca_function *fn, const char *command, unsigned int waited_ms,
-		 unsigned long since)
+/**
+ * hca_mark_suspect() - start a health check because a command has timed out
+ * @fn: the function
+ * @command: the name of the command, a string constant
+ * @waited_ms: how long its caller has waited
+ * @since: when that wait began, in jiffies
+ *
+ * Nothing happens unless the adapter is live.
+ *
+ * Context: Any context. Takes @fn->lock.
+ */
+void hca_mark_suspect(struct hca_function *fn, const char *command, unsigned int waited_ms,
+		      unsigned long since)
 {
 	guard(spinlock_irqsave)(&fn->lock);
 
-	if (!hca_move_locked(fn, HCA_TIMEOUT))
+	if (!hca_transition_locked(fn, HCA_TIMEOUT))
 		return;
 
-	fn->suspicion = (struct hca_suspicion){ command, waited_ms, since };
-	queue_work(hca_verdict_wq, &fn->verdict);
+	fn->timeout = (struct hca_timeout){
+		.command = command,
+		.waited_ms = waited_ms,
+		.since = since,
+	};
+	queue_work(hca_health_wq, &fn->health_work);
 }
 
-/* Has the work look at the function now. Any context. */
+/**
+ * hca_function_kick() - run the work that creates and removes devices, at once
+ * @fn: the function
+ *
+ * Context: Any context. Takes @fn->lock.
+ */
 void hca_function_kick(struct hca_function *fn)
 {
 	guard(spinlock_irqsave)(&fn->lock);
@@ -199,30 +248,31 @@ void hca_function_kick(struct hca_function *fn)
 /**
  * hca_function_block() - keep a function from getting a new device
  * @fn: the function
- * @blocker: why
+ * @blocker: the reason
  *
- * The present device, if there is one, is not disturbed.
+ * The current device, if there is one, is not affected.
  *
- * Context: any.
+ * Context: Any context. Takes the function's spinlock.
  */
 void hca_function_block(struct hca_function *fn, enum hca_blocker blocker)
 {
 	guard(spinlock_irqsave)(&fn->lock);
 
 	WRITE_ONCE(fn->blockers, fn->blockers | blocker);
-	if (fn->attempts)
-		fn->persistent = true;
+	if (fn->start_attempts)
+		fn->retry_start = true;
 }
 EXPORT_SYMBOL_GPL(hca_function_block);
 
 /**
- * hca_function_unblock() - let a function have a device again
+ * hca_function_unblock() - let a function have a new device again
  * @fn: the function
- * @blocker: what has ended; nothing happens if it had not begun
+ * @blocker: the reason that has ended; nothing happens if it was not set
  *
- * A failed device is replaced in the background.
+ * Once no blocker is left, a missing or failed device is replaced in the
+ * background.
  *
- * Context: any.
+ * Context: Any context. Takes the function's spinlock.
  */
 void hca_function_unblock(struct hca_function *fn, enum hca_blocker blocker)
 {
@@ -230,7 +280,7 @@ void hca_function_unblock(struct hca_function *fn, enum hca_blocker blocker)
 		if (!(fn->blockers & blocker))
 			return;
 		WRITE_ONCE(fn->blockers, fn->blockers & ~blocker);
-		hca_move_locked(fn, HCA_RETRY);
+		hca_transition_locked(fn, HCA_RETRY);
 	}
 	hca_function_kick(fn);
 }

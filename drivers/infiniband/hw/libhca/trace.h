@@ -103,7 +103,7 @@ TRACE_EVENT(hca_adapter_event,
 	    TP_printk("dev=%s name=%s id=%u code=0x%x", __entry->dev, __entry->name,
 		      __entry->id, __entry->code));
 
-/* @id is the number by which "rdma res" knows the QP, CQ or SRQ, or the port. */
+/* @id is the number by which "rdma res" knows the QP, CQ or SRQ, or the port's number. */
 TRACE_EVENT(hca_async_event,
 	    TP_PROTO(const struct ib_event *event, u32 id),
 	    TP_ARGS(event, id),
@@ -133,7 +133,7 @@ TRACE_EVENT_CONDITION(hca_qp_state,
 				hca_trace_show(__entry->from, HCA_QP_STATES),
 				hca_trace_show(__entry->to, HCA_QP_STATES)));
 
-/* For a driver that sets connections up itself. @qpn is 0 until there is a QP. */
+/* A driver that sets up connections itself traces each step. @qpn is 0 without a QP. */
 TRACE_EVENT(hca_cm_step,
 	    TP_PROTO(const struct ib_device *ibdev, const void *local, const void *peer,
 		     u32 qpn, const char *step, int err),

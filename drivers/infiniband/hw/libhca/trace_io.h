@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /*
- * Tracing on the post and poll paths. Each call has one static branch, however
- * long its chain, and the walk is out of line.
- *
- * A chain is traced before it is posted, since a completion may free it as soon
- * as the doorbell has rung. Completions are traced under their CQ's lock.
+ * Tracing on the post and poll paths. While tracing is off, each call costs one
+ * static branch, however long its chain is.
  */
 #ifndef LIBHCA_TRACE_IO_H
 #define LIBHCA_TRACE_IO_H
@@ -22,6 +19,16 @@ void __cold __hca_trace_recvs(const struct ib_qp *qp, const struct ib_recv_wr *w
 void __cold __hca_trace_srq_recvs(const struct ib_srq *srq, const struct ib_recv_wr *wr);
 void __cold __hca_trace_completions(const struct ib_wc *wc, const struct ib_wc *end);
 
+/**
+ * hca_trace_sends() - trace a chain of send requests
+ * @qp: the QP
+ * @wr: the first request
+ *
+ * The driver calls this before it posts the chain, because a completion may free
+ * the requests as soon as the doorbell has rung.
+ *
+ * Context: Any context. Needs no lock.
+ */
 static __always_inline void hca_trace_sends(const struct ib_qp *qp,
 					    const struct ib_send_wr *wr)
 {
@@ -29,6 +36,13 @@ static __always_inline void hca_trace_sends(const struct ib_qp *qp,
 		__hca_trace_sends(qp, wr);
 }
 
+/**
+ * hca_trace_recvs() - trace a chain of receive requests, before it is posted
+ * @qp: the QP
+ * @wr: the first request
+ *
+ * Context: Any context. Needs no lock.
+ */
 static __always_inline void hca_trace_recvs(const struct ib_qp *qp,
 					    const struct ib_recv_wr *wr)
 {
@@ -36,6 +50,13 @@ static __always_inline void hca_trace_recvs(const struct ib_qp *qp,
 		__hca_trace_recvs(qp, wr);
 }
 
+/**
+ * hca_trace_srq_recvs() - trace a chain of requests for an SRQ, before it is posted
+ * @srq: the SRQ
+ * @wr: the first request
+ *
+ * Context: Any context. Needs no lock.
+ */
 static __always_inline void hca_trace_srq_recvs(const struct ib_srq *srq,
 						const struct ib_recv_wr *wr)
 {
@@ -43,7 +64,16 @@ static __always_inline void hca_trace_srq_recvs(const struct ib_srq *srq,
 		__hca_trace_srq_recvs(srq, wr);
 }
 
-/* For those from the adapter; hca_cq_poll_flushes() traces its own. */
+/**
+ * hca_trace_completions() - trace the completions that a poll has read from the adapter
+ * @wc: the first completion
+ * @end: the address after the last one
+ *
+ * hca_cq_poll_flushes() traces the completions that it makes.
+ *
+ * Context: Any context. The caller holds the CQ's lock, which keeps their QPs from
+ * being freed.
+ */
 static __always_inline void hca_trace_completions(const struct ib_wc *wc,
 						  const struct ib_wc *end)
 {

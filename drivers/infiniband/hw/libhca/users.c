@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * How a failed device parts from its users.
+ * Tells the consumers of a device that it has failed, and decides when it may be
+ * unregistered.
  *
- * When a device is unregistered while any queue of the NVMe host is left on it,
- * that host deletes every controller that has ever used the device, and so the
- * disks under mounted filesystems. With no queue left they all stay, and reconnect
- * to the next device. The host has a PD on a device for exactly as long as it has
- * a queue there. Its own timeouts bound that: a connect to a target that has hung
- * takes the longest, a minute by default.
+ * If a device is unregistered while the NVMe host has any queue on it, that host
+ * deletes every controller that has ever used the device, and with them the disks
+ * under mounted filesystems. If no queue is left, the controllers stay and
+ * reconnect to the next device. So a failed device stays registered until the NVMe
+ * host has left it.
+ *
+ * The host has a PD on a device for exactly as long as it has a queue there, which
+ * is why this file counts PDs. The host's own timeouts bound the wait. The longest
+ * is that of a connect to a hung target, a minute by default.
  */
 
 #include <linux/export.h>
@@ -22,11 +26,11 @@ static bool hca_pd_is_nvme_host(const struct ib_pd *pd)
 }
 
 /**
- * hca_pd_get() - admit a new user to the present device
+ * hca_pd_get() - admit a new consumer to the current device
  * @fn: the function
- * @pd: as the alloc_pd verb gets it
+ * @pd: the PD that the alloc_pd verb is creating
  *
- * Context: any.
+ * Context: Any context. Takes the function's spinlock.
  * Return: 0, or -ENETDOWN if the device is about to be replaced.
  */
 int hca_pd_get(struct hca_function *fn, const struct ib_pd *pd)
@@ -36,7 +40,8 @@ int hca_pd_get(struct hca_function *fn, const struct ib_pd *pd)
 	if (fn->state >= HCA_DRAINING)
 		return -ENETDOWN;
 
-	fn->nvme_pds += hca_pd_is_nvme_host(pd);
+	if (hca_pd_is_nvme_host(pd))
+		fn->nvme_pds++;
 	return 0;
 }
 EXPORT_SYMBOL_GPL(hca_pd_get);
@@ -44,29 +49,43 @@ EXPORT_SYMBOL_GPL(hca_pd_get);
 /**
  * hca_pd_put() - undo hca_pd_get()
  * @fn: the function
- * @pd: the same PD
+ * @pd: the PD that is being freed
  *
- * Context: any.
+ * Context: Any context. Takes the function's spinlock.
  */
 void hca_pd_put(struct hca_function *fn, const struct ib_pd *pd)
 {
 	guard(spinlock_irqsave)(&fn->lock);
 
-	fn->nvme_pds -= hca_pd_is_nvme_host(pd);
+	if (hca_pd_is_nvme_host(pd))
+		fn->nvme_pds--;
 }
 EXPORT_SYMBOL_GPL(hca_pd_put);
 
-/* Whether a failed device can be unregistered without harm to a user. */
-bool hca_users_are_ready(struct hca_function *fn)
+/**
+ * hca_users_allow_removal() - tell whether a failed device may be unregistered
+ * @fn: the function
+ *
+ * Context: Any context. Takes @fn->lock.
+ * Return: true if the NVMe host has no PD on the device.
+ */
+bool hca_users_allow_removal(struct hca_function *fn)
 {
 	guard(spinlock_irqsave)(&fn->lock);
 
 	return !fn->nvme_pds;
 }
 
-/* The device need not be registered. */
-void hca_users_tell_fatal(struct hca_function *fn)
+/**
+ * hca_users_notify_fatal() - raise IB_EVENT_DEVICE_FATAL, if the device is registered
+ * @fn: the function
+ *
+ * Context: The caller holds @fn->device_lock.
+ */
+void hca_users_notify_fatal(struct hca_function *fn)
 {
+	lockdep_assert_held(&fn->device_lock);
+
 	if (!ib_device_try_get(fn->ibdev))
 		return;
 

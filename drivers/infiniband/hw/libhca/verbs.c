@@ -8,6 +8,16 @@
 #include <libhca/trace.h>
 #include <libhca/verbs.h>
 
+/**
+ * hca_query_pkey() - implement the query_pkey verb
+ * @ibdev: the device
+ * @port: the port
+ * @index: the index into the P_Key table
+ * @pkey: receives the default P_Key
+ *
+ * Context: Any context. Takes no lock.
+ * Return: 0, or -EINVAL if @index is not below HCA_PKEYS.
+ */
 int hca_query_pkey(struct ib_device *ibdev, u32 port, u16 index, u16 *pkey)
 {
 	if (index >= HCA_PKEYS)
@@ -18,13 +28,32 @@ int hca_query_pkey(struct ib_device *ibdev, u32 port, u16 index, u16 *pkey)
 }
 EXPORT_SYMBOL_GPL(hca_query_pkey);
 
+/**
+ * hca_link_layer() - implement the get_link_layer op
+ * @ibdev: the device
+ * @port: the port
+ *
+ * Context: Any context. Takes no lock.
+ * Return: IB_LINK_LAYER_ETHERNET.
+ */
 enum rdma_link_layer hca_link_layer(struct ib_device *ibdev, u32 port)
 {
 	return IB_LINK_LAYER_ETHERNET;
 }
 EXPORT_SYMBOL_GPL(hca_link_layer);
 
-/* For the query_port verb: state and speed. A failed adapter's port is down. */
+/**
+ * hca_query_link() - get the state and speed of the port, for the query_port verb
+ * @ibdev: the device
+ * @netdev: the port's netdev
+ * @fn: the function
+ * @attr: receives the state, the physical state, the speed and the width
+ *
+ * The port of a failed device is down, whatever the state of @netdev.
+ *
+ * Context: Process context. May sleep. Takes RTNL.
+ * Return: 0, or an error of ib_get_eth_speed().
+ */
 int hca_query_link(struct ib_device *ibdev, struct net_device *netdev,
 		   const struct hca_function *fn, struct ib_port_attr *attr)
 {
@@ -35,9 +64,15 @@ int hca_query_link(struct ib_device *ibdev, struct net_device *netdev,
 }
 EXPORT_SYMBOL_GPL(hca_query_link);
 
-/*
- * Having this op lets ib_core remove a device that processes hold open. The
- * core itself revokes what rdma_user_mmap_io() mapped.
+/**
+ * hca_disassociate_ucontext() - implement the disassociate_ucontext op
+ * @context: the user's context
+ *
+ * Having this op lets ib_core remove a device that processes hold open. It has
+ * nothing to do, because ib_core itself revokes what rdma_user_mmap_io() has
+ * mapped.
+ *
+ * Context: Any context. Takes no lock.
  */
 void hca_disassociate_ucontext(struct ib_ucontext *context)
 {
@@ -45,13 +80,13 @@ void hca_disassociate_ucontext(struct ib_ucontext *context)
 EXPORT_SYMBOL_GPL(hca_disassociate_ucontext);
 
 /**
- * hca_modify_device() - the modify_device verb, for writes to node_desc
+ * hca_modify_device() - implement the modify_device verb, for writes to node_desc
  * @ibdev: the device, whose adapter has no use for the description
- * @mask: what to change
- * @change: the new values
+ * @mask: the attributes to change
+ * @change: their new values
  *
- * Context: any.
- * Return: 0, or -EOPNOTSUPP for any other change.
+ * Context: Any context. Takes no lock.
+ * Return: 0, or -EOPNOTSUPP if @mask has anything but the description.
  */
 int hca_modify_device(struct ib_device *ibdev, int mask, struct ib_device_modify *change)
 {
@@ -64,10 +99,12 @@ int hca_modify_device(struct ib_device *ibdev, int mask, struct ib_device_modify
 EXPORT_SYMBOL_GPL(hca_modify_device);
 
 /**
- * hca_qp_attr_update() - remember what modify_qp set, for query_qp
+ * hca_qp_attr_update() - save what the modify_qp verb has set, for query_qp
  * @saved: the QP's attributes so far
- * @attr: of a modify_qp that succeeded
- * @mask: likewise
+ * @attr: the attributes of a modify_qp that has succeeded
+ * @mask: the attribute mask of that call
+ *
+ * Context: Any context. The caller holds the lock that protects @saved.
  */
 void hca_qp_attr_update(struct ib_qp_attr *saved, const struct ib_qp_attr *attr,
 			int mask)
@@ -110,12 +147,20 @@ void hca_qp_attr_update(struct ib_qp_attr *saved, const struct ib_qp_attr *attr,
 		saved->dest_qp_num = attr->dest_qp_num;
 	if (mask & IB_QP_RATE_LIMIT)
 		saved->rate_limit = attr->rate_limit;
-	/* The copy holds no reference. */
+	/* The copy holds no reference to the GID entry, so it must not point to it. */
 	saved->ah_attr.grh.sgid_attr = NULL;
 }
 EXPORT_SYMBOL_GPL(hca_qp_attr_update);
 
-/* For the query_qp verb: what the QP was made with. */
+/**
+ * hca_qp_init_attr() - report what a QP was created with, for the query_qp verb
+ * @init: receives the attributes
+ * @qp: the QP
+ * @cap: its capacities
+ * @signal_all: every send of the QP makes a completion
+ *
+ * Context: Any context. Takes no lock.
+ */
 void hca_qp_init_attr(struct ib_qp_init_attr *init, const struct ib_qp *qp,
 		      const struct ib_qp_cap *cap, bool signal_all)
 {
@@ -133,7 +178,13 @@ void hca_qp_init_attr(struct ib_qp_init_attr *init, const struct ib_qp *qp,
 }
 EXPORT_SYMBOL_GPL(hca_qp_init_attr);
 
-/* Raises an event of the device, or of its one port. */
+/**
+ * hca_device_event() - trace and raise an event of a device or of its only port
+ * @ibdev: the device, which is registered
+ * @type: the event
+ *
+ * Context: Any context. Consumers get the event from a work item.
+ */
 void hca_device_event(struct ib_device *ibdev, enum ib_event_type type)
 {
 	struct ib_event event = {
@@ -145,8 +196,15 @@ void hca_device_event(struct ib_device *ibdev, enum ib_event_type type)
 	trace_hca_async_event(&event, event.element.port_num);
 	ib_dispatch_event(&event);
 }
-EXPORT_SYMBOL_GPL(hca_device_event);
 
+/**
+ * hca_qp_event() - trace an asynchronous event of a QP, and call its handler
+ * @qp: the QP, which the caller keeps from being destroyed
+ * @type: the event
+ *
+ * Context: Any context. The consumer's handler runs before this returns, with the
+ * caller's locks held.
+ */
 void hca_qp_event(struct ib_qp *qp, enum ib_event_type type)
 {
 	struct ib_event event = {
@@ -161,6 +219,14 @@ void hca_qp_event(struct ib_qp *qp, enum ib_event_type type)
 }
 EXPORT_SYMBOL_GPL(hca_qp_event);
 
+/**
+ * hca_cq_event() - trace an asynchronous event of a CQ, and call its handler
+ * @cq: the CQ, which the caller keeps from being destroyed
+ * @type: the event
+ *
+ * Context: Any context. The consumer's handler runs before this returns, with the
+ * caller's locks held.
+ */
 void hca_cq_event(struct ib_cq *cq, enum ib_event_type type)
 {
 	struct ib_event event = {
@@ -175,6 +241,14 @@ void hca_cq_event(struct ib_cq *cq, enum ib_event_type type)
 }
 EXPORT_SYMBOL_GPL(hca_cq_event);
 
+/**
+ * hca_srq_event() - trace an asynchronous event of an SRQ, and call its handler
+ * @srq: the SRQ, which the caller keeps from being destroyed
+ * @type: the event
+ *
+ * Context: Any context. The consumer's handler runs before this returns, with the
+ * caller's locks held.
+ */
 void hca_srq_event(struct ib_srq *srq, enum ib_event_type type)
 {
 	struct ib_event event = {

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* The parts of the verbs that are the same on any Ethernet adapter. */
 #ifndef LIBHCA_VERBS_H
 #define LIBHCA_VERBS_H
 
@@ -6,7 +7,7 @@
 
 struct hca_function;
 
-/* The only P_Key of a RoCE port. */
+/* The length of a RoCE port's P_Key table, which has only the default key. */
 #define HCA_PKEYS 1
 
 int hca_query_pkey(struct ib_device *ibdev, u32 port, u16 index, u16 *pkey);

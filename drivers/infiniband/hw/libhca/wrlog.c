@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Outstanding work requests, and flush completions made in software. */
+/* Sets up the logs of outstanding work requests, and flushes them in software. */
 
 #include <linux/export.h>
 #include <linux/log2.h>
@@ -8,6 +8,15 @@
 #include <libhca/function.h>
 #include <libhca/wrlog.h>
 
+/**
+ * hca_wrlog_init() - set up an empty log
+ * @log: the log
+ * @qp: the QP that flush completions will name
+ * @limit: the number of requests that may be outstanding
+ *
+ * Context: Process context. May sleep.
+ * Return: 0 or -ENOMEM.
+ */
 int hca_wrlog_init(struct hca_wrlog *log, struct ib_qp *qp, u32 limit)
 {
 	hca_ring_init(&log->ring, roundup_pow_of_two(max(limit, 1U)));
@@ -20,14 +29,25 @@ int hca_wrlog_init(struct hca_wrlog *log, struct ib_qp *qp, u32 limit)
 }
 EXPORT_SYMBOL_GPL(hca_wrlog_init);
 
-/* @log is zeroed, or on no CQ's list: hca_wrlog_reset() takes it off. */
+/**
+ * hca_wrlog_exit() - undo hca_wrlog_init()
+ * @log: the log, which may also be zeroed. If it has been flushed,
+ *	hca_wrlog_reset() must have taken it off its CQ's list.
+ *
+ * Context: Process context. May sleep.
+ */
 void hca_wrlog_exit(struct hca_wrlog *log)
 {
 	kvfree(log->wrs);
 }
 EXPORT_SYMBOL_GPL(hca_wrlog_exit);
 
-/* Forgets every request. The caller holds the CQ's lock and keeps posts out. */
+/**
+ * hca_wrlog_reset() - drop every request without a completion, and stop flushing
+ * @log: the log
+ *
+ * Context: Any context. The caller holds the CQ's lock, and keeps posts out.
+ */
 void hca_wrlog_reset(struct hca_wrlog *log)
 {
 	list_del_init(&log->flush_entry);
@@ -37,11 +57,14 @@ void hca_wrlog_reset(struct hca_wrlog *log)
 EXPORT_SYMBOL_GPL(hca_wrlog_reset);
 
 /**
- * hca_wrlog_flush() - complete a queue's requests in software from now on
- * @log: the queue
- * @cq: its CQ, whose lock the caller holds
+ * hca_wrlog_flush() - complete a queue's requests in software from here on
+ * @log: the queue's log
+ * @cq: the queue's CQ
  *
- * The driver calls hca_cq_notify() after each later post to the queue.
+ * The adapter must be done with the requests. Until hca_wrlog_reset(), the driver
+ * calls hca_cq_notify() after each further post to the queue.
+ *
+ * Context: Any context. The caller holds the CQ's lock.
  */
 void hca_wrlog_flush(struct hca_wrlog *log, struct hca_cq *cq)
 {
@@ -53,10 +76,18 @@ void hca_wrlog_flush(struct hca_wrlog *log, struct hca_cq *cq)
 }
 EXPORT_SYMBOL_GPL(hca_wrlog_flush);
 
-/* Whether hca_cq_poll_flushes() would return any. Needs the CQ's lock. */
+/**
+ * hca_cq_has_flushes() - tell whether a CQ has flush completions waiting
+ * @cq: the CQ
+ *
+ * Context: Any context. The caller holds the CQ's lock.
+ * Return: true if hca_cq_poll_flushes() would return any.
+ */
 bool hca_cq_has_flushes(struct hca_cq *cq)
 {
 	struct hca_wrlog *log;
+
+	lockdep_assert_held(&cq->lock);
 
 	list_for_each_entry(log, &cq->flushing, flush_entry)
 		if (log->ring.cons != hca_wrlog_posted(log))
@@ -65,11 +96,21 @@ bool hca_cq_has_flushes(struct hca_cq *cq)
 }
 EXPORT_SYMBOL_GPL(hca_cq_has_flushes);
 
-/* Writes up to @room completions and returns how many. Needs the CQ's lock. */
+/**
+ * hca_cq_poll_flushes() - make flush completions for the requests of flushing queues
+ * @cq: the CQ
+ * @room: the number of completions that fit into @wc
+ * @wc: receives the completions, which are counted and traced
+ *
+ * Context: Any context. The caller holds the CQ's lock.
+ * Return: the number of completions written.
+ */
 int hca_cq_poll_flushes(struct hca_cq *cq, int room, struct ib_wc *wc)
 {
 	struct hca_wrlog *log;
 	int polled = 0;
+
+	lockdep_assert_held(&cq->lock);
 
 	list_for_each_entry(log, &cq->flushing, flush_entry) {
 		u32 cons = log->ring.cons, prod = hca_wrlog_posted(log);
@@ -97,13 +138,20 @@ static void hca_cq_notify_work(struct work_struct *work)
 		if (!READ_ONCE(cq->armed) || !hca_cq_has_flushes(cq))
 			return;
 
-	/* A handler may raise a softirq, which then runs at once. */
+	/* If the handler raises a softirq, local_bh_enable() runs it without delay. */
 	local_bh_disable();
 	hca_cq_signal(cq);
 	local_bh_enable();
 }
 
-/* Raises an event if the CQ is armed and has flushes. Takes none of our locks. */
+/**
+ * hca_cq_notify() - raise a completion event if a CQ is armed and has flushes waiting
+ * @cq: the CQ
+ *
+ * A work item makes the check and calls the handler.
+ *
+ * Context: Any context. The caller may hold any lock of a CQ or QP.
+ */
 void hca_cq_notify(struct hca_cq *cq)
 {
 	WRITE_ONCE(cq->notified, true);
@@ -111,6 +159,14 @@ void hca_cq_notify(struct hca_cq *cq)
 }
 EXPORT_SYMBOL_GPL(hca_cq_notify);
 
+/**
+ * hca_cq_init() - set up the software part of a CQ
+ * @cq: the software part
+ * @ibcq: ib_core's CQ
+ * @journal: the function's journal
+ *
+ * Context: Any context.
+ */
 void hca_cq_init(struct hca_cq *cq, struct ib_cq *ibcq, struct hca_journal *journal)
 {
 	spin_lock_init(&cq->lock);
@@ -124,9 +180,15 @@ void hca_cq_init(struct hca_cq *cq, struct ib_cq *ibcq, struct hca_journal *jour
 }
 EXPORT_SYMBOL_GPL(hca_cq_init);
 
-/*
- * For the pre_destroy_cq op, which also ends the adapter's events. A handler that
- * ran any later would queue ib_core's work for a CQ that is about to be freed.
+/**
+ * hca_cq_exit() - stop the completion events that software raises
+ * @cq: the CQ
+ *
+ * The driver calls this in its pre_destroy_cq op, where it also ends the adapter's
+ * events. A handler that ran any later would queue ib_core's work for a CQ that is
+ * about to be freed.
+ *
+ * Context: Process context. May sleep. The caller does not hold the CQ's lock.
  */
 void hca_cq_exit(struct hca_cq *cq)
 {
