@@ -53,3 +53,8 @@ features: ## List what Linux's drivers offer and ours do not [ADAPTER]
 interop: ## Connect a guest with our driver to one with Linux's [KERNEL ADAPTER]
 	@$(lab-script) tools/testing/compare/interop/interop $(addprefix --kernel=,$(KERNEL)) \
 		$(addprefix --adapter=,$(ADAPTER))
+
+.PHONY: htmldocs
+
+htmldocs: ## Render the manual into build/html
+	@$(lab) exec python3 tools/testing/lab/manual.py

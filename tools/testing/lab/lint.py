@@ -11,6 +11,7 @@ from pathlib import Path
 
 import build
 import layers
+import manual
 from common import BUILD, CPUS, KERNELS, TREE, LabError, Word, run, words
 from kernel import Kernel
 from ktap import Case, Suite, Verdict
@@ -152,14 +153,6 @@ def mypy(paths: list[str]) -> str:
                     "--no-error-summary", "--cache-dir", BUILD / "mypy", *paths)
 
 
-def rst(paths: list[str]) -> str:
-    """Read the whole manual, since its pages refer to each other."""
-    first = Path(paths[0])
-    root = first.parent if first.is_absolute() else TREE / "Documentation"
-    with tempfile.TemporaryDirectory() as scratch:
-        return findings("sphinx-build", "-CqNb", "dummy", root, scratch)
-
-
 @dataclass(frozen=True)
 class Linter:
     name: str
@@ -200,8 +193,9 @@ LINTERS = (
     Linter("flake8", is_python,
            lambda paths: findings("flake8", "--max-line-length=100", *paths),
            ("a.py", "import os\n", "F401")),
-    Linter("rst", lambda path: path.endswith(".rst"), rst,
-           ("index.rst", "a *b\n", "emphasis")),
+    Linter("rst", manual.is_source, manual.check_pages, ("index.rst", "a *b\n", "emphasis")),
+    Linter("kernel-doc", is_driver, manual.check_comments, manual.PLANTED_WARNING),
+    Linter("exports", is_driver, manual.check_exports, manual.PLANTED_EXPORT),
     Linter("licence", needs_licence, licence, ("a.c", "\n", LICENCE)),
 )
 
