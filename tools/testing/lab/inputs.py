@@ -24,7 +24,7 @@ OPTIONAL = (
     "tools/hca-doctor",
     *(f"tools/testing/{name}" for name in (
         "bench", "compare", "guest/tests", "kmod", "packaging", "plan", "unit", "verbs",
-        "lab/layers.py", "lab/lint.py", "lab/resume_test.py", "lab/uapi.py")))
+        "lab/layers.py", "lab/lint.py", "lab/manual.py", "lab/resume_test.py", "lab/uapi.py")))
 # What every guest runs before and after its tests.
 GUEST_SCRIPTS = tuple(f"tools/testing/guest/{name}"
                       for name in ("init", "tests/unload.sh", "tests/checkers.sh"))
