@@ -1,11 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 obj-$(CONFIG_INFINIBAND_BNXT_RE) += bnxt_re.o
 
-ccflags-y += -I$(src)/..
+ccflags-y += -I$(src) -I$(src)/..
 
-bnxt_re-y := ah.o cc.o cmd.o context.o cq.o dbr.o debugfs.o device.o \
-	     doorbell.o evq.o fw.o gid.o hwrm.o main.o mem.o mr.o mw.o nq.o \
-	     object.o orphan.o p4_context.o p4_errata.o p4_gsi.o pacing.o pd.o \
-	     poll.o qp.o qp_modify.o qp_state.o qp_stop.o qp_user.o recv.o \
-	     restrack.o sniffer.o srq.o stats.o sysfs.o uapi.o wr.o
+# The layers, from the top. Each calls only those that follow it.
+bnxt_re-y := debugfs.o main.o sysfs.o
 bnxt_re-y += en.o en_irq.o $(if $(BNXT_EN_BY_NETDEV),en_netdev.o,en_aux.o)
+bnxt_re-y += p4/context.o p4/errata.o p4/gsi.o
+bnxt_re-y += datapath/force_error.o datapath/poll.o datapath/post_recv.o \
+	     datapath/post_send.o
+bnxt_re-y += verbs/ah.o verbs/context.o verbs/cq.o verbs/dbr.o verbs/flush.o \
+	     verbs/gid.o verbs/mr.o verbs/mw.o verbs/pd.o verbs/qp.o \
+	     verbs/qp_modify.o verbs/qp_user.o verbs/query.o verbs/restrack.o \
+	     verbs/sniffer.o verbs/srq.o verbs/stats.o verbs/uapi.o
+bnxt_re-y += adapter/cc.o adapter/cmd.o adapter/doorbell.o adapter/eq.o \
+	     adapter/fw.o adapter/hwrm.o adapter/mem.o adapter/nq.o \
+	     adapter/object.o adapter/orphan.o adapter/pacing.o

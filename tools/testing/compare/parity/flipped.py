@@ -7,7 +7,7 @@ import build
 from common import BUILD, TREE, LabError, locked, step
 from kernel import Kernel
 
-SOURCE = "drivers/infiniband/hw/bnxt_re/gid.c"
+SOURCE = "drivers/infiniband/hw/bnxt_re/verbs/gid.c"
 ANCHOR = "struct bnxt_re_cmd_add_gid req = {"
 FLIP = " .rsvd1 = cpu_to_le32(BIT(31)),"
 # The record that it changes, and how.
