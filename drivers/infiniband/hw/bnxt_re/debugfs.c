@@ -5,8 +5,9 @@
 #include <linux/io.h>
 #include <linux/seq_file.h>
 
-#include "cc.h"
-#include "qp.h"
+#include "adapter/cc.h"
+#include "bnxt_re.h"
+#include "debugfs.h"
 
 static const char *const bnxt_re_cc_names[BNXT_RE_CC_SETTINGS] = {
 	[BNXT_RE_CC_ENABLE] = "enable_cc",
@@ -25,12 +26,12 @@ static const char *const bnxt_re_cc_names[BNXT_RE_CC_SETTINGS] = {
 	[BNXT_RE_CC_IDLE_TIME] = "inactivity_cp",
 };
 
-/* The fields of bnxt_re_settings.coalescing. */
+/* Each field of bnxt_re_settings.coalescing has a file, and a range of values. */
 static const struct bnxt_re_coalescing_field {
 	const char *name;
 	unsigned long bits;
-	u16 least;
-	u16 most;
+	u16 min;
+	u16 max;
 } bnxt_re_coalescing_fields[] = {
 	{ "enable", BNXT_RE_COALESCING_ON, 0, 1 },
 	{ "buf_maxtime", BNXT_RE_COALESCE_TIME, 1, BNXT_RE_COALESCE_MAX_TIME },
@@ -39,19 +40,19 @@ static const struct bnxt_re_coalescing_field {
 	{ "en_ring_idle_mode", BNXT_RE_COALESCE_IDLE_MODE, 0, 1 },
 };
 
-static const char *const bnxt_re_census_names[BNXT_RE_CENSUS_KINDS] = {
-	[BNXT_RE_CENSUS_PD] = "PD",
-	[BNXT_RE_CENSUS_AH] = "AH",
-	[BNXT_RE_CENSUS_QP] = "QP",
-	[BNXT_RE_CENSUS_RC_QP] = "RC QP",
-	[BNXT_RE_CENSUS_UD_QP] = "UD QP",
-	[BNXT_RE_CENSUS_SRQ] = "SRQ",
-	[BNXT_RE_CENSUS_CQ] = "CQ",
-	[BNXT_RE_CENSUS_MR] = "MR",
-	[BNXT_RE_CENSUS_MW] = "MW",
+static const char *const bnxt_re_res_names[BNXT_RE_RES_KINDS] = {
+	[BNXT_RE_RES_PD] = "PD",
+	[BNXT_RE_RES_AH] = "AH",
+	[BNXT_RE_RES_QP] = "QP",
+	[BNXT_RE_RES_RC_QP] = "RC QP",
+	[BNXT_RE_RES_UD_QP] = "UD QP",
+	[BNXT_RE_RES_SRQ] = "SRQ",
+	[BNXT_RE_RES_CQ] = "CQ",
+	[BNXT_RE_RES_MR] = "MR",
+	[BNXT_RE_RES_MW] = "MW",
 };
 
-/* The file of one setting. */
+/* The file of one setting has this as its data. */
 struct bnxt_re_knob {
 	struct bnxt_re_dev *dev;
 	unsigned int index;
@@ -59,7 +60,6 @@ struct bnxt_re_knob {
 
 struct bnxt_re_debugfs {
 	struct dentry *dir;
-	struct dentry *qps;
 	struct bnxt_re_knob cc[BNXT_RE_CC_SETTINGS];
 	struct bnxt_re_knob coalescing[ARRAY_SIZE(bnxt_re_coalescing_fields)];
 };
@@ -96,7 +96,7 @@ static int bnxt_re_coalescing_write(void *data, u64 value)
 	struct bnxt_re_knob *knob = data;
 	const struct bnxt_re_coalescing_field *field = &bnxt_re_coalescing_fields[knob->index];
 
-	if (value < field->least || value > field->most)
+	if (value < field->min || value > field->max)
 		return -EINVAL;
 
 	set_mask_bits(&knob->dev->en->settings.coalescing, field->bits,
@@ -113,7 +113,7 @@ static void bnxt_re_show_pacing(struct seq_file *file, struct bnxt_re_dev *dev)
 
 	guard(spinlock_irqsave)(&pacing->lock);
 
-	if (!pacing->page || bnxt_re_gate_is_closed(dev))
+	if (!pacing->page || bnxt_re_throttle_drops(&dev->throttle))
 		return;
 
 	seq_printf(file, "DB Pacing Reschedule\t: %u\n", pacing->rounds);
@@ -128,51 +128,14 @@ static int bnxt_re_info_show(struct seq_file *file, void *unused)
 	struct bnxt_re_dev *dev = file->private;
 
 	seq_printf(file, "Info:\nDevice Name\t\t: %s\n", dev->ibdev.name);
-	for (int kind = 0; kind < BNXT_RE_CENSUS_KINDS; kind++)
-		seq_printf(file, "%s Watermark\t\t: %u\n", bnxt_re_census_names[kind],
-			   READ_ONCE(dev->census[kind].most));
+	for (int kind = 0; kind < BNXT_RE_RES_KINDS; kind++)
+		seq_printf(file, "%s Watermark\t\t: %u\n", bnxt_re_res_names[kind],
+			   READ_ONCE(dev->objects.watermark[kind]));
 	seq_printf(file, "CQ Resize Count\t\t: %u\n", atomic_read(&dev->cq_resizes));
 	bnxt_re_show_pacing(file, dev);
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(bnxt_re_info);
-
-/* Takes no lock, so that it answers while a modification waits for the firmware. */
-static int bnxt_re_qp_show(struct seq_file *file, void *unused)
-{
-	static const char *const types[] = {
-		[BNXT_RE_QPT_RAW_GSI] = "QP1", [BNXT_RE_QPT_GSI] = "QP1", [BNXT_RE_QPT_RC] = "RC",
-		[BNXT_RE_QPT_UD] = "UD", [BNXT_RE_QPT_ETHERNET] = "RAW_ETHERTYPE",
-	};
-	static const char *const states[] = {
-		[IB_QPS_RESET] = "RST", [IB_QPS_INIT] = "INIT", [IB_QPS_RTR] = "RTR",
-		[IB_QPS_RTS] = "RTS", [IB_QPS_SQD] = "SQD", [IB_QPS_SQE] = "SQER",
-		[IB_QPS_ERR] = "ERR",
-	};
-	struct bnxt_re_qp *qp = file->private;
-	struct ib_qp_attr attr = data_race(qp->attr); /* only shown */
-	bool has_shaper = data_race(qp->has_shaper); /* likewise */
-
-	seq_printf(file, "QPN\t\t: %u\n", qp->hw.id);
-	seq_printf(file, "transport\t: %s\n", types[qp->type]);
-	seq_printf(file, "state\t\t: %s\n", states[READ_ONCE(qp->state)]);
-	seq_printf(file, "mtu\t\t: %d\n", max(ib_mtu_enum_to_int(attr.path_mtu), 0));
-	seq_printf(file, "timeout\t\t: %u\n", attr.timeout);
-	seq_printf(file, "remote QPN\t: %u\n", attr.dest_qp_num);
-	seq_printf(file, "shaper allocated : %d\n", has_shaper);
-	seq_printf(file, "rate limit\t: %u kbps\n", has_shaper ? attr.rate_limit : 0);
-	return 0;
-}
-DEFINE_SHOW_ATTRIBUTE(bnxt_re_qp);
-
-void bnxt_re_debugfs_add_qp(struct bnxt_re_qp *qp)
-{
-	char name[sizeof("0xffffffff")];
-
-	snprintf(name, sizeof(name), "0x%x", qp->hw.id);
-	qp->file = debugfs_create_file(name, 0400, to_bnxt_re_dev(qp->ibqp.device)->debugfs->qps,
-				       qp, &bnxt_re_qp_fops);
-}
 
 static void bnxt_re_debugfs_add_cc(struct bnxt_re_dev *dev, struct bnxt_re_debugfs *files)
 {
@@ -197,25 +160,39 @@ static void bnxt_re_debugfs_add_coalescing(struct bnxt_re_dev *dev,
 	}
 }
 
-int bnxt_re_debugfs_add(struct ib_device *ibdev)
+/**
+ * bnxt_re_debugfs_up() - create a device's directory, which is named after its PCI function
+ * @ibdev: the device
+ *
+ * Context: May sleep.
+ * Return: 0 or -ENOMEM.
+ */
+int bnxt_re_debugfs_up(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
-	struct bnxt_re_debugfs *files = kzalloc_obj(*files);
+	struct bnxt_re_debugfs *files;
 
+	files = kzalloc_obj(*files);
 	if (!files)
 		return -ENOMEM;
 
 	dev->debugfs = files;
 	files->dir = debugfs_create_dir(pci_name(dev->en->pdev), bnxt_re_debugfs_top);
-	files->qps = debugfs_create_dir("QPs", files->dir);
+	dev->debugfs_qps = debugfs_create_dir("QPs", files->dir);
 	debugfs_create_file("info", 0400, files->dir, dev, &bnxt_re_info_fops);
 	bnxt_re_debugfs_add_cc(dev, files);
-	if (dev->limits.caps2 & BNXT_RE_CAP2_CQ_COALESCING)
+	if (dev->caps.flags2 & BNXT_RE_CAP2_CQ_COALESCING)
 		bnxt_re_debugfs_add_coalescing(dev, files);
 	return 0;
 }
 
-void bnxt_re_debugfs_remove(struct ib_device *ibdev)
+/**
+ * bnxt_re_debugfs_down() - undo bnxt_re_debugfs_up()
+ * @ibdev: the device
+ *
+ * Context: May sleep. Waits for those who are using the files.
+ */
+void bnxt_re_debugfs_down(struct ib_device *ibdev)
 {
 	struct bnxt_re_debugfs *files = to_bnxt_re_dev(ibdev)->debugfs;
 
@@ -223,11 +200,21 @@ void bnxt_re_debugfs_remove(struct ib_device *ibdev)
 	kfree(files);
 }
 
+/**
+ * bnxt_re_debugfs_init() - create the module's directory
+ *
+ * Context: May sleep.
+ */
 void bnxt_re_debugfs_init(void)
 {
 	bnxt_re_debugfs_top = debugfs_create_dir(KBUILD_MODNAME, NULL);
 }
 
+/**
+ * bnxt_re_debugfs_exit() - undo bnxt_re_debugfs_init()
+ *
+ * Context: May sleep.
+ */
 void bnxt_re_debugfs_exit(void)
 {
 	debugfs_remove(bnxt_re_debugfs_top);

@@ -3,6 +3,9 @@
 
 #include <linux/unaligned.h>
 
+#include "adapter/events.h"
+#include "bnxt_re.h"
+#include "device.h"
 #include "en_core.h"
 
 /* An event is a completion record, with its id in the second 16-bit word. */
@@ -40,7 +43,7 @@ static void en_event_work(struct work_struct *work)
 
 	for_each_set_bit(id, &events, BITS_PER_LONG) {
 		hca_journal_event(hca_function_journal(func->en.function), "HWRM_EVENT", 0, id);
-		bnxt_re_event(func->listener, id);
+		func->listener->events->hwrm_event(func->listener, id);
 	}
 }
 

@@ -13,7 +13,7 @@
 
 #include <libhca/function.h>
 
-#include "settings.h"
+#include "adapter/settings.h"
 
 #define BNXT_RE_EN_MIN_VECTORS	2
 #define BNXT_RE_EN_MAX_VECTORS	64
@@ -106,13 +106,5 @@ void bnxt_re_en_free_irq(struct bnxt_re_en *en, unsigned int vector);
  * 0 ends them. Does nothing where bnxt_en passes no events on.
  */
 void bnxt_re_en_subscribe(struct bnxt_re_en *en, unsigned long events);
-
-/* What the driver provides. */
-
-/* The context of these ops is a struct bnxt_re_en. */
-extern const struct hca_function_ops bnxt_re_function_ops;
-
-/* A subscribed event arrived, once or more. It may send commands; no RTNL. */
-void bnxt_re_event(struct bnxt_re_dev *dev, unsigned int id);
 
 #endif

@@ -1,9 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* What the device calls itself in sysfs. */
+/* The device's own attributes in sysfs. */
 
-#include "bnxt_re.h"
+#include <libhca/verbs.h>
 
-/* The part number is in the vital product data, which a VF does not have. */
+#include "sysfs.h"
+
+/**
+ * bnxt_re_read_board_id() - read the adapter's part number
+ * @dev: the device; its board id stays empty if that cannot be read
+ *
+ * The number is in the vital product data. A VF has none, and shows its device id.
+ *
+ * Context: May sleep.
+ */
 void bnxt_re_read_board_id(struct bnxt_re_dev *dev)
 {
 	struct pci_dev *pdev = dev->en->pdev;

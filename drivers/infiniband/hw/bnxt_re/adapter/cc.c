@@ -3,15 +3,15 @@
 
 #include <linux/unaligned.h>
 
-#include "cc.h"
+#include "adapter/cc.h"
+#include "bnxt_re.h"
 #include "hw/hwrm.h"
-#include "qp.h"
 
 #define BNXT_RE_CC_FIELD(member, bits) {			\
 	offsetof(struct bnxt_re_cc_settings, member),		\
 	offsetof(struct bnxt_re_cc_values, member), bits }
 
-/* Where each setting lies in the command and in the answer. */
+/* This says where each setting lies in the command and in the answer, and in which bits. */
 static const struct bnxt_re_cc_field {
 	u8 set_at;
 	u8 get_at;
@@ -33,6 +33,7 @@ static const struct bnxt_re_cc_field {
 	[BNXT_RE_CC_IDLE_TIME] = BNXT_RE_CC_FIELD(idle_time, U16_MAX),
 };
 
+/* P4 takes the bare command. Later chips take it as the first of two records. */
 static int bnxt_re_cc_send(struct bnxt_re_dev *dev, const struct bnxt_re_cc_settings *cc)
 {
 	struct bnxt_re_cmd_modify_cc req = {
@@ -55,31 +56,53 @@ static int bnxt_re_cc_send(struct bnxt_re_dev *dev, const struct bnxt_re_cc_sett
 	if (dev->gen == BNXT_RE_P4)
 		return bnxt_re_cmd(dev, BNXT_RE_OP_MODIFY_CC, &req.cc, NULL);
 
-	/* Inside a record, the size is in bytes. */
+	/* Inside a record, a command states its size in bytes. */
 	req.cc.hdr.slots = sizeof(req.cc);
 	return bnxt_re_cmd(dev, BNXT_RE_OP_MODIFY_CC, &req, NULL);
 }
 
+/**
+ * bnxt_re_cc_get() - ask the firmware for a setting of congestion control
+ * @dev: the device
+ * @setting: which one
+ * @value: receives it
+ *
+ * Context: May sleep.
+ * Return: 0 or an errno.
+ */
 int bnxt_re_cc_get(struct bnxt_re_dev *dev, enum bnxt_re_cc_setting setting, u64 *value)
 {
 	const struct bnxt_re_cc_field *field = &bnxt_re_cc_fields[setting];
-	bool plain = dev->gen == BNXT_RE_P4;
 	struct bnxt_re_cc_answer answer;
 	struct bnxt_re_cmd_hdr req = {};
-	void *values = &answer.cc;
+	u16 word;
 	int err;
 
-	err = bnxt_re_cmd_query(dev, BNXT_RE_OP_QUERY_CC, &req, sizeof(req),
-				plain ? values : &answer,
-				plain ? sizeof(answer.cc) : sizeof(answer));
+	/* P4 answers with the bare values, and later chips with records around them. */
+	if (dev->gen == BNXT_RE_P4)
+		err = bnxt_re_cmd_query(dev, BNXT_RE_OP_QUERY_CC, &req, sizeof(req),
+					&answer.cc, sizeof(answer.cc));
+	else
+		err = bnxt_re_cmd_query(dev, BNXT_RE_OP_QUERY_CC, &req, sizeof(req),
+					&answer, sizeof(answer));
 	if (err)
 		return err;
 
-	*value = (get_unaligned_le16(values + field->get_at) & field->bits) >> __ffs(field->bits);
+	word = get_unaligned_le16((void *)&answer.cc + field->get_at);
+	*value = (word & field->bits) >> __ffs(field->bits);
 	return 0;
 }
 
-/* A virtual function may only read, and the queue is the firmware's choice. */
+/**
+ * bnxt_re_cc_set() - change a setting of congestion control, for later devices too
+ * @dev: the device
+ * @setting: which one
+ * @value: its new value
+ *
+ * Context: May sleep.
+ * Return: 0 or an errno. It is -EOPNOTSUPP on a VF, which may only read, and for the
+ * transmit queue, which the firmware chooses.
+ */
 int bnxt_re_cc_set(struct bnxt_re_dev *dev, enum bnxt_re_cc_setting setting, u64 value)
 {
 	const struct bnxt_re_cc_field *field = &bnxt_re_cc_fields[setting];
@@ -102,7 +125,7 @@ int bnxt_re_cc_set(struct bnxt_re_dev *dev, enum bnxt_re_cc_setting setting, u64
 	return 0;
 }
 
-static bool bnxt_re_cc_is_default(struct bnxt_re_dev *dev)
+static bool bnxt_re_cc_is_on_by_default(struct bnxt_re_dev *dev)
 {
 	return dev->gen != BNXT_RE_P4 && !dev->en->is_vf;
 }
@@ -118,14 +141,20 @@ static int bnxt_re_cc_switch(struct bnxt_re_dev *dev, bool on)
 	return bnxt_re_cc_send(dev, &cc);
 }
 
-/* The device has users by now, and works without this if its firmware refuses. */
-int bnxt_re_cc_enable(struct ib_device *ibdev)
+/**
+ * bnxt_re_cc_up() - turn congestion control on, and restore the administrator's settings
+ * @ibdev: the device
+ *
+ * Context: May sleep.
+ * Return: 0. The device has users by now, and works even if the firmware refuses.
+ */
+int bnxt_re_cc_up(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 	struct bnxt_re_settings *settings = &dev->en->settings;
 	unsigned int setting;
 
-	if (bnxt_re_cc_is_default(dev)) {
+	if (bnxt_re_cc_is_on_by_default(dev)) {
 		bnxt_re_cc_switch(dev, true);
 		bnxt_re_en_listen(dev->en, dev);
 		bnxt_re_en_subscribe(dev->en, BIT(BNXT_RE_HWRM_EVENT_DCB));
@@ -135,23 +164,20 @@ int bnxt_re_cc_enable(struct ib_device *ibdev)
 	return 0;
 }
 
-void bnxt_re_cc_disable(struct ib_device *ibdev)
+/**
+ * bnxt_re_cc_down() - stop following DCB, and turn congestion control off
+ * @ibdev: the device
+ *
+ * Context: May sleep.
+ */
+void bnxt_re_cc_down(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 
 	bnxt_re_en_listen(dev->en, NULL);
-	if (!bnxt_re_cc_is_default(dev))
+	if (!bnxt_re_cc_is_on_by_default(dev))
 		return;
 
 	bnxt_re_cc_switch(dev, false);
 	bnxt_re_en_subscribe(dev->en, 0);
-}
-
-/* Management packets take the DSCP that DCB gives to RoCE. */
-void bnxt_re_event(struct bnxt_re_dev *dev, unsigned int id)
-{
-	u64 dscp;
-
-	if (id == BNXT_RE_HWRM_EVENT_DCB && !bnxt_re_cc_get(dev, BNXT_RE_CC_DSCP, &dscp))
-		bnxt_re_gsi_set_dscp(dev, dscp);
 }

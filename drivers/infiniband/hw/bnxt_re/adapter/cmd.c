@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The command queue to the RoCE firmware, and what comes back on its ring. */
+/* The command queue to the RoCE firmware, and the ring on which the firmware answers. */
 
 #include <linux/io.h>
 
-#include "qp.h"
+#include "adapter/cmd.h"
+#include "adapter/events.h"
+#include "bnxt_re.h"
 
-/* Half of the ring is for pings, and the rest is more than the commands need. */
+/* Half of the ring is for pings, and the other half is more than the commands need. */
 #define BNXT_RE_CMDQ_DEPTH	8192
 #define BNXT_RE_CMDS_IN_FLIGHT	64
 #define BNXT_RE_CMD_COOKIES	4096
@@ -50,6 +52,7 @@ static const char *bnxt_re_op_name(enum bnxt_re_op op)
 	return "?";
 }
 
+/* A request is either a bare command, or a chain of records whose first holds the command. */
 static struct bnxt_re_cmd_hdr *bnxt_re_cmd_header(void *req)
 {
 	struct bnxt_re_record *record = req;
@@ -62,23 +65,27 @@ static struct bnxt_re_cmd_hdr *bnxt_re_cmd_header(void *req)
 static bool bnxt_re_cmdq_submit(struct hca_cmdslots *slots, struct hca_cmd *cmd,
 				u32 cookie)
 {
-	struct bnxt_re_dev *dev = container_of(slots, struct bnxt_re_dev, cmdq.slots);
+	struct bnxt_re_dev *dev = bnxt_re_slots_dev(slots);
 	struct bnxt_re_cmdq *cmdq = &dev->cmdq;
 	struct hca_ring *ring = &cmdq->ring;
+	u32 head;
 
 	if (cmd->mode == HCA_CMD_ATOMIC)
 		cookie |= BNXT_RE_COOKIE_POLLED;
 	bnxt_re_cmd_header(cmd->request)->cookie = cpu_to_le16(cookie);
 
-	for (size_t done = 0; done < cmd->request_size; done += BNXT_RE_SLOT)
-		memcpy_and_pad(cmdq->buf.cpu +
-			       hca_ring_slot(ring, ring->prod++) * BNXT_RE_SLOT,
-			       BNXT_RE_SLOT, cmd->request + done,
-			       cmd->request_size - done, 0);
+	for (size_t done = 0; done < cmd->request_size; done += BNXT_RE_SLOT) {
+		void *slot = cmdq->buf.cpu + hca_ring_slot(ring, ring->prod) * BNXT_RE_SLOT;
 
-	writel((ring->prod & BNXT_RE_CMDQ_HEAD_INDEX) |
-	       (cmdq->used ? 0 : BNXT_RE_CMDQ_HEAD_FIRST),
-	       dev->regs + BNXT_RE_REG_CMDQ_HEAD);
+		ring->prod++;
+		memcpy_and_pad(slot, BNXT_RE_SLOT, cmd->request + done,
+			       cmd->request_size - done, 0);
+	}
+
+	head = ring->prod & BNXT_RE_CMDQ_HEAD_INDEX;
+	if (!cmdq->used)
+		head |= BNXT_RE_CMDQ_HEAD_FIRST;
+	writel(head, dev->regs + BNXT_RE_REG_CMDQ_HEAD);
 	writel(1, dev->regs + BNXT_RE_REG_CMDQ_GO);
 	cmdq->used = true;
 	return true;
@@ -94,8 +101,7 @@ static void bnxt_re_cmdq_ping(struct hca_cmdslots *slots, u32 cookie)
 
 static void bnxt_re_cmdq_poll(struct hca_cmdslots *slots)
 {
-	bnxt_re_evq_poll(&container_of(slots, struct bnxt_re_cmdq, slots)->replies,
-			 false);
+	bnxt_re_eq_poll(&bnxt_re_slots_dev(slots)->cmdq.replies, false);
 }
 
 static u32 bnxt_re_cmdq_status(const void *reply)
@@ -114,9 +120,8 @@ static const struct hca_cmd_ops bnxt_re_cmd_ops = {
 	.status = bnxt_re_cmdq_status,
 };
 
-/* Whoever polls for a reply gets here too, so no consumer is called back. */
-static void bnxt_re_cmdq_event(struct bnxt_re_dev *dev,
-			       const struct bnxt_re_event *event)
+/* Takes one entry of the ring for replies, in the interrupt or for a caller that polls. */
+static void bnxt_re_cmdq_event(struct bnxt_re_dev *dev, const struct bnxt_re_event *event)
 {
 	u8 type = FIELD_GET(BNXT_RE_EVENT_TYPE, event->type);
 	struct hca_journal *journal = dev->journal;
@@ -133,12 +138,12 @@ static void bnxt_re_cmdq_event(struct bnxt_re_dev *dev,
 	if (event->code == BNXT_RE_CODE_QP_ERROR) {
 		hca_journal_event(journal, "QP_ERROR", id,
 				  event->responder_fault << 8 | event->requester_fault);
-		bnxt_re_qp_error(dev, event);
+		dev->events->qp_error(dev, event);
 	} else if (event->code == BNXT_RE_CODE_CQ_ERROR) {
 		hca_journal_event(journal, "CQ_ERROR", id, event->status);
-		bnxt_re_cq_error(dev, id);
+		dev->events->cq_error(dev, id);
 	} else if (event->code < BNXT_RE_CODE_QP_ERROR) {
-		/* All other bits count, so a cookie that was never sent matches no command. */
+		/* Only the flag is masked, so a cookie that was never sent matches nothing. */
 		u16 cookie = le16_to_cpu(event->cookie) & ~BNXT_RE_COOKIE_POLLED;
 
 		hca_cmd_complete(&dev->cmdq.slots, cookie, event, sizeof(*event));
@@ -149,9 +154,10 @@ static void bnxt_re_cmdq_event(struct bnxt_re_dev *dev,
  * bnxt_re_cmd_exec() - send a command and wait for its reply
  * @dev: the device
  * @op: the command
- * @cmd: complete but for its name; the reply is a struct bnxt_re_event, and the
- *	 request's header gets @op and the size
+ * @cmd: has the request, room for a struct bnxt_re_event as the reply, and the mode.
+ *	 This fills in its name, and the opcode and size in the request's header.
  *
+ * Context: May sleep, unless the mode is HCA_CMD_ATOMIC.
  * Return: 0, the errno for the firmware's refusal, or an error of hca_cmd_run().
  */
 int bnxt_re_cmd_exec(struct bnxt_re_dev *dev, enum bnxt_re_op op, struct hca_cmd *cmd)
@@ -167,8 +173,12 @@ int bnxt_re_cmd_exec(struct bnxt_re_dev *dev, enum bnxt_re_op op, struct hca_cmd
 	cmd->reply_size = sizeof(*reply);
 
 	err = hca_cmd_run(&dev->cmdq.slots, cmd);
-	if (err || !reply->status)
+	if (err)
 		return err;
+	if (!reply->status)
+		return 0;
+
+	/* A user can exhaust the adapter at will, so that is not logged. */
 	if (reply->status == BNXT_RE_STATUS_NO_RESOURCES)
 		return -ENOMEM;
 
@@ -177,7 +187,18 @@ int bnxt_re_cmd_exec(struct bnxt_re_dev *dev, enum bnxt_re_op op, struct hca_cmd
 	return reply->status == BNXT_RE_STATUS_BAD_PARAMETER ? -EINVAL : -EIO;
 }
 
-/* Sends the @size bytes at @req. @result is optional, and receives the reply. */
+/**
+ * bnxt_re_cmd_run() - send a command that needs no callback
+ * @dev: the device
+ * @op: the command
+ * @req: the request, whose header this fills in
+ * @size: of @req
+ * @result: receives the reply; may be NULL
+ * @mode: how to wait
+ *
+ * Context: May sleep, unless @mode is HCA_CMD_ATOMIC.
+ * Return: As bnxt_re_cmd_exec().
+ */
 int bnxt_re_cmd_run(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 		    size_t size, struct bnxt_re_event *result, enum hca_cmd_mode mode)
 {
@@ -185,31 +206,25 @@ int bnxt_re_cmd_run(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 	struct hca_cmd cmd = {
 		.request = req,
 		.request_size = size,
-		.reply = result ?: &reply,
+		.reply = result ? result : &reply,
 		.mode = mode,
 	};
 
 	return bnxt_re_cmd_exec(dev, op, &cmd);
 }
 
-/* Waits for the commands in flight, and returns false if the firmware is silent. */
-bool bnxt_re_cmdq_drain(struct bnxt_re_dev *dev)
-{
-	struct bnxt_re_cmd_hdr req = {};
-	int err;
-
-	if (!hca_cmdslots_drain(&dev->cmdq.slots))
-		return false;
-	if (!hca_cmdslots_overdue(&dev->cmdq.slots))
-		return true;
-
-	/* Those whose callers have left are answered before one more is, or are lost. */
-	err = bnxt_re_cmd_run(dev, BNXT_RE_OP_QUERY_VERSION, &req, sizeof(req), NULL,
-			      HCA_CMD_TEARDOWN);
-	return !err || hca_cmd_refused(err);
-}
-
-/* Sends a command whose answer comes by DMA. */
+/**
+ * bnxt_re_cmd_query() - send a command whose answer comes by DMA
+ * @dev: the device
+ * @op: the command
+ * @req: the request, whose header this fills in
+ * @size: of @req
+ * @answer: receives the answer; it is left alone if the command fails
+ * @answer_size: of @answer
+ *
+ * Context: May sleep.
+ * Return: As bnxt_re_cmd_exec().
+ */
 int bnxt_re_cmd_query(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 		      size_t size, void *answer, size_t answer_size)
 {
@@ -230,40 +245,86 @@ int bnxt_re_cmd_query(struct bnxt_re_dev *dev, enum bnxt_re_op op, void *req,
 	return err;
 }
 
-/* On failure as on success, the caller ends with bnxt_re_cmdq_free(). */
-int bnxt_re_cmdq_alloc(struct bnxt_re_dev *dev)
+/**
+ * bnxt_re_cmdq_drain() - wait for the commands in flight
+ * @dev: the device, whose verbs can send no further command
+ *
+ * Context: May sleep.
+ * Return: false if the firmware is silent.
+ */
+bool bnxt_re_cmdq_drain(struct bnxt_re_dev *dev)
+{
+	struct bnxt_re_cmd_hdr req = {};
+	int err;
+
+	if (!hca_cmdslots_drain(&dev->cmdq.slots))
+		return false;
+	if (!hca_cmdslots_overdue(&dev->cmdq.slots))
+		return true;
+
+	/*
+	 * The firmware answers in order. Once it has answered one more command, those
+	 * that have timed out have been answered too, or are lost.
+	 */
+	err = bnxt_re_cmd_run(dev, BNXT_RE_OP_QUERY_VERSION, &req, sizeof(req), NULL,
+			      HCA_CMD_TEARDOWN);
+	return !err || hca_cmd_refused(err);
+}
+
+/**
+ * bnxt_re_cmdq_init() - allocate the command queue, without touching the adapter
+ * @dev: the device
+ *
+ * Context: May sleep.
+ * Return: 0 or an errno. Either way, the caller ends with bnxt_re_cmdq_exit().
+ */
+int bnxt_re_cmdq_init(struct bnxt_re_dev *dev)
 {
 	struct bnxt_re_cmdq *cmdq = &dev->cmdq;
 	int err;
 
 	hca_ring_init(&cmdq->ring, BNXT_RE_CMDQ_DEPTH);
-	bnxt_re_evq_init(dev, &cmdq->replies, bnxt_re_cmdq_event);
-	/* A completion handler may poll for a reply under its own ring's lock. */
+	bnxt_re_eq_init(dev, &cmdq->replies, bnxt_re_cmdq_event);
+	/* A completion handler may poll for a reply under its notification queue's lock. */
 	lockdep_set_subclass(&cmdq->replies.lock, SINGLE_DEPTH_NESTING);
 
-	/* The firmware names its timeout later. */
+	/* The timeout is set later, when the firmware has named it. */
 	err = hca_cmdslots_init(&cmdq->slots, dev->function, &bnxt_re_cmd_ops, 0);
 	if (err)
 		return err;
+
 	return hca_buf_alloc(dev->function, &cmdq->buf, BNXT_RE_CMDQ_DEPTH * BNXT_RE_SLOT);
 }
 
-/* Firmware that has left a command unanswered may yet read it from the ring. */
-void bnxt_re_cmdq_free(struct bnxt_re_dev *dev)
+/**
+ * bnxt_re_cmdq_exit() - undo bnxt_re_cmdq_init()
+ * @dev: the device
+ *
+ * Context: May sleep.
+ */
+void bnxt_re_cmdq_exit(struct bnxt_re_dev *dev)
 {
 	struct bnxt_re_cmdq *cmdq = &dev->cmdq;
 	hca_hold_t hold = dev->fw_hold;
 
+	/* Firmware that has left a command unanswered may yet read it from the ring. */
 	if (hca_cmdslots_overdue(&cmdq->slots))
 		hold |= HCA_HELD;
 	hca_cmdslots_exit(&cmdq->slots);
 	hca_buf_free(dev->function, &cmdq->buf, hold);
 }
 
-int bnxt_re_cmdq_open(struct ib_device *ibdev)
+/**
+ * bnxt_re_cmdq_up() - open the ring for replies, and tell the firmware of the queue
+ * @ibdev: the device
+ *
+ * Context: May sleep.
+ * Return: 0 or an errno.
+ */
+int bnxt_re_cmdq_up(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
-	struct bnxt_re_evq *replies = &dev->cmdq.replies;
+	struct bnxt_re_eq *replies = &dev->cmdq.replies;
 	struct bnxt_re_cmdq_setup setup = {
 		.addr = cpu_to_le64(dev->cmdq.buf.dma),
 		.geometry = le16_encode_bits(BNXT_RE_CMDQ_DEPTH, BNXT_RE_CMDQ_SLOTS),
@@ -272,7 +333,7 @@ int bnxt_re_cmdq_open(struct ib_device *ibdev)
 
 	snprintf(replies->name, sizeof(replies->name), "bnxt_re-creq@pci:%s",
 		 pci_name(dev->en->pdev));
-	err = bnxt_re_evq_open(dev, replies, 0, BNXT_RE_REPLY_ENTRIES);
+	err = bnxt_re_eq_open(replies, 0, BNXT_RE_REPLY_ENTRIES);
 	if (err)
 		return err;
 
@@ -282,7 +343,13 @@ int bnxt_re_cmdq_open(struct ib_device *ibdev)
 	return 0;
 }
 
-void bnxt_re_cmdq_close(struct ib_device *ibdev)
+/**
+ * bnxt_re_cmdq_down() - undo bnxt_re_cmdq_up()
+ * @ibdev: the device
+ *
+ * Context: May sleep.
+ */
+void bnxt_re_cmdq_down(struct ib_device *ibdev)
 {
-	bnxt_re_evq_close(&to_bnxt_re_dev(ibdev)->cmdq.replies);
+	bnxt_re_eq_close(&to_bnxt_re_dev(ibdev)->cmdq.replies);
 }

@@ -1,12 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * Doorbell pages. They are numbered from the kernel's, which is the only one
- * that may enable a CQ or SRQ. An object answers to the page it was made with.
+ * Doorbell pages. They are numbered from the kernel's, which is the only one that may
+ * enable a CQ's or SRQ's notifications. An object takes doorbells only from the page
+ * that it was created with.
  */
 
-#include "doorbell.h"
+#include "adapter/doorbell.h"
 
-int bnxt_re_doorbells_map(struct ib_device *ibdev)
+/**
+ * bnxt_re_doorbells_up() - map the kernel's doorbell, and count the pages for user space
+ * @ibdev: the device
+ *
+ * Context: May sleep.
+ * Return: 0, -ENOMEM, or -ERANGE if the firmware's offsets do not fit the BAR.
+ */
+int bnxt_re_doorbells_up(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 	struct pci_dev *pdev = dev->en->pdev;
@@ -14,7 +22,7 @@ int bnxt_re_doorbells_map(struct ib_device *ibdev)
 	u32 first, pages;
 
 	if (dev->gen == BNXT_RE_P4) {
-		dev->kernel_db_offset = dev->limits.p4_doorbell_offset;
+		dev->kernel_db_offset = dev->caps.p4_doorbell_offset;
 		dev->user_db_offset = dev->kernel_db_offset;
 	}
 	if (dev->user_db_offset < dev->kernel_db_offset || dev->user_db_offset > size)
@@ -25,17 +33,24 @@ int bnxt_re_doorbells_map(struct ib_device *ibdev)
 	if (!dev->db)
 		return -ENOMEM;
 
-	/* The kernel's page counts as the first of these, wherever it lies. */
+	/* The kernel's page counts as the first of these pages, wherever it lies. */
 	first = (dev->user_db_offset - dev->kernel_db_offset) >> PAGE_SHIFT;
-	pages = min_not_zero((u32)((size - dev->user_db_offset) >> PAGE_SHIFT),
-			     dev->limits.doorbell_pages);
-	if (size - dev->user_db_offset < PAGE_SIZE)
+	pages = (size - dev->user_db_offset) >> PAGE_SHIFT;
+	if (pages)
+		pages = min_not_zero(pages, dev->caps.doorbell_pages);
+	else
 		pages = 1;
 	hca_ids_init(&dev->db_pages, first + 1, first + pages - 1);
 	return 0;
 }
 
-void bnxt_re_doorbells_unmap(struct ib_device *ibdev)
+/**
+ * bnxt_re_doorbells_down() - undo bnxt_re_doorbells_up()
+ * @ibdev: the device
+ *
+ * Context: May sleep.
+ */
+void bnxt_re_doorbells_down(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 
@@ -43,34 +58,66 @@ void bnxt_re_doorbells_unmap(struct ib_device *ibdev)
 	pci_iounmap(dev->en->pdev, dev->db);
 }
 
-/* Returns the number of a page for user space, or -ENOMEM. */
+/**
+ * bnxt_re_db_page_alloc() - allocate a doorbell page for user space
+ * @dev: the device
+ * @addr: receives the page's physical address
+ *
+ * Context: May sleep.
+ * Return: The page's number, which is above 0, or -ENOMEM.
+ */
 int bnxt_re_db_page_alloc(struct bnxt_re_dev *dev, phys_addr_t *addr)
 {
-	int page = hca_id_alloc(&dev->db_pages, GFP_KERNEL);
+	phys_addr_t index;
+	int page;
 
-	if (page >= 0)
-		*addr = pci_resource_start(dev->en->pdev, BNXT_RE_BAR_DOORBELLS) +
-			dev->user_db_offset +
-			((phys_addr_t)(page - dev->db_pages.first + 1) << PAGE_SHIFT);
+	page = hca_id_alloc(&dev->db_pages, GFP_KERNEL);
+	if (page < 0)
+		return page;
+
+	index = page - dev->db_pages.first + 1;
+	*addr = pci_resource_start(dev->en->pdev, BNXT_RE_BAR_DOORBELLS) +
+		dev->user_db_offset + (index << PAGE_SHIFT);
 	return page;
 }
 
+/**
+ * bnxt_re_db_page_free() - undo bnxt_re_db_page_alloc()
+ * @dev: the device
+ * @page: the number of a page that no process has mapped
+ *
+ * Context: Any.
+ */
 void bnxt_re_db_page_free(struct bnxt_re_dev *dev, u32 page)
 {
 	hca_id_free(&dev->db_pages, page, HCA_RELEASED);
 }
 
-/* Drops every doorbell that the kernel rings for a QP, CQ or SRQ from now on. */
-void bnxt_re_gate_close(struct bnxt_re_dev *dev)
+/**
+ * bnxt_re_doorbells_disable() - make bnxt_re_ring() drop every doorbell from now on
+ * @dev: the device, which has failed or is being taken out of the firmware
+ *
+ * User space is told not to wait for the doorbell FIFO any more.
+ *
+ * Context: Any.
+ */
+void bnxt_re_doorbells_disable(struct bnxt_re_dev *dev)
 {
-	set_mask_bits(&dev->gate.toll, 0, BNXT_RE_GATE_CLOSED);
+	set_mask_bits(&dev->throttle.step, 0, BNXT_RE_THROTTLE_DROP);
+	bnxt_re_pacing_release_users(dev);
 }
 
-/* The slow path of bnxt_re_ring(). */
-void bnxt_re_ring_slowly(struct bnxt_re_dev *dev, u64 doorbell)
+/**
+ * bnxt_re_ring_slow() - the slow path of bnxt_re_ring()
+ * @dev: the device
+ * @doorbell: the value to write, unless doorbells are disabled
+ *
+ * Context: As bnxt_re_ring(). May spin for about a millisecond.
+ */
+void bnxt_re_ring_slow(struct bnxt_re_dev *dev, u64 doorbell)
 {
-	this_cpu_write(*dev->gate.debt, 0);
-	if (bnxt_re_gate_is_closed(dev))
+	this_cpu_write(*dev->throttle.sum, 0);
+	if (bnxt_re_throttle_drops(&dev->throttle))
 		return;
 
 	bnxt_re_pace(dev);

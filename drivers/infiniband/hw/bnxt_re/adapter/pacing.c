@@ -1,23 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
  * Doorbells queue up in one FIFO, and the adapter drops what does not fit. So
- * everyone who rings looks at the FIFO now and then, and waits while it is too
- * full. Whoever finds it far too full raises an alert, which makes everyone
- * look more often until calm returns.
+ * everyone who rings checks the FIFO now and then, and waits while it is too full.
+ * Whoever finds it far too full raises an alert, which makes everyone check more
+ * often until the load has passed.
  *
- * A look stalls the CPU for a round trip to the adapter, and a kernel caller
- * holds a lock with interrupts off. While it is calm, a worker looks instead.
+ * A check stalls the CPU for a round trip to the adapter, and a kernel caller holds a
+ * lock with interrupts off. So while pacing is idle, a worker checks in its place.
  */
 
 #include <linux/delay.h>
 
-#include "doorbell.h"
-#include "hw/hwrm.h"
+#include "adapter/hwrm.h"
+#include "adapter/pacing.h"
+#include "bnxt_re.h"
 
-#define BNXT_RE_LEVEL_CALM	127	/* one doorbell in 512 */
+/* At the idle level, one doorbell in 512 is preceded by a check. */
+#define BNXT_RE_LEVEL_IDLE	127
 #define BNXT_RE_LEVEL_ALWAYS	U16_MAX
-#define BNXT_RE_FIFO_CALM	250	/* entries above which to wait */
-#define BNXT_RE_FIFO_BUSY	1000	/* room to oscillate, under load */
+
+/* Callers wait above so many entries. Under load, the FIFO gets room to oscillate. */
+#define BNXT_RE_FIFO_IDLE	250
+#define BNXT_RE_FIFO_BUSY	1000
+
 #define BNXT_RE_PACING_MS	5
 #define BNXT_RE_PACING_STEP_US	128
 #define BNXT_RE_PACING_WAIT_US	1000
@@ -27,38 +32,56 @@ static struct bnxt_re_dev *bnxt_re_pacing_dev(struct bnxt_re_pacing *pacing)
 	return container_of(pacing, struct bnxt_re_dev, pacing);
 }
 
-/* An adapter that has gone reads as all ones, and so as empty. */
+/* An adapter that has gone reads as all ones, and so its FIFO as empty. */
 static u32 bnxt_re_fifo_used(struct bnxt_re_pacing *pacing)
 {
 	const struct bnxt_re_pacing_page *fifo = &pacing->format;
-	u32 room = readl(bnxt_re_pacing_dev(pacing)->regs + fifo->grc_reg_offset);
+	u32 room;
 
+	room = readl(bnxt_re_pacing_dev(pacing)->regs + fifo->grc_reg_offset);
 	room = (room & fifo->fifo_room_mask) >> fifo->fifo_room_shift;
 	return fifo->fifo_max_depth - min(room, fifo->fifo_max_depth);
 }
 
 static u32 bnxt_re_pacing_threshold(const struct bnxt_re_pacing *pacing)
 {
-	return READ_ONCE(pacing->level) > BNXT_RE_LEVEL_CALM ? BNXT_RE_FIFO_BUSY :
-							       BNXT_RE_FIFO_CALM;
+	if (READ_ONCE(pacing->level) > BNXT_RE_LEVEL_IDLE)
+		return BNXT_RE_FIFO_BUSY;
+	return BNXT_RE_FIFO_IDLE;
 }
 
+/* Makes the kernel's callers and user space follow the present level. */
 static void bnxt_re_pacing_publish(struct bnxt_re_pacing *pacing)
 {
-	u32 level = pacing->alerted ? BNXT_RE_LEVEL_ALWAYS : pacing->level;
+	struct bnxt_re_throttle *throttle = &bnxt_re_pacing_dev(pacing)->throttle;
 	u32 threshold = bnxt_re_pacing_threshold(pacing);
+	u32 alarm = 2 * threshold;
+	u32 level = pacing->level;
 
-	bnxt_re_gate_set_toll(bnxt_re_pacing_dev(pacing), level + 1);
+	lockdep_assert_held(&pacing->lock);
+
+	/* During an alert every doorbell is checked, and no second alert is raised. */
+	if (pacing->alerted) {
+		level = BNXT_RE_LEVEL_ALWAYS;
+		alarm = pacing->format.fifo_max_depth;
+	}
+
+	set_mask_bits(&throttle->step, ~BNXT_RE_THROTTLE_DROP, level + 1);
 	WRITE_ONCE(pacing->page->do_pacing, level);
 	WRITE_ONCE(pacing->page->pacing_th, threshold);
-	/* One alert at a time is enough. */
-	WRITE_ONCE(pacing->page->alarm_th,
-		   pacing->alerted ? pacing->format.fifo_max_depth : 2 * threshold);
+	WRITE_ONCE(pacing->page->alarm_th, alarm);
 }
 
-static bool bnxt_re_pacing_runs(struct bnxt_re_pacing *pacing)
+static bool bnxt_re_pacing_is_enabled(struct bnxt_re_pacing *pacing)
 {
-	return pacing->page && !bnxt_re_gate_is_closed(bnxt_re_pacing_dev(pacing));
+	lockdep_assert_held(&pacing->lock);
+
+	return pacing->page && !bnxt_re_throttle_drops(&bnxt_re_pacing_dev(pacing)->throttle);
+}
+
+static bool bnxt_re_pacing_is_idle(const struct bnxt_re_pacing *pacing)
+{
+	return !READ_ONCE(pacing->alerted) && READ_ONCE(pacing->level) == BNXT_RE_LEVEL_IDLE;
 }
 
 static void bnxt_re_pacing_queue(struct bnxt_re_pacing *pacing, unsigned int ms)
@@ -66,72 +89,87 @@ static void bnxt_re_pacing_queue(struct bnxt_re_pacing *pacing, unsigned int ms)
 	queue_delayed_work(hca_wq, &pacing->work, msecs_to_jiffies(ms));
 }
 
-static bool bnxt_re_pacing_calm(const struct bnxt_re_pacing *pacing)
-{
-	return !READ_ONCE(pacing->alerted) && READ_ONCE(pacing->level) == BNXT_RE_LEVEL_CALM;
-}
-
-static void bnxt_re_pacing_raise(struct bnxt_re_pacing *pacing)
+static void bnxt_re_pacing_raise_alert(struct bnxt_re_pacing *pacing)
 {
 	WRITE_ONCE(pacing->alerted, true);
 	pacing->alerts++;
 	bnxt_re_pacing_publish(pacing);
 }
 
+/*
+ * The FIFO has room again. The end of an alert raises the level, so that the next
+ * burst is caught earlier. Each round without an alert lowers it by an eighth.
+ */
+static void bnxt_re_pacing_adjust(struct bnxt_re_pacing *pacing)
+{
+	u32 level = pacing->level;
+
+	if (!pacing->alerted)
+		level -= level / 8;
+	else if (level > BNXT_RE_LEVEL_IDLE)
+		level *= 2;
+	else
+		level *= 8;
+	WRITE_ONCE(pacing->level, clamp_t(u32, level, BNXT_RE_LEVEL_IDLE, BNXT_RE_LEVEL_ALWAYS));
+
+	if (pacing->alerted)
+		pacing->recoveries++;
+	WRITE_ONCE(pacing->alerted, false);
+	bnxt_re_pacing_publish(pacing);
+}
+
 static void bnxt_re_pacing_work(struct work_struct *work)
 {
 	struct bnxt_re_pacing *pacing = container_of(work, typeof(*pacing), work.work);
-	u32 level;
+	u32 used;
 
 	guard(spinlock_irqsave)(&pacing->lock);
 
-	if (!bnxt_re_pacing_runs(pacing))
+	if (!bnxt_re_pacing_is_enabled(pacing))
 		return;
 
-	if (bnxt_re_pacing_calm(pacing)) {
-		if (bnxt_re_fifo_used(pacing) > 2 * BNXT_RE_FIFO_CALM)
-			bnxt_re_pacing_raise(pacing);
-	} else if (bnxt_re_fifo_used(pacing) <= bnxt_re_pacing_threshold(pacing)) {
-		level = pacing->level;
-		if (pacing->alerted)
-			level *= level > BNXT_RE_LEVEL_CALM ? 2 : 8;
-		else
-			level -= level / 8;
-		WRITE_ONCE(pacing->level, clamp_t(u32, level, BNXT_RE_LEVEL_CALM,
-						  BNXT_RE_LEVEL_ALWAYS));
-		pacing->recoveries += pacing->alerted;
-		WRITE_ONCE(pacing->alerted, false);
-		bnxt_re_pacing_publish(pacing);
+	used = bnxt_re_fifo_used(pacing);
+	if (bnxt_re_pacing_is_idle(pacing)) {
+		if (used > 2 * BNXT_RE_FIFO_IDLE)
+			bnxt_re_pacing_raise_alert(pacing);
+	} else if (used <= bnxt_re_pacing_threshold(pacing)) {
+		bnxt_re_pacing_adjust(pacing);
 	}
-	if (!bnxt_re_pacing_calm(pacing)) {
+
+	if (!bnxt_re_pacing_is_idle(pacing)) {
 		pacing->rounds++;
 		bnxt_re_pacing_queue(pacing, BNXT_RE_PACING_MS);
 	}
 }
 
-/* Any context. */
+/**
+ * bnxt_re_pacing_alert() - report that the doorbell FIFO is far too full
+ * @dev: the device
+ *
+ * Context: Any. Takes the pacing lock.
+ */
 void bnxt_re_pacing_alert(struct bnxt_re_dev *dev)
 {
 	struct bnxt_re_pacing *pacing = &dev->pacing;
 
 	guard(spinlock_irqsave)(&pacing->lock);
 
-	if (!bnxt_re_pacing_runs(pacing) || pacing->alerted)
+	if (!bnxt_re_pacing_is_enabled(pacing) || pacing->alerted)
 		return;
 
-	bnxt_re_pacing_raise(pacing);
+	bnxt_re_pacing_raise_alert(pacing);
 	bnxt_re_pacing_queue(pacing, BNXT_RE_PACING_MS);
 }
 
-static void bnxt_re_pacing_delegate(struct bnxt_re_pacing *pacing)
+static void bnxt_re_pacing_check_later(struct bnxt_re_pacing *pacing)
 {
 	guard(spinlock_irqsave)(&pacing->lock);
 
-	if (bnxt_re_pacing_runs(pacing))
+	if (bnxt_re_pacing_is_enabled(pacing))
 		bnxt_re_pacing_queue(pacing, 0);
 }
 
-/* Interrupts may be off, so the wait is short. */
+/* Interrupts may be off, so the wait is bounded even if the FIFO stays full. */
 static void bnxt_re_pacing_wait(struct bnxt_re_dev *dev)
 {
 	struct bnxt_re_pacing *pacing = &dev->pacing;
@@ -153,17 +191,24 @@ static void bnxt_re_pacing_wait(struct bnxt_re_dev *dev)
 	}
 }
 
-/* Comes before each doorbell that takes the slow path. */
+/**
+ * bnxt_re_pace() - check the FIFO before a doorbell that takes the slow path
+ * @dev: the device
+ *
+ * Context: Any. May spin for about a millisecond, and may take the pacing lock.
+ */
 void bnxt_re_pace(struct bnxt_re_dev *dev)
 {
-	if (bnxt_re_pacing_calm(&dev->pacing))
-		bnxt_re_pacing_delegate(&dev->pacing);
+	if (bnxt_re_pacing_is_idle(&dev->pacing))
+		bnxt_re_pacing_check_later(&dev->pacing);
 	else
 		bnxt_re_pacing_wait(dev);
 }
 
-static void bnxt_re_pacing_page_end(struct bnxt_re_pacing *pacing)
+static void bnxt_re_pacing_page_disable(struct bnxt_re_pacing *pacing)
 {
+	lockdep_assert_held(&pacing->lock);
+
 	if (!pacing->page)
 		return;
 
@@ -172,22 +217,43 @@ static void bnxt_re_pacing_page_end(struct bnxt_re_pacing *pacing)
 	WRITE_ONCE(pacing->page->dev_err_state, 1);
 }
 
-/* The provider waits for the FIFO without a bound, so let it go. The gate is closed. */
+/**
+ * bnxt_re_pacing_release_users() - end the waits of user space for the FIFO
+ * @dev: the device, whose doorbells have been disabled
+ *
+ * The provider waits without a bound, and a failed adapter may never empty its FIFO.
+ *
+ * Context: Any. Takes the pacing lock.
+ */
 void bnxt_re_pacing_release_users(struct bnxt_re_dev *dev)
 {
 	guard(spinlock_irqsave)(&dev->pacing.lock);
 
-	bnxt_re_pacing_page_end(&dev->pacing);
+	bnxt_re_pacing_page_disable(&dev->pacing);
 }
 
+/**
+ * bnxt_re_pacing_init() - prepare pacing, without touching the adapter
+ * @dev: the device
+ *
+ * Context: Any.
+ */
 void bnxt_re_pacing_init(struct bnxt_re_dev *dev)
 {
 	spin_lock_init(&dev->pacing.lock);
 	INIT_DELAYED_WORK(&dev->pacing.work, bnxt_re_pacing_work);
-	dev->pacing.level = BNXT_RE_LEVEL_CALM;
+	dev->pacing.level = BNXT_RE_LEVEL_IDLE;
 }
 
-/* Returns -EOPNOTSUPP if there is no FIFO register that works. */
+static u32 bnxt_re_fifo_depth(const struct bnxt_re_dev *dev,
+			      const struct bnxt_re_hwrm_pacing *answer)
+{
+	if (answer->fifo_depth)
+		return le32_to_cpu(answer->fifo_depth);
+	return dev->gen == BNXT_RE_P7 ? BNXT_RE_P7_FIFO_DEPTH : BNXT_RE_P5_FIFO_DEPTH;
+}
+
+/* Makes the FIFO's register readable, or returns -EOPNOTSUPP if there is none that works. */
 static int bnxt_re_fifo_find(struct bnxt_re_dev *dev)
 {
 	struct bnxt_re_pacing_page *fifo = &dev->pacing.format;
@@ -196,34 +262,41 @@ static int bnxt_re_fifo_find(struct bnxt_re_dev *dev)
 	u32 reg;
 	int err;
 
-	if (!dev->limits.pacing)
+	if (!dev->caps.pacing)
 		return -EOPNOTSUPP;
 
 	err = bnxt_re_hwrm(dev, BNXT_RE_HWRM_PACING_CONFIG, &req, sizeof(req),
 			   &answer, sizeof(answer));
 	if (hca_cmd_in_doubt(err))
 		return err;
+	if (err)
+		return -EOPNOTSUPP;
 
 	reg = le32_to_cpu(answer.fifo_reg);
-	if (err || FIELD_GET(BNXT_RE_FIFO_REG_SPACE, reg) != BNXT_RE_FIFO_REG_INTERNAL ||
+	if (FIELD_GET(BNXT_RE_FIFO_REG_SPACE, reg) != BNXT_RE_FIFO_REG_INTERNAL ||
 	    answer.room_shift >= BITS_PER_TYPE(u32))
 		return -EOPNOTSUPP;
 
-	fifo->fifo_max_depth = le32_to_cpu(answer.fifo_depth) ?:
-			       dev->gen == BNXT_RE_P7 ? BNXT_RE_P7_FIFO_DEPTH :
-							BNXT_RE_P5_FIFO_DEPTH;
+	fifo->fifo_max_depth = bnxt_re_fifo_depth(dev, &answer);
 	fifo->fifo_room_mask = le32_to_cpu(answer.room_mask);
 	fifo->fifo_room_shift = answer.room_shift;
 	fifo->grc_reg_offset = BNXT_RE_REG_WINDOW + (reg & BNXT_RE_WINDOW_OFFSET);
 	writel(reg & BNXT_RE_WINDOW_PAGE, dev->regs + BNXT_RE_REG_WINDOW_BASE);
 
-	/* A register that says full from the start would stop everyone. */
+	/* A register that reads as full from the start would make everyone wait for ever. */
 	if (bnxt_re_fifo_used(&dev->pacing) >= fifo->fifo_max_depth - 1)
 		return -EOPNOTSUPP;
 	return 0;
 }
 
-int bnxt_re_pacing_start(struct ib_device *ibdev)
+/**
+ * bnxt_re_pacing_up() - start pacing, if the adapter supports it
+ * @ibdev: the device
+ *
+ * Context: May sleep.
+ * Return: 0, also without pacing, or an errno.
+ */
+int bnxt_re_pacing_up(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 	struct bnxt_re_pacing *pacing = &dev->pacing;
@@ -231,8 +304,10 @@ int bnxt_re_pacing_start(struct ib_device *ibdev)
 	int err;
 
 	err = bnxt_re_fifo_find(dev);
+	if (err == -EOPNOTSUPP)
+		return 0;
 	if (err)
-		return err == -EOPNOTSUPP ? 0 : err;
+		return err;
 
 	page = (void *)get_zeroed_page(GFP_KERNEL);
 	if (!page)
@@ -241,18 +316,25 @@ int bnxt_re_pacing_start(struct ib_device *ibdev)
 
 	guard(spinlock_irqsave)(&pacing->lock);
 	pacing->page = page;
-	if (bnxt_re_pacing_runs(pacing))
+	if (bnxt_re_pacing_is_enabled(pacing))
 		bnxt_re_pacing_publish(pacing);
 	return 0;
 }
 
-/* A process that has the page mapped keeps it. */
-void bnxt_re_pacing_stop(struct ib_device *ibdev)
+/**
+ * bnxt_re_pacing_down() - undo bnxt_re_pacing_up()
+ * @ibdev: the device
+ *
+ * A process that has the shared page mapped keeps a reference to it.
+ *
+ * Context: May sleep.
+ */
+void bnxt_re_pacing_down(struct ib_device *ibdev)
 {
 	struct bnxt_re_pacing *pacing = &to_bnxt_re_dev(ibdev)->pacing;
 
 	scoped_guard(spinlock_irqsave, &pacing->lock) {
-		bnxt_re_pacing_page_end(pacing);
+		bnxt_re_pacing_page_disable(pacing);
 		free_page((unsigned long)pacing->page);
 		pacing->page = NULL;
 	}

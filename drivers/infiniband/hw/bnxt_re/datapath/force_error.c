@@ -8,14 +8,18 @@
 
 #include <linux/delay.h>
 
-#include "wq.h"
+#include "datapath/force_error.h"
+#include "datapath/wq.h"
 
-/* How long the QPs have, all together, to report that they have stopped. */
+/* The QPs have this long, all together, to report that they have stopped. */
 #define BNXT_RE_STOP_MS		1000
 #define BNXT_RE_STOP_STEP_MS	10
 
-/* An error in a send stops a datagram QP's sends only, and a user's ring is the user's. */
-static bool bnxt_re_qp_is_to_stop(void *item)
+/*
+ * Only a connected kernel QP can be stopped in this way. A failed send does not end the
+ * receives of a datagram QP, and the kernel cannot post to a user's ring.
+ */
+static bool bnxt_re_qp_needs_stop(void *item)
 {
 	struct bnxt_re_qp *qp = item;
 
@@ -24,9 +28,10 @@ static bool bnxt_re_qp_is_to_stop(void *item)
 }
 
 /*
- * No request can invalidate the key for physical addresses. This one is in no log,
- * and takes one of the entries that the ring keeps unused. Its doorbell passes the
- * gate by, and so also brings the invalidations that the gate has dropped.
+ * Posts a request that is sure to fail, since nothing can invalidate the key for physical
+ * addresses. It is in no log, and takes one of the entries that the ring keeps unused. Its
+ * doorbell is rung although doorbells are disabled, so the adapter also runs the
+ * invalidations whose doorbells have been dropped.
  */
 static void bnxt_re_qp_post_failure(void *item)
 {
@@ -39,11 +44,11 @@ static void bnxt_re_qp_post_failure(void *item)
 	guard(spinlock_irqsave)(&to_bnxt_re_cq(qp->ibqp.send_cq)->sw.lock);
 	guard(spinlock)(&sq->lock);
 
-	if (!bnxt_re_qp_is_to_stop(qp) || qp->sq_broken)
+	if (!bnxt_re_qp_needs_stop(qp) || qp->sq_failed)
 		return;
 
 	/* The adapter's numbers no longer match the log, so every send is flushed. */
-	qp->sq_broken = true;
+	qp->sq_failed = true;
 	if (qp->is_p4)
 		head |= BNXT_RE_WQE_FENCE;
 	bnxt_re_slot_set(bnxt_re_wq_first(sq, &at), head, 0);
@@ -52,17 +57,27 @@ static void bnxt_re_qp_post_failure(void *item)
 	writeq(sq->db | sq->head, to_bnxt_re_dev(qp->ibqp.device)->db);
 }
 
-/* The error comes as an event, or as a completion that the QP's owner polls. */
+/**
+ * bnxt_re_qps_force_error() - move the connected kernel QPs to the error state
+ * @dev: the device, whose doorbells have been disabled
+ *
+ * This waits until each QP's error has come, as an event or as a completion that the
+ * QP's consumer polls.
+ *
+ * Context: May sleep, for about a second at most.
+ */
 void bnxt_re_qps_force_error(struct bnxt_re_dev *dev)
 {
 	unsigned long deadline;
 
+	might_sleep();
+
 	hca_objtable_for_each(&dev->qps, bnxt_re_qp_post_failure);
 
 	deadline = jiffies + msecs_to_jiffies(BNXT_RE_STOP_MS);
-	while (hca_objtable_any(&dev->qps, bnxt_re_qp_is_to_stop) &&
+	while (hca_objtable_any(&dev->qps, bnxt_re_qp_needs_stop) &&
 	       time_before(jiffies, deadline)) {
 		msleep(BNXT_RE_STOP_STEP_MS);
-		bnxt_re_evq_poll(&dev->cmdq.replies, false);
+		bnxt_re_eq_poll(&dev->cmdq.replies, false);
 	}
 }

@@ -3,9 +3,12 @@
 
 #include <linux/if_vlan.h>
 
-#include "qp.h"
+#include "datapath/poll.h"
+#include "datapath/wq.h"
+#include "verbs/flush.h"
+#include "verbs/srq.h"
 
-/* Where the next work completion goes, and where the room for them ends. */
+/* This is the rest of the caller's array of work completions. */
 struct bnxt_re_wcs {
 	struct ib_wc *next;
 	struct ib_wc *end;
@@ -48,34 +51,12 @@ static enum ib_wc_status bnxt_re_recv_status(u8 status)
 	return status < ARRAY_SIZE(statuses) ? statuses[status] : IB_WC_GENERAL_ERR;
 }
 
-static bool bnxt_re_cqe_valid(const struct bnxt_re_cqe *cqe, u8 phase)
-{
-	return (READ_ONCE(cqe->type) & BNXT_RE_CQE_PHASE) == phase;
-}
-
-/* The valid entry so many after the next one, or NULL. */
-struct bnxt_re_cqe *bnxt_re_cq_peek(struct bnxt_re_cq *cq, u32 ahead)
-{
-	bool wraps = cq->head + ahead >= cq->entries;
-	struct bnxt_re_cqe *cqe;
-
-	if (ahead >= cq->entries)
-		return NULL;
-
-	cqe = bnxt_re_mem_at(&cq->mem,
-			     (cq->head + ahead - (wraps ? cq->entries : 0)) * sizeof(*cqe));
-	if (!bnxt_re_cqe_valid(cqe, cq->phase ^ wraps))
-		return NULL;
-
-	dma_rmb(); /* the rest is valid only once the phase is */
-	return cqe;
-}
-
 /* Moves past @cqe, and returns the next entry. */
 static __always_inline struct bnxt_re_cqe *bnxt_re_cq_advance(struct bnxt_re_cq *cq,
 							      struct bnxt_re_cqe *cqe)
 {
-	if (unlikely(++cq->head == cq->entries)) {
+	cq->head++;
+	if (unlikely(cq->head == cq->entries)) {
 		cq->head = 0;
 		cq->phase ^= BNXT_RE_CQE_PHASE;
 		cq->db ^= BNXT_RE_DB_EPOCH;
@@ -85,6 +66,7 @@ static __always_inline struct bnxt_re_cqe *bnxt_re_cq_advance(struct bnxt_re_cq 
 	return bnxt_re_mem_at(&cq->mem, cq->head * sizeof(*cqe));
 }
 
+/* Returns the QP that an entry names, or NULL if it has been purged or is garbled. */
 static __always_inline struct bnxt_re_qp *bnxt_re_cq_qp(struct bnxt_re_cq *cq,
 							__le64 handle)
 {
@@ -95,35 +77,13 @@ static __always_inline struct bnxt_re_qp *bnxt_re_cq_qp(struct bnxt_re_cq *cq,
 	return cq->last_qp;
 }
 
-/* Voids the entries of a QP that has been reset or destroyed. */
-void bnxt_re_cq_forget(struct bnxt_re_cq *cq, struct bnxt_re_qp *qp)
-{
-	struct bnxt_re_cqe *cqe;
-	u64 wr_id;
-
-	cq->last_handle = 0;
-	cq->last_qp = NULL;
-
-	for (u32 i = 0; (cqe = bnxt_re_cq_peek(cq, i)); i++) {
-		bool is_recv = bnxt_re_cqe_is_recv(cqe);
-		__le64 *handle = is_recv ? &cqe->recv.qp : &cqe->send.qp;
-
-		if (le64_to_cpu(*handle) != qp->handle)
-			continue;
-
-		*handle = 0;
-		if (is_recv && qp->ibqp.srq)
-			bnxt_re_srq_complete(to_bnxt_re_srq(qp->ibqp.srq),
-					     le32_get_bits(cqe->tag, BNXT_RE_CQE_TAG), &wr_id);
-	}
-}
-
+/* Returns the position in the ring of the @nth oldest outstanding request. */
 static u32 bnxt_re_wr_position(const struct hca_wrlog *log, u32 nth)
 {
 	return hca_wrlog_at(log, log->ring.cons + nth)->slot;
 }
 
-/* How many of the @posted oldest requests end with the one at @position. */
+/* Counts the outstanding sends up to and with the one at @position; 0 if none is there. */
 static u32 bnxt_re_sends_through(const struct hca_wrlog *log, u32 posted, u32 position)
 {
 	for (u32 i = 0; i < posted; i++)
@@ -132,14 +92,19 @@ static u32 bnxt_re_sends_through(const struct hca_wrlog *log, u32 posted, u32 po
 	return 0;
 }
 
-/* On P4 a number is a position, and fences of our own take some that are in no log. */
+/*
+ * Counts the outstanding sends before @number on a P4 chip. A send's number is its position
+ * there, but a fence of our own takes a position too, and is in no log.
+ */
 static u32 bnxt_re_p4_sends_before(const struct bnxt_re_wq *sq, u32 posted, u32 number)
 {
-	u32 oldest = bnxt_re_wr_position(&sq->log, 0), count = 0;
+	u32 oldest = bnxt_re_wr_position(&sq->log, 0);
+	u32 newest = bnxt_re_wr_position(&sq->log, posted - 1);
 	u32 ahead = bnxt_re_wq_distance(sq, oldest, number);
+	u32 count = 0;
 
-	if (ahead > bnxt_re_wq_distance(sq, oldest,
-					bnxt_re_wr_position(&sq->log, posted - 1)) + 2)
+	/* A true entry names at most the position behind the newest send and a fence. */
+	if (ahead > bnxt_re_wq_distance(sq, oldest, newest) + 2)
 		return 0;
 
 	while (count < posted &&
@@ -148,7 +113,10 @@ static u32 bnxt_re_p4_sends_before(const struct bnxt_re_wq *sq, u32 posted, u32 
 	return count;
 }
 
-/* The adapter numbers the sends in order, and wraps where the positions do. */
+/*
+ * Returns the adapter's number for the oldest outstanding send. It numbers the sends one by
+ * one, whatever their sizes, and wraps at the number of positions in the ring.
+ */
 static __always_inline u32 bnxt_re_oldest_send(struct bnxt_re_qp *qp)
 {
 	while (unlikely(qp->sq.log.ring.cons - qp->sq_lap >= qp->sq.positions))
@@ -157,8 +125,9 @@ static __always_inline u32 bnxt_re_oldest_send(struct bnxt_re_qp *qp)
 }
 
 /*
- * How many outstanding sends an entry completes: those before the number that
- * it names. But where sizes vary, an error names the failed one's position.
+ * Returns how many outstanding sends an entry completes, which is 0 for a garbled one. The
+ * entry's @index is the number of the first send that it does not complete. But where
+ * entries vary in size, the @index of an error is the position of the send that failed.
  */
 static __always_inline u32 bnxt_re_sends_done(struct bnxt_re_qp *qp, u32 index, bool failed)
 {
@@ -166,7 +135,7 @@ static __always_inline u32 bnxt_re_sends_done(struct bnxt_re_qp *qp, u32 index, 
 	u32 posted = hca_wrlog_posted(&sq->log) - sq->log.ring.cons;
 	u32 ahead;
 
-	if (unlikely(!posted || qp->sq_broken))
+	if (unlikely(!posted || qp->sq_failed))
 		return 0;
 	if (unlikely(failed && qp->variable))
 		return bnxt_re_sends_through(&sq->log, posted, index);
@@ -179,7 +148,7 @@ static __always_inline u32 bnxt_re_sends_done(struct bnxt_re_qp *qp, u32 index, 
 	return likely(ahead <= posted) ? ahead : 0;
 }
 
-/* The fields that every completion has; clearing all of it costs more. */
+/* Sets the fields that every completion has. Clearing the whole of it would cost more. */
 static __always_inline void bnxt_re_wc_init(struct ib_wc *wc, struct bnxt_re_qp *qp,
 					    u64 wr_id, enum ib_wc_opcode opcode,
 					    u32 length)
@@ -203,6 +172,7 @@ static __always_inline void bnxt_re_send_wc(struct bnxt_re_qp *qp, const struct 
 		wc->status = bnxt_re_send_status(status);
 		wc->vendor_err = status;
 	} else if (wr->opcode == IB_WC_RDMA_READ) {
+		/* The adapter does not report the length of a read, but the ring still has it. */
 		head = bnxt_re_mem_at(&qp->sq.mem, wr->slot * qp->sq.stride);
 		wc->byte_len = le64_to_cpu(head->hi);
 	} else if (wr->opcode == IB_WC_COMP_SWAP || wr->opcode == IB_WC_FETCH_ADD) {
@@ -210,7 +180,10 @@ static __always_inline void bnxt_re_send_wc(struct bnxt_re_qp *qp, const struct 
 	}
 }
 
-/* One entry may stand for several signalled sends. Returns whether it is used up. */
+/*
+ * Retires the sends that an entry completes; @status is that of the last one. One entry may
+ * stand for several signalled sends, so this returns false if some are left for the next poll.
+ */
 static __always_inline bool bnxt_re_take_sends(struct bnxt_re_qp *qp, u32 index, u8 status,
 					       struct bnxt_re_wcs *wcs)
 {
@@ -224,10 +197,10 @@ static __always_inline bool bnxt_re_take_sends(struct bnxt_re_qp *qp, u32 index,
 
 		if (unlikely(qp->is_p4)) {
 			if (qp->p4.relays_for) {
-				bnxt_re_p4_relay_completed(qp);
+				bnxt_re_qp_p4_ops(qp)->relay_completed(qp);
 				continue;
 			}
-			if (!result && bnxt_re_p4_must_wait(qp, wr))
+			if (!result && bnxt_re_qp_p4_ops(qp)->send_must_wait(qp, wr))
 				break;
 		}
 		if (wr->flags & IB_SEND_SIGNALED || unlikely(result))
@@ -237,31 +210,45 @@ static __always_inline bool bnxt_re_take_sends(struct bnxt_re_qp *qp, u32 index,
 	return !left;
 }
 
-/* The last entry of a QP, in each of its CQs, also tells which sends got through. */
+/*
+ * Takes the entry for a send, or the terminal entry that a QP in the error state writes to
+ * each of its CQs, which also tells which sends have succeeded. Returns whether the entry is
+ * used up.
+ */
 static __always_inline bool bnxt_re_poll_send(struct bnxt_re_cq *cq,
-					      const struct bnxt_re_cqe *cqe, bool last,
+					      const struct bnxt_re_cqe *cqe, bool terminal,
 					      struct bnxt_re_wcs *wcs)
 {
 	struct bnxt_re_qp *qp = bnxt_re_cq_qp(cq, cqe->send.qp);
 	u32 index = le16_to_cpu(cqe->send.sq_index);
-	u8 status = last ? 0 : cqe->status;
+	u8 status = terminal ? 0 : cqe->status;
 
 	if (unlikely(!qp))
 		return true;
 
 	if (likely(qp->ibqp.send_cq == &cq->ibcq)) {
-		if (!(last && index == BNXT_RE_CQE_NO_INDEX) &&
-		    !bnxt_re_take_sends(qp, index, status, wcs))
-			return false;
+		if (!terminal || index != BNXT_RE_CQE_NO_INDEX) {
+			if (!bnxt_re_take_sends(qp, index, status, wcs))
+				return false;
+		}
 		if (unlikely(status))
-			qp->sq_broken = true;
+			qp->sq_failed = true;
 	}
-	if (unlikely(status || last))
-		bnxt_re_qp_flush_on(qp, cq);
+	if (unlikely(status || terminal))
+		bnxt_re_qp_error_polled(qp, cq);
 	return true;
 }
 
-/* A VLAN that the host has no device for is one that the adapter adds itself. */
+/**
+ * bnxt_re_wc_set_vlan() - report the VLAN of a received datagram
+ * @wc: the completion, which names its QP
+ * @tci: the frame's VLAN tag
+ *
+ * A VLAN that the host has no device for is one that the adapter adds by itself, and
+ * is not reported.
+ *
+ * Context: Any.
+ */
 void bnxt_re_wc_set_vlan(struct ib_wc *wc, u16 tci)
 {
 	struct net_device *netdev = to_bnxt_re_dev(wc->qp->device)->en->netdev;
@@ -276,6 +263,7 @@ void bnxt_re_wc_set_vlan(struct ib_wc *wc, u16 tci)
 	}
 }
 
+/* Adds what a datagram's completion says of its sender. */
 static void bnxt_re_datagram_wc(const struct bnxt_re_cqe *cqe, struct ib_wc *wc)
 {
 	switch (le16_get_bits(cqe->flags, BNXT_RE_CQE_NETWORK)) {
@@ -323,23 +311,29 @@ static __always_inline void bnxt_re_recv_wc(struct bnxt_re_qp *qp,
 	}
 }
 
-/* Returns whether @wc was written. @plain: a success on an RC QP, and constant. */
+/*
+ * Takes the entry for a receive, and returns whether it has written @wc. @plain says that the
+ * entry is a success on an RC QP. It is a constant, so that this case gets code of its own.
+ */
 static __always_inline bool bnxt_re_poll_recv(struct bnxt_re_cq *cq,
 					      const struct bnxt_re_cqe *cqe, bool plain,
 					      struct ib_wc *wc)
 {
 	struct bnxt_re_qp *qp = bnxt_re_cq_qp(cq, cqe->recv.qp);
 	u32 tag = le32_get_bits(cqe->tag, BNXT_RE_CQE_TAG);
+	bool found;
 	u64 wr_id;
 
 	if (unlikely(!qp || qp->ibqp.recv_cq != &cq->ibcq))
 		return false;
 	if (!plain && unlikely(qp->p4.gsi))
-		return bnxt_re_p4_gsi_receive(qp, cqe, wc);
+		return bnxt_re_qp_p4_ops(qp)->gsi_poll_recv(qp, cqe, wc);
 
-	if (likely(!qp->ibqp.srq) ?
-	    !bnxt_re_rq_complete(&qp->rq, tag, &wr_id) :
-	    !bnxt_re_srq_complete(to_bnxt_re_srq(qp->ibqp.srq), tag, &wr_id))
+	if (likely(!qp->ibqp.srq))
+		found = bnxt_re_rq_complete(&qp->rq, tag, &wr_id);
+	else
+		found = bnxt_re_srq_complete(to_bnxt_re_srq(qp->ibqp.srq), tag, &wr_id);
+	if (!found)
 		return false;
 
 	bnxt_re_recv_wc(qp, cqe, wr_id, wc);
@@ -350,37 +344,36 @@ static __always_inline bool bnxt_re_poll_recv(struct bnxt_re_cq *cq,
 		wc->status = bnxt_re_recv_status(cqe->status);
 		wc->vendor_err = cqe->status;
 		if (!qp->ibqp.srq)
-			bnxt_re_qp_flush_on(qp, cq);
+			bnxt_re_qp_error_polled(qp, cq);
 	} else if (qp->type != BNXT_RE_QPT_RC) {
 		bnxt_re_datagram_wc(cqe, wc);
 	}
 	return true;
 }
 
-/* Returns whether the entry is used up. */
+/* Takes one entry, and returns whether it is used up. One of an unknown type is skipped. */
 static __always_inline bool bnxt_re_poll_entry(struct bnxt_re_cq *cq,
 					       const struct bnxt_re_cqe *cqe, u8 type,
 					       struct bnxt_re_wcs *wcs)
 {
-	bool written;
+	bool written = false;
 
 	if (likely(type == BNXT_RE_CQE_RC && !cqe->status))
 		written = bnxt_re_poll_recv(cq, cqe, true, wcs->next);
-	else if (unlikely(type != BNXT_RE_CQE_SEND && type != BNXT_RE_CQE_TERMINAL))
-		written = bnxt_re_cqe_is_recv(cqe) &&
-			  bnxt_re_poll_recv(cq, cqe, false, wcs->next);
-	else
+	else if (likely(type == BNXT_RE_CQE_SEND || type == BNXT_RE_CQE_TERMINAL))
 		return bnxt_re_poll_send(cq, cqe, type != BNXT_RE_CQE_SEND, wcs);
+	else if (bnxt_re_cqe_is_recv(cqe))
+		written = bnxt_re_poll_recv(cq, cqe, false, wcs->next);
 
 	if (likely(written))
 		wcs->next++;
 	return true;
 }
 
-/* Returns how many it has written. Out of line, for an empty poll's sake. */
-static noinline int bnxt_re_poll_ring(struct bnxt_re_cq *cq, int room, struct ib_wc *wc)
+/* This is out of line, so that polling an empty CQ does not pay for saving its registers. */
+static noinline int bnxt_re_poll_ring(struct bnxt_re_cq *cq, int num_entries, struct ib_wc *wc)
 {
-	struct bnxt_re_wcs wcs = { wc, wc + max(room, 0) };
+	struct bnxt_re_wcs wcs = { wc, wc + max(num_entries, 0) };
 	struct bnxt_re_cqe *cqe = cq->next;
 	u32 unreported = cq->unreported;
 	bool flush = false;
@@ -393,7 +386,7 @@ static noinline int bnxt_re_poll_ring(struct bnxt_re_cq *cq, int room, struct ib
 			flush = hca_cq_flushing(&cq->sw);
 			break;
 		}
-		dma_rmb(); /* the rest is valid only once the phase is */
+		dma_rmb(); /* The rest of the entry is valid only once its phase is. */
 
 		if (!bnxt_re_poll_entry(cq, cqe, FIELD_GET(BNXT_RE_CQE_TYPE, type), &wcs))
 			break;
@@ -403,21 +396,23 @@ static noinline int bnxt_re_poll_ring(struct bnxt_re_cq *cq, int room, struct ib
 	if (unlikely(flush))
 		wcs.next += hca_cq_poll_flushes(&cq->sw, wcs.end - wcs.next, wcs.next);
 
+	/* The doorbell can wait until the consumed entries outnumber the spare ones. */
 	cq->next = cqe;
 	cq->unreported = unreported;
 	if (unlikely(unreported > cq->spare)) {
 		cq->unreported = 0;
-		bnxt_re_cq_report(cq);
+		bnxt_re_cq_update_ci(cq);
 	}
 	return wcs.next - wc;
 }
 
-int bnxt_re_poll_cq(struct ib_cq *ibcq, int room, struct ib_wc *wc)
+static int bnxt_re_poll_cq(struct ib_cq *ibcq, int num_entries, struct ib_wc *wc)
 {
 	struct bnxt_re_cq *cq = to_bnxt_re_cq(ibcq);
 	unsigned long flags;
 	int polled = 0;
 
+	/* The provider polls its CQs itself, and calls this verb only to finish a resize. */
 	if (unlikely(ibcq->uobject)) {
 		bnxt_re_cq_finish_resize(cq);
 		return 0;
@@ -425,13 +420,12 @@ int bnxt_re_poll_cq(struct ib_cq *ibcq, int room, struct ib_wc *wc)
 
 	spin_lock_irqsave(&cq->sw.lock, flags);
 	if (bnxt_re_cqe_valid(cq->next, cq->phase) || hca_cq_flushing(&cq->sw))
-		polled = bnxt_re_poll_ring(cq, room, wc);
+		polled = bnxt_re_poll_ring(cq, num_entries, wc);
 	spin_unlock_irqrestore(&cq->sw.lock, flags);
 	return polled;
 }
 
-/* The adapter notifies at once if it has written beyond the head. */
-int bnxt_re_req_notify_cq(struct ib_cq *ibcq, enum ib_cq_notify_flags flags)
+static int bnxt_re_req_notify_cq(struct ib_cq *ibcq, enum ib_cq_notify_flags flags)
 {
 	struct bnxt_re_cq *cq = to_bnxt_re_cq(ibcq);
 	bool flushes;
@@ -444,9 +438,15 @@ int bnxt_re_req_notify_cq(struct ib_cq *ibcq, enum ib_cq_notify_flags flags)
 	    (flushes || bnxt_re_cqe_valid(cq->next, cq->phase)))
 		return 1;
 
+	/* The adapter does not know of the flush completions, so software notifies for them. */
 	if (flushes)
 		hca_cq_notify(&cq->sw);
 	bnxt_re_cq_arm(cq, (flags & IB_CQ_SOLICITED_MASK) == IB_CQ_SOLICITED ?
 			   BNXT_RE_DB_CQ_ARM_SOLICITED : BNXT_RE_DB_CQ_ARM);
 	return 0;
 }
+
+const struct ib_device_ops bnxt_re_poll_ops = {
+	.poll_cq = bnxt_re_poll_cq,
+	.req_notify_cq = bnxt_re_req_notify_cq,
+};

@@ -1,9 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Posting receives to a QP's own queue. */
+/* Posting receives, to a kernel QP's own queue or to a kernel SRQ. */
 
-#include "wq.h"
+#include <libhca/gsi.h>
 
-/* The target slot stays zero for good. The tag is the position. */
+#include "datapath/post_recv.h"
+#include "datapath/wq.h"
+#include "verbs/srq.h"
+
+/*
+ * Writes the header of a receive with @count SGEs. Its tag is its position. The second
+ * slot of the header is never written, and so stays zero.
+ */
 static __always_inline void bnxt_re_begin_recv(struct bnxt_re_wq *rq,
 					       struct bnxt_re_cursor *at, u32 count)
 {
@@ -13,18 +20,25 @@ static __always_inline void bnxt_re_begin_recv(struct bnxt_re_wq *rq,
 			 rq->head);
 }
 
-/* Any receive. One without an SGE, or for a frame, gets an SGE of ours. */
+/* Writes any receive. One without an SGE, or for QP 1 of a P4 chip, gets an SGE of ours. */
 static noinline int bnxt_re_put_recv(struct bnxt_re_qp *qp, const struct ib_recv_wr *wr)
 {
-	bool frame = qp->type == BNXT_RE_QPT_RAW_GSI;
+	bool is_frame = qp->type == BNXT_RE_QPT_RAW_GSI;
 	const struct ib_sge *sges = wr->sg_list;
 	u32 count = wr->num_sge;
 	struct bnxt_re_cursor at;
 	struct ib_sge own = {};
+	int err;
 
-	if (count > qp->rq.max_sge || (frame && bnxt_re_p4_gsi_buffer(qp, wr, &own)))
+	if (count > qp->rq.max_sge)
 		return -EINVAL;
-	if (frame || !count) {
+
+	if (is_frame) {
+		err = bnxt_re_qp_p4_ops(qp)->gsi_prepare_recv(qp, wr, &own);
+		if (err)
+			return err;
+	}
+	if (is_frame || !count) {
 		sges = &own;
 		count = 1;
 	}
@@ -35,8 +49,8 @@ static noinline int bnxt_re_put_recv(struct bnxt_re_qp *qp, const struct ib_recv
 	return 0;
 }
 
-int bnxt_re_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
-		      const struct ib_recv_wr **bad_wr)
+static int bnxt_re_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
+			     const struct ib_recv_wr **bad_wr)
 {
 	struct bnxt_re_qp *qp = to_bnxt_re_qp(ibqp);
 	struct bnxt_re_wq *rq = &qp->rq;
@@ -84,3 +98,72 @@ out:
 		*bad_wr = wr;
 	return err;
 }
+
+/* The ring has room whenever a tag is free, because the adapter reads it in order. */
+static int bnxt_re_put_srq_recv(struct bnxt_re_srq *srq, const struct ib_recv_wr *wr)
+{
+	struct bnxt_re_slot *slot = bnxt_re_mem_at(&srq->mem, srq->head * BNXT_RE_SRQ_STRIDE);
+	struct llist_node *node = srq->free;
+	struct bnxt_re_srq_tag *tag;
+	u32 sges = wr->num_sge;
+
+	if (unlikely(sges > srq->max_sge))
+		return -EINVAL;
+	if (unlikely(!node)) {
+		node = llist_del_all(&srq->returned);
+		if (!node)
+			return -ENOMEM;
+	}
+	srq->free = node->next;
+	tag = container_of(node, struct bnxt_re_srq_tag, node);
+	tag->wr_id = wr->wr_id;
+	WRITE_ONCE(node->next, node);
+
+	/* The second slot of the header is never written, and so stays zero. */
+	bnxt_re_slot_set(slot, BNXT_RE_WQE_RECV |
+			       FIELD_PREP(BNXT_RE_WQE_SLOTS, BNXT_RE_WQE_HEADER_SLOTS + sges),
+			 tag - srq->tags);
+	slot += BNXT_RE_WQE_HEADER_SLOTS;
+	if (likely(sges == 1))
+		bnxt_re_slot_set_sge(slot, wr->sg_list);
+	else
+		for (u32 i = 0; i < sges; i++)
+			bnxt_re_slot_set_sge(&slot[i], &wr->sg_list[i]);
+	if (unlikely(sges < srq->max_sge))
+		memset(&slot[sges], 0, (srq->max_sge - sges) * sizeof(*slot));
+
+	srq->head++;
+	if (unlikely(srq->head == srq->entries)) {
+		srq->head = 0;
+		srq->db ^= BNXT_RE_DB_EPOCH;
+	}
+	return 0;
+}
+
+static int bnxt_re_post_srq_recv(struct ib_srq *ibsrq, const struct ib_recv_wr *first,
+				 const struct ib_recv_wr **bad_wr)
+{
+	struct bnxt_re_srq *srq = to_bnxt_re_srq(ibsrq);
+	const struct ib_recv_wr *wr;
+	unsigned long flags;
+	int err = 0;
+
+	hca_trace_srq_recvs(ibsrq, first);
+	spin_lock_irqsave(&srq->lock, flags);
+	for (wr = first; wr; wr = wr->next) {
+		err = bnxt_re_put_srq_recv(srq, wr);
+		if (unlikely(err)) {
+			*bad_wr = wr;
+			break;
+		}
+	}
+	if (likely(wr != first))
+		bnxt_re_ring(to_bnxt_re_dev(ibsrq->device), srq->db | srq->head);
+	spin_unlock_irqrestore(&srq->lock, flags);
+	return err;
+}
+
+const struct ib_device_ops bnxt_re_post_recv_ops = {
+	.post_recv = bnxt_re_post_recv,
+	.post_srq_recv = bnxt_re_post_srq_recv,
+};

@@ -1,12 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Posting sends: each goes straight into the ring, and a chain rings once. */
+/*
+ * Posting sends to a kernel QP. Each request is written straight into the ring, and a
+ * chain of them takes one doorbell. hw/wqe.h describes the slots of an entry.
+ */
 
-#include "wq.h"
+#include "datapath/post_send.h"
+#include "datapath/wq.h"
+#include "verbs/ah.h"
+#include "verbs/key.h"
+#include "verbs/mr.h"
 
 #define BNXT_RE_MESSAGE_FLAGS	(IB_SEND_FENCE | IB_SEND_SIGNALED | IB_SEND_SOLICITED)
 #define BNXT_RE_DATA_FLAGS	(BNXT_RE_MESSAGE_FLAGS | IB_SEND_INLINE)
 
-/* For each opcode that a QP can allow: ours, its completion's, and its flags. */
+/* For each opcode, this gives the adapter's, that of its completion, and the flags that count. */
 static const struct bnxt_re_wr_kind {
 	u8 op;
 	u8 wc_opcode;
@@ -37,12 +44,20 @@ static const struct bnxt_re_wr_kind {
 		  ((f) & IB_SEND_SOLICITED ? BNXT_RE_WQE_SOLICIT : 0) |		\
 		  ((f) & IB_SEND_INLINE ? BNXT_RE_WQE_INLINE : 0))
 
+/* One lookup in this table translates all IB_SEND_* flags of a request. */
 static const u16 bnxt_re_wqe_flags[BNXT_RE_DATA_FLAGS + 1] = {
 	FLAGS(0), FLAGS(1), FLAGS(2), FLAGS(3), FLAGS(4), FLAGS(5), FLAGS(6), FLAGS(7),
 	FLAGS(8), FLAGS(9), FLAGS(10), FLAGS(11), FLAGS(12), FLAGS(13), FLAGS(14), FLAGS(15),
 };
 
-/* A send entry on its way into the ring. @lo and @hi are its head slot. */
+/**
+ * struct bnxt_re_wqe - a send entry on its way into the ring
+ * @at: the slot that was written last
+ * @lo: the low word of the head slot, which is written when the rest is known
+ * @hi: the high word of the head slot
+ * @slots: how many slots the entry takes
+ * @packets: how many PSNs the request takes
+ */
 struct bnxt_re_wqe {
 	struct bnxt_re_cursor at;
 	u64 lo;
@@ -57,7 +72,7 @@ static __always_inline void bnxt_re_put_target(struct bnxt_re_qp *qp,
 	bnxt_re_slot_set(bnxt_re_wq_next(&qp->sq, &wqe->at), lo, hi);
 }
 
-/* Returns the length, or U64_MAX if that is too much. */
+/* Copies inline data behind the cursor. Returns its length, or U64_MAX if it is too long. */
 static noinline u64 bnxt_re_put_inline(struct bnxt_re_qp *qp, struct bnxt_re_cursor at,
 				       const struct ib_send_wr *wr)
 {
@@ -85,7 +100,7 @@ static noinline u64 bnxt_re_put_inline(struct bnxt_re_qp *qp, struct bnxt_re_cur
 	return length;
 }
 
-/* Follows the target slot of a send, write or read. */
+/* Writes the SGEs or the inline data that follow the target slot of a send, write or read. */
 static __always_inline int bnxt_re_put_payload(struct bnxt_re_qp *qp,
 					       struct bnxt_re_wqe *wqe,
 					       const struct ib_send_wr *wr)
@@ -108,11 +123,12 @@ static __always_inline int bnxt_re_put_payload(struct bnxt_re_qp *qp,
 	wqe->slots += slots;
 	wqe->lo |= FIELD_PREP(BNXT_RE_WQE_SLOTS, wqe->slots);
 	wqe->hi += length;
+	/* An empty message takes one packet too. */
 	wqe->packets = ((u32)(length - !!length) >> qp->mtu_shift) + 1;
 	return 0;
 }
 
-/* QP 1 of a P4 chip sends frames, whose headers are a first element. */
+/* QP 1 of a P4 chip sends whole frames, so their headers go ahead as an SGE of ours. */
 static int bnxt_re_put_frame_header(struct bnxt_re_qp *qp, struct bnxt_re_wqe *wqe,
 				    const struct ib_send_wr *wr)
 {
@@ -122,7 +138,7 @@ static int bnxt_re_put_frame_header(struct bnxt_re_qp *qp, struct bnxt_re_wqe *w
 	if (wqe->lo & BNXT_RE_WQE_INLINE || wr->num_sge >= BNXT_RE_STATIC_SGES)
 		return -EINVAL;
 
-	err = bnxt_re_p4_gsi_header(qp, wr, &header);
+	err = bnxt_re_qp_p4_ops(qp)->gsi_build_header(qp, wr, &header);
 	if (err)
 		return err;
 
@@ -141,12 +157,13 @@ static __always_inline int bnxt_re_put_datagram(struct bnxt_re_qp *qp,
 		return -EINVAL;
 
 	if (unlikely(qp->is_p4)) {
-		bnxt_re_p4_count_datagram(qp);
+		bnxt_re_qp_p4_ops(qp)->count_datagram(qp);
 		if (qp->type == BNXT_RE_QPT_RAW_GSI) {
-			/* A copy, so that the common path keeps its own in registers. */
+			/* Passing a copy lets the compiler keep the original in registers. */
 			struct bnxt_re_wqe frame = *wqe;
-			int err = bnxt_re_put_frame_header(qp, &frame, &wr->wr);
+			int err;
 
+			err = bnxt_re_put_frame_header(qp, &frame, &wr->wr);
 			*wqe = frame;
 			return err;
 		}
@@ -199,7 +216,7 @@ static __always_inline int bnxt_re_put_register(struct bnxt_re_qp *qp,
 	return 0;
 }
 
-/* On P4, what does not go on the wire needs a fence to stay in order. */
+/* Writes an atomic, a registration or an invalidation. */
 static __always_inline int bnxt_re_put_special(struct bnxt_re_qp *qp,
 					       struct bnxt_re_wqe *wqe,
 					       const struct ib_send_wr *wr, u8 op)
@@ -207,6 +224,7 @@ static __always_inline int bnxt_re_put_special(struct bnxt_re_qp *qp,
 	if (op != BNXT_RE_WQE_REGISTER && op != BNXT_RE_WQE_INVALIDATE)
 		return bnxt_re_put_atomic(qp, wqe, atomic_wr(wr));
 
+	/* On P4, a request that does not go on the wire would overtake earlier ones. */
 	if (unlikely(qp->is_p4))
 		wqe->lo |= BNXT_RE_WQE_FENCE;
 	if (op == BNXT_RE_WQE_REGISTER)
@@ -217,10 +235,13 @@ static __always_inline int bnxt_re_put_special(struct bnxt_re_qp *qp,
 	return 0;
 }
 
+/* Writes all of an entry but its head slot. */
 static __always_inline int bnxt_re_put_body(struct bnxt_re_qp *qp,
 					    struct bnxt_re_wqe *wqe,
 					    const struct ib_send_wr *wr, u8 op)
 {
+	int err = 0;
+
 	if (op > BNXT_RE_WQE_READ)
 		return bnxt_re_put_special(qp, wqe, wr, op);
 
@@ -233,8 +254,11 @@ static __always_inline int bnxt_re_put_body(struct bnxt_re_qp *qp,
 		bnxt_re_put_target(qp, wqe, rdma_wr(wr)->remote_addr, rdma_wr(wr)->rkey);
 	else if (likely(qp->type == BNXT_RE_QPT_RC))
 		bnxt_re_put_target(qp, wqe, 0, 0);
-	else if (bnxt_re_put_datagram(qp, wqe, ud_wr(wr)))
+	else
+		err = bnxt_re_put_datagram(qp, wqe, ud_wr(wr));
+	if (err)
 		return -EINVAL;
+
 	return bnxt_re_put_payload(qp, wqe, wr);
 }
 
@@ -250,7 +274,10 @@ static __always_inline void bnxt_re_log_send(const struct bnxt_re_qp *qp,
 	};
 }
 
-/* What a refused request leaves in the ring lies beyond the head. */
+/*
+ * Writes any request, whose opcode is @opcode. One that is refused may have been written in
+ * part, but beyond the head, where the adapter does not read.
+ */
 static __always_inline int bnxt_re_put_as(struct bnxt_re_qp *qp,
 					  const struct ib_send_wr *wr,
 					  enum ib_wr_opcode opcode,
@@ -259,6 +286,7 @@ static __always_inline int bnxt_re_put_as(struct bnxt_re_qp *qp,
 	struct bnxt_re_wqe wqe = { .slots = BNXT_RE_WQE_HEADER_SLOTS };
 	const struct bnxt_re_wr_kind *kind;
 	struct bnxt_re_slot *head;
+	int err;
 
 	if (unlikely(opcode >= ARRAY_SIZE(bnxt_re_wr_kinds) ||
 		     !(qp->opcodes & BIT_ULL(opcode))))
@@ -268,7 +296,8 @@ static __always_inline int bnxt_re_put_as(struct bnxt_re_qp *qp,
 	bnxt_re_log_send(qp, wr, kind->wc_opcode, logged);
 	wqe.lo = kind->op | bnxt_re_wqe_flags[wr->send_flags & kind->flags];
 	head = bnxt_re_wq_first(&qp->sq, &wqe.at);
-	if (unlikely(bnxt_re_put_body(qp, &wqe, wr, kind->op)))
+	err = bnxt_re_put_body(qp, &wqe, wr, kind->op);
+	if (unlikely(err))
 		return -EINVAL;
 
 	bnxt_re_slot_set(head, wqe.lo, wqe.hi);
@@ -282,14 +311,14 @@ static noinline int bnxt_re_put_send(struct bnxt_re_qp *qp, const struct ib_send
 	return bnxt_re_put_as(qp, wr, wr->opcode, logged);
 }
 
-/* Each storage command has a registration, so that gets code of its own. */
+/* Every storage command has a registration, so the compiler makes a copy for that opcode. */
 static noinline int bnxt_re_put_reg_mr(struct bnxt_re_qp *qp, const struct ib_send_wr *wr,
 				       struct hca_wr *logged)
 {
 	return bnxt_re_put_as(qp, wr, IB_WR_REG_MR, logged);
 }
 
-/* With a constant @opcode, all that depends on it folds away. */
+/* Writes a short entry. @opcode is a constant, so that all tests of it are compiled away. */
 static __always_inline bool bnxt_re_fill_short(struct bnxt_re_qp *qp,
 					       const struct ib_send_wr *wr,
 					       enum ib_wr_opcode opcode,
@@ -319,8 +348,8 @@ static __always_inline bool bnxt_re_fill_short(struct bnxt_re_qp *qp,
 }
 
 /*
- * What storage protocols post most on an RC QP has one SGE, and so three slots.
- * Returns false for any other request, and for one that would span two pages.
+ * This is the fast path, for what storage protocols post most: a send or write with one SGE
+ * on an RC QP. It returns false for any other request, and for one that would span two pages.
  */
 static __always_inline bool bnxt_re_put_short(struct bnxt_re_qp *qp,
 					      const struct ib_send_wr *wr,
@@ -341,8 +370,8 @@ static __always_inline bool bnxt_re_put_short(struct bnxt_re_qp *qp,
 	return false;
 }
 
-int bnxt_re_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
-		      const struct ib_send_wr **bad_wr)
+static int bnxt_re_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
+			     const struct ib_send_wr **bad_wr)
 {
 	struct bnxt_re_qp *qp = to_bnxt_re_qp(ibqp);
 	struct hca_wrlog *log = &qp->sq.log;
@@ -386,3 +415,7 @@ out:
 		*bad_wr = wr;
 	return err;
 }
+
+const struct ib_device_ops bnxt_re_post_send_ops = {
+	.post_send = bnxt_re_post_send,
+};

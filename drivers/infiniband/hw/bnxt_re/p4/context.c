@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
  * A P4 physical function keeps the contexts of its objects, and of its VFs', in
- * host memory that we provide. From P5 on, bnxt_en does.
+ * host memory that we provide. From P5 on, bnxt_en provides that memory.
  */
 
-#include "bnxt_re.h"
+#include "adapter/fw.h"
+#include "p4/context.h"
 
 /**
  * struct bnxt_re_p4_context - the context memory
- * @tables: the scheduler's is one page, a directory of @rings
- * @rings: of the transmit scheduler
- * @scheduler_levels: of that directory and what lies below it
+ * @tables: one for each kind of context; the scheduler's is a page that lists @rings
+ * @rings: the rings of the transmit scheduler
+ * @scheduler_levels: the levels of page table that this list and the rings' own tables make
  */
 struct bnxt_re_p4_context {
 	struct bnxt_re_mem tables[BNXT_RE_TABLES];
@@ -18,7 +19,7 @@ struct bnxt_re_p4_context {
 	u8 scheduler_levels;
 };
 
-/* The directory takes the place of the root of a ring with two levels. */
+/* Lists a ring in the directory. If its table has two levels, the directory replaces the root. */
 static void bnxt_re_p4_list_ring(__le64 *entry, const struct bnxt_re_mem *ring)
 {
 	if (ring->table.levels < 2)
@@ -35,7 +36,7 @@ static int bnxt_re_p4_scheduler_alloc(struct bnxt_re_dev *dev, u32 qps)
 
 	for (int i = 0; i < BNXT_RE_SCHEDULER_RINGS; i++) {
 		struct bnxt_re_mem *ring = &context->rings[i];
-		u32 size = qps * dev->limits.scheduler_bytes[i];
+		u32 size = qps * dev->caps.scheduler_bytes[i];
 		int err;
 
 		if (!size)
@@ -53,11 +54,41 @@ static int bnxt_re_p4_scheduler_alloc(struct bnxt_re_dev *dev, u32 qps)
 	return 0;
 }
 
-int bnxt_re_p4_context_alloc(struct ib_device *ibdev)
+static int bnxt_re_p4_tables_alloc(struct bnxt_re_dev *dev, const u32 *count)
+{
+	const u32 sizes[BNXT_RE_TABLES] = {
+		[BNXT_RE_TABLE_QP] = count[BNXT_RE_TABLE_QP] * BNXT_RE_QP_CONTEXT,
+		[BNXT_RE_TABLE_MR] = count[BNXT_RE_TABLE_MR] * BNXT_RE_MR_CONTEXT,
+		[BNXT_RE_TABLE_SRQ] = count[BNXT_RE_TABLE_SRQ] * BNXT_RE_SRQ_CONTEXT,
+		[BNXT_RE_TABLE_CQ] = count[BNXT_RE_TABLE_CQ] * BNXT_RE_CQ_CONTEXT,
+		[BNXT_RE_TABLE_SCHEDULER] = BNXT_RE_PAGE_SIZE,
+		[BNXT_RE_TABLE_TIMER] = count[BNXT_RE_TABLE_QP] * BNXT_RE_TIMER_CONTEXT,
+	};
+	int err;
+
+	/* A table gets a page even if the firmware offers no object of its kind. */
+	for (int i = 0; i < BNXT_RE_TABLES; i++) {
+		err = bnxt_re_mem_alloc(dev, &dev->p4_context->tables[i],
+					roundup_pow_of_two(max(sizes[i], 1U)),
+					BNXT_RE_LAYOUT_PLAIN);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+/**
+ * bnxt_re_p4_context_up() - allocate the context memory
+ * @ibdev: the device; nothing happens unless it is a P4 physical function
+ *
+ * Context: May sleep.
+ * Return: 0 or an errno.
+ */
+int bnxt_re_p4_context_up(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
-	u32 count[BNXT_RE_COUNTED], size[BNXT_RE_TABLES];
-	int err = 0;
+	u32 count[BNXT_RE_COUNTED];
+	int err;
 
 	if (dev->gen != BNXT_RE_P4 || dev->en->is_vf)
 		return 0;
@@ -66,25 +97,31 @@ int bnxt_re_p4_context_alloc(struct ib_device *ibdev)
 	if (!dev->p4_context)
 		return -ENOMEM;
 
-	bnxt_re_count_resources(dev, count);
-	size[BNXT_RE_TABLE_QP] = count[BNXT_RE_TABLE_QP] * BNXT_RE_QP_CONTEXT;
-	size[BNXT_RE_TABLE_MR] = count[BNXT_RE_TABLE_MR] * BNXT_RE_MR_CONTEXT;
-	size[BNXT_RE_TABLE_SRQ] = count[BNXT_RE_TABLE_SRQ] * BNXT_RE_SRQ_CONTEXT;
-	size[BNXT_RE_TABLE_CQ] = count[BNXT_RE_TABLE_CQ] * BNXT_RE_CQ_CONTEXT;
-	size[BNXT_RE_TABLE_SCHEDULER] = BNXT_RE_PAGE_SIZE;
-	size[BNXT_RE_TABLE_TIMER] = count[BNXT_RE_TABLE_QP] * BNXT_RE_TIMER_CONTEXT;
-
-	for (int i = 0; i < BNXT_RE_TABLES && !err; i++)
-		err = bnxt_re_mem_alloc(dev, &dev->p4_context->tables[i],
-					roundup_pow_of_two(size[i] ?: 1), BNXT_RE_LAYOUT_PLAIN);
-	if (!err)
-		err = bnxt_re_p4_scheduler_alloc(dev, count[BNXT_RE_TABLE_QP]);
+	bnxt_re_fw_count_resources(dev, count);
+	err = bnxt_re_p4_tables_alloc(dev, count);
 	if (err)
-		bnxt_re_p4_context_free(ibdev);
+		goto err_down;
+
+	err = bnxt_re_p4_scheduler_alloc(dev, count[BNXT_RE_TABLE_QP]);
+	if (err)
+		goto err_down;
+
+	return 0;
+
+err_down:
+	bnxt_re_p4_context_down(ibdev);
 	return err;
 }
 
-void bnxt_re_p4_context_free(struct ib_device *ibdev)
+/**
+ * bnxt_re_p4_context_down() - undo bnxt_re_p4_context_up()
+ * @ibdev: the device
+ *
+ * If RoCE may still be running in the firmware, the memory goes to the quarantine.
+ *
+ * Context: May sleep.
+ */
+void bnxt_re_p4_context_down(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 	struct bnxt_re_p4_context *context = dev->p4_context;
@@ -99,8 +136,14 @@ void bnxt_re_p4_context_free(struct ib_device *ibdev)
 	kfree(context);
 }
 
-void bnxt_re_p4_context_describe(struct bnxt_re_dev *dev,
-				 struct bnxt_re_cmd_start *req)
+/**
+ * bnxt_re_p4_context_describe() - name the context memory in the command that starts RoCE
+ * @dev: the device; nothing happens unless it has such memory
+ * @req: the command
+ *
+ * Context: Any.
+ */
+void bnxt_re_p4_context_describe(struct bnxt_re_dev *dev, struct bnxt_re_cmd_start *req)
 {
 	struct bnxt_re_p4_context *context = dev->p4_context;
 	u32 count[BNXT_RE_COUNTED];
@@ -114,7 +157,7 @@ void bnxt_re_p4_context_describe(struct bnxt_re_dev *dev,
 	}
 	req->levels[BNXT_RE_TABLE_SCHEDULER] = context->scheduler_levels;
 
-	bnxt_re_count_resources(dev, count);
+	bnxt_re_fw_count_resources(dev, count);
 	for (int i = 0; i < BNXT_RE_COUNTED; i++)
 		req->res.total[i] = cpu_to_le32(count[i]);
 }

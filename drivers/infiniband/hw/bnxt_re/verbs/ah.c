@@ -1,13 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Address handles. */
+/* Address handles. Their verbs may be called where they cannot sleep. */
 
 #include <rdma/ib_cache.h>
 
-#include "verbs.h"
+#include "adapter/object.h"
+#include "bnxt_re.h"
+#include "verbs/ah.h"
+#include "verbs/context.h"
+#include "verbs/gid.h"
+#include "verbs/pd.h"
 
-static int bnxt_re_ah_program(struct ib_ah *ibah, const struct rdma_ah_init_attr *init)
+static int bnxt_re_ah_create_hw(struct ib_ah *ibah, const struct rdma_ah_init_attr *init_attr)
 {
-	const struct ib_global_route *grh = rdma_ah_read_grh(init->ah_attr);
+	const struct ib_global_route *grh = rdma_ah_read_grh(init_attr->ah_attr);
 	const struct bnxt_re_gid *sgid = rdma_read_gid_hw_context(grh->sgid_attr);
 	struct bnxt_re_cmd_create_ah req = {
 		.network = bnxt_re_gid_network(grh->sgid_attr),
@@ -18,23 +23,24 @@ static int bnxt_re_ah_program(struct ib_ah *ibah, const struct rdma_ah_init_attr
 		.pd = cpu_to_le32(to_bnxt_re_pd(ibah->pd)->id),
 		.traffic_class = grh->traffic_class,
 	};
+	enum hca_cmd_mode mode = HCA_CMD_ATOMIC;
 
 	if (sgid->hw.id == BNXT_RE_NO_GID)
 		return -ENETDOWN;
 
+	if (init_attr->flags & RDMA_CREATE_AH_SLEEPABLE)
+		mode = HCA_CMD_SLEEP;
 	memcpy(req.dgid, &grh->dgid, sizeof(req.dgid));
-	memcpy(req.dmac, init->ah_attr->roce.dmac, sizeof(req.dmac));
+	memcpy(req.dmac, init_attr->ah_attr->roce.dmac, sizeof(req.dmac));
 	return bnxt_re_object_create(to_bnxt_re_dev(ibah->device), &to_bnxt_re_ah(ibah)->hw,
-				     BNXT_RE_OP_CREATE_AH, &req, sizeof(req),
-				     init->flags & RDMA_CREATE_AH_SLEEPABLE ? HCA_CMD_SLEEP :
-									      HCA_CMD_ATOMIC);
+				     BNXT_RE_OP_CREATE_AH, &req, sizeof(req), mode);
 }
 
-static int bnxt_re_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
+static int bnxt_re_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init_attr,
 			     struct ib_udata *udata)
 {
+	struct bnxt_re_ucontext *uctx = bnxt_re_udata_context(udata);
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibah->device);
-	struct bnxt_re_ucontext *uctx = bnxt_re_caller(udata);
 	struct bnxt_re_ah *ah = to_bnxt_re_ah(ibah);
 	int err;
 
@@ -42,27 +48,34 @@ static int bnxt_re_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init,
 	if (err)
 		return err;
 
-	/* A failed device may pretend that it has made the handle, which is then in no list. */
+	/*
+	 * On a failed device, hca_ah_finish() may report success for a handle that the
+	 * firmware has never seen. Destroying that handle must find it in no list.
+	 */
 	INIT_LIST_HEAD(&ah->hw.entry);
-	err = bnxt_re_ah_program(ibah, init);
-	err = hca_ah_finish(dev->function, &ah->base, init->ah_attr, err);
+	err = bnxt_re_ah_create_hw(ibah, init_attr);
+	err = hca_ah_finish(dev->function, &ah->base, init_attr->ah_attr, err);
 	if (err) {
 		bnxt_re_pd_hold(ibah->pd, ah->hw.hold);
 		return err;
 	}
 
-	if (uctx)
-		WRITE_ONCE(*(u32 *)(page_address(uctx->shared->page) + BNXT_RE_AVID_OFFT),
-			   ah->hw.id);
+	/* The provider reads the id from its shared page, not from a response. */
+	if (uctx) {
+		u32 *id = page_address(uctx->shared->page) + BNXT_RE_AVID_OFFT;
+
+		WRITE_ONCE(*id, ah->hw.id);
+	}
 	return 0;
 }
 
 static int bnxt_re_destroy_ah(struct ib_ah *ibah, u32 flags)
 {
-	enum hca_cmd_mode mode = flags & RDMA_DESTROY_AH_SLEEPABLE ? HCA_CMD_SLEEP :
-								     HCA_CMD_ATOMIC;
 	struct bnxt_re_object *hw = &to_bnxt_re_ah(ibah)->hw;
+	enum hca_cmd_mode mode = HCA_CMD_ATOMIC;
 
+	if (flags & RDMA_DESTROY_AH_SLEEPABLE)
+		mode = HCA_CMD_SLEEP;
 	bnxt_re_object_destroy(to_bnxt_re_dev(ibah->device), hw, mode);
 	bnxt_re_pd_hold(ibah->pd, hw->hold);
 	return 0;

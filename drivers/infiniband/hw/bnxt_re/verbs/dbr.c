@@ -7,12 +7,20 @@
 #include <rdma/uverbs_std_types.h>
 #include <rdma/uverbs_types.h>
 
-#include "verbs.h"
+#include "bnxt_re.h"
+#include "verbs/context.h"
+#include "verbs/dbr.h"
 
 #define UVERBS_MODULE_NAME bnxt_re
 #include <rdma/uverbs_named_ioctl.h>
 
-/* The region that a request for a QP names, or NULL. It stays until it is put. */
+/**
+ * bnxt_re_dbr_get() - take the doorbell region that a request for a QP names
+ * @attrs: the attributes of the create_qp call
+ *
+ * Context: Any.
+ * Return: The region, which cannot be freed until bnxt_re_dbr_put(); or NULL.
+ */
 struct bnxt_re_map *bnxt_re_dbr_get(struct uverbs_attr_bundle *attrs)
 {
 	struct bnxt_re_map *map = uverbs_attr_get_obj(attrs, BNXT_RE_CREATE_QP_ATTR_DBR_HANDLE);
@@ -24,6 +32,12 @@ struct bnxt_re_map *bnxt_re_dbr_get(struct uverbs_attr_bundle *attrs)
 	return map;
 }
 
+/**
+ * bnxt_re_dbr_put() - undo bnxt_re_dbr_get()
+ * @map: the region, or NULL
+ *
+ * Context: Any.
+ */
 void bnxt_re_dbr_put(struct bnxt_re_map *map)
 {
 	if (map)
@@ -35,27 +49,33 @@ static int bnxt_re_dbr_describe(struct bnxt_re_ucontext *uctx, u32 db_page,
 {
 	const struct bnxt_re_db_region region = { .dpi = db_page };
 
-	WRITE_ONCE(uctx->own_queues, true);
+	WRITE_ONCE(uctx->uses_dbr, true);
 	return uverbs_copy_to_struct_or_zero(attrs, id, &region, sizeof(region));
 }
 
 static int UVERBS_HANDLER(BNXT_RE_METHOD_DBR_ALLOC)(struct uverbs_attr_bundle *attrs)
 {
 	struct bnxt_re_ucontext *uctx = to_bnxt_re_ucontext(attrs->context);
-	struct bnxt_re_map *map = bnxt_re_map_new(uctx, BNXT_RE_MAP_DOORBELL, NULL);
+	struct bnxt_re_map *map;
 	u64 offset;
+	int err;
 
+	map = bnxt_re_map_new(attrs->context, BNXT_RE_MAP_DOORBELL, NULL);
 	if (IS_ERR(map))
 		return PTR_ERR(map);
 
 	uverbs_attr_get_uobject(attrs, BNXT_RE_ALLOC_DBR_HANDLE)->object = map;
 	uverbs_finalize_uobj_create(attrs, BNXT_RE_ALLOC_DBR_HANDLE);
+
+	err = bnxt_re_dbr_describe(uctx, map->db_page, attrs, BNXT_RE_ALLOC_DBR_ATTR);
+	if (err)
+		return err;
+
 	offset = rdma_user_mmap_get_offset(&map->entry);
-	return bnxt_re_dbr_describe(uctx, map->db_page, attrs, BNXT_RE_ALLOC_DBR_ATTR) ?:
-	       uverbs_copy_to(attrs, BNXT_RE_ALLOC_DBR_OFFSET, &offset, sizeof(offset));
+	return uverbs_copy_to(attrs, BNXT_RE_ALLOC_DBR_OFFSET, &offset, sizeof(offset));
 }
 
-/* When a context ends, the core tries again after it has destroyed the QPs. */
+/* A region stays while QPs use it. When a context ends, ib_core tries again after the QPs. */
 static int bnxt_re_dbr_release(struct ib_uobject *uobj, enum rdma_remove_reason why,
 			       struct uverbs_attr_bundle *attrs)
 {
@@ -70,16 +90,16 @@ static int bnxt_re_dbr_release(struct ib_uobject *uobj, enum rdma_remove_reason 
 
 static int UVERBS_HANDLER(BNXT_RE_METHOD_GET_DEFAULT_DBR)(struct uverbs_attr_bundle *attrs)
 {
-	struct ib_ucontext *ibuctx = ib_uverbs_get_ucontext(attrs);
+	struct ib_ucontext *ibucontext = ib_uverbs_get_ucontext(attrs);
 	int db_page;
 
-	if (IS_ERR(ibuctx))
-		return PTR_ERR(ibuctx);
+	if (IS_ERR(ibucontext))
+		return PTR_ERR(ibucontext);
 
-	db_page = bnxt_re_user_db_page(to_bnxt_re_ucontext(ibuctx));
+	db_page = bnxt_re_context_db_page(to_bnxt_re_ucontext(ibucontext));
 	if (db_page < 0)
 		return db_page;
-	return bnxt_re_dbr_describe(to_bnxt_re_ucontext(ibuctx), db_page, attrs,
+	return bnxt_re_dbr_describe(to_bnxt_re_ucontext(ibucontext), db_page, attrs,
 				    BNXT_RE_DEFAULT_DBR_ATTR);
 }
 

@@ -1,23 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * What software does when a QP changes state. The adapter flushes nothing: it
- * writes a last completion and stops, and the rest is made up here.
+ * What software does when a QP enters the error state or is reset. The adapter flushes
+ * nothing: it writes a last entry to each CQ and stops. Software then makes the flush
+ * completions of a kernel QP from its logs, and the provider those of a user's QP.
  */
 
 #include <libhca/trace.h>
+#include <libhca/verbs.h>
 
-#include "wq.h"
+#include "verbs/cq_purge.h"
+#include "verbs/flush.h"
 
-/* The caller holds the CQ's lock. */
+/*
+ * This bit of bnxt_re_qp.pending says that the adapter has stopped the QP. Each lower
+ * bit is an enum ib_event_type to raise.
+ */
+#define BNXT_RE_QP_STOPPED 31
+
 static void bnxt_re_wq_flush(struct bnxt_re_wq *wq, struct bnxt_re_cq *cq)
 {
-	/* A post in progress ends first; any later one sees the new state. */
+	lockdep_assert_held(&cq->sw.lock);
+
+	/* A post in progress ends first, and any later one sees the new state. */
 	guard(spinlock)(&wq->lock);
 
 	if (wq->log.wrs)
 		hca_wrlog_flush(&wq->log, &cq->sw);
 }
 
+/* Begins the flush of the QP's queues that complete on @cq. */
 static void bnxt_re_qp_flush_queues(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq)
 {
 	if (qp->ibqp.send_cq == &cq->ibcq)
@@ -26,7 +37,7 @@ static void bnxt_re_qp_flush_queues(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq
 		bnxt_re_wq_flush(&qp->rq, cq);
 }
 
-static void bnxt_re_wq_rewind(struct bnxt_re_wq *wq)
+static void bnxt_re_wq_reset(struct bnxt_re_wq *wq)
 {
 	guard(spinlock)(&wq->lock);
 
@@ -39,66 +50,86 @@ static void bnxt_re_wq_rewind(struct bnxt_re_wq *wq)
 	bnxt_re_wq_seek(wq);
 }
 
-static void bnxt_re_qp_rewind_queues(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq)
+/* Empties the QP's queues that complete on @cq, and drops their completions. */
+static void bnxt_re_qp_reset_queues(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq)
 {
-	bnxt_re_cq_forget(cq, qp);
-	if (qp->ibqp.recv_cq == &cq->ibcq) {
-		bnxt_re_wq_rewind(&qp->rq);
-		if (qp->p4.gsi)
-			bnxt_re_p4_gsi_rewind(qp->p4.gsi);
-	}
-	if (qp->ibqp.send_cq != &cq->ibcq)
-		return;
+	bnxt_re_cq_purge(cq, qp);
 
-	bnxt_re_wq_rewind(&qp->sq);
-	qp->psns = (struct bnxt_re_psns){ .size = qp->psns.size };
-	qp->sq_lap = 0;
-	qp->sq_broken = false;
-	qp->p4.fenced = false;
+	if (qp->ibqp.recv_cq == &cq->ibcq) {
+		bnxt_re_wq_reset(&qp->rq);
+		if (qp->p4.gsi)
+			bnxt_re_qp_p4_ops(qp)->gsi_reset(qp);
+	}
+
+	if (qp->ibqp.send_cq == &cq->ibcq) {
+		bnxt_re_wq_reset(&qp->sq);
+		qp->psns = (struct bnxt_re_psns){ .size = qp->psns.size };
+		qp->sq_lap = 0;
+		qp->sq_failed = false;
+		qp->p4.fenced = false;
+	}
 }
 
-/* Holds one CQ's lock at a time, so that their order does not matter. */
-static void bnxt_re_qp_for_cqs(struct bnxt_re_qp *qp,
-			       void (*fn)(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq))
+/*
+ * Calls @fn for each CQ of a kernel QP, under that CQ's lock. Only one such lock is
+ * held at a time, so the CQs need no lock order among them.
+ */
+static void bnxt_re_qp_for_each_cq(struct bnxt_re_qp *qp,
+				   void (*fn)(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq))
 {
-	struct bnxt_re_cq *send = to_bnxt_re_cq(qp->ibqp.send_cq);
-	struct bnxt_re_cq *recv = to_bnxt_re_cq(qp->ibqp.recv_cq);
+	struct bnxt_re_cq *send_cq = to_bnxt_re_cq(qp->ibqp.send_cq);
+	struct bnxt_re_cq *recv_cq = to_bnxt_re_cq(qp->ibqp.recv_cq);
+
+	lockdep_assert_irqs_disabled();
 
 	if (!qp->handle)
 		return;
 
-	scoped_guard(spinlock, &send->sw.lock)
-		fn(qp, send);
-	if (recv != send) {
-		guard(spinlock)(&recv->sw.lock);
-		fn(qp, recv);
+	scoped_guard(spinlock, &send_cq->sw.lock)
+		fn(qp, send_cq);
+	if (recv_cq != send_cq) {
+		guard(spinlock)(&recv_cq->sw.lock);
+		fn(qp, recv_cq);
 	}
 }
 
-static void bnxt_re_qp_set_state(struct bnxt_re_qp *qp, enum ib_qp_state state)
+static void bnxt_re_qp_write_state(struct bnxt_re_qp *qp, enum ib_qp_state state)
 {
+	lockdep_assert_held(&qp->state_lock);
+
 	trace_hca_qp_state(&qp->ibqp, qp->state, state);
 	WRITE_ONCE(qp->state, state);
 }
 
-/* Returns the events to raise. The caller holds state_lock. */
-static unsigned long bnxt_re_qp_stop(struct bnxt_re_qp *qp)
+/* Enters the error state and begins the flush. Returns the events that this calls for. */
+static unsigned long bnxt_re_qp_enter_error(struct bnxt_re_qp *qp)
 {
 	bool was_running = qp->state != IB_QPS_ERR;
 
-	bnxt_re_qp_set_state(qp, IB_QPS_ERR);
+	bnxt_re_qp_write_state(qp, IB_QPS_ERR);
+
+	/* The requests of a relay are the driver's own, so no consumer may see them. */
 	if (!qp->p4.relays_for)
-		bnxt_re_qp_for_cqs(qp, bnxt_re_qp_flush_queues);
-	return was_running && qp->ibqp.srq ? BIT(IB_EVENT_QP_LAST_WQE_REACHED) : 0;
+		bnxt_re_qp_for_each_cq(qp, bnxt_re_qp_flush_queues);
+
+	if (was_running && qp->ibqp.srq)
+		return BIT(IB_EVENT_QP_LAST_WQE_REACHED);
+	return 0;
 }
 
-static void bnxt_re_qp_defer(struct bnxt_re_qp *qp, unsigned long pending)
+static void bnxt_re_qp_queue_work(struct bnxt_re_qp *qp, unsigned long pending)
 {
 	set_mask_bits(&qp->pending, 0, pending);
 	queue_work(hca_wq, &qp->work);
 }
 
-static void bnxt_re_qp_work(struct work_struct *work)
+/**
+ * bnxt_re_qp_flush_work() - follow a QP that the adapter has stopped, and raise its events
+ * @work: the QP's work item
+ *
+ * Context: The work queue. The consumer's event handler runs with no lock held.
+ */
+void bnxt_re_qp_flush_work(struct work_struct *work)
 {
 	struct bnxt_re_qp *qp = container_of(work, struct bnxt_re_qp, work);
 	unsigned long events;
@@ -108,83 +139,122 @@ static void bnxt_re_qp_work(struct work_struct *work)
 		events = xchg(&qp->pending, 0);
 		if (qp->state == IB_QPS_RESET)
 			return;
-		if (events & BIT(BNXT_RE_QP_BROKEN))
-			events |= bnxt_re_qp_stop(qp);
+		if (events & BIT(BNXT_RE_QP_STOPPED))
+			events |= bnxt_re_qp_enter_error(qp);
 	}
-	for_each_set_bit(event, &events, BNXT_RE_QP_BROKEN)
+	for_each_set_bit(event, &events, BNXT_RE_QP_STOPPED)
 		hca_qp_event(&qp->ibqp, event);
 }
 
-/* The adapter's QP has gone to @state, as it was told. */
-void bnxt_re_qp_enter(struct bnxt_re_qp *qp, enum ib_qp_state state)
+/**
+ * bnxt_re_qp_set_state() - follow a change of state that the adapter was told to make
+ * @qp: the QP
+ * @state: its new state; only a reset takes it out of the error state
+ *
+ * Context: Any, without the lock of a CQ or work queue. Takes the state lock, and those.
+ */
+void bnxt_re_qp_set_state(struct bnxt_re_qp *qp, enum ib_qp_state state)
 {
 	unsigned long events;
 
 	guard(spinlock_irqsave)(&qp->state_lock);
 
 	if (state == IB_QPS_ERR) {
-		events = bnxt_re_qp_stop(qp);
+		events = bnxt_re_qp_enter_error(qp);
 		if (events)
-			bnxt_re_qp_defer(qp, events);
+			bnxt_re_qp_queue_work(qp, events);
 	} else if (state == IB_QPS_RESET) {
-		bnxt_re_qp_set_state(qp, state);
-		bnxt_re_qp_for_cqs(qp, bnxt_re_qp_rewind_queues);
+		bnxt_re_qp_write_state(qp, state);
+		bnxt_re_qp_for_each_cq(qp, bnxt_re_qp_reset_queues);
 		WRITE_ONCE(qp->pending, 0);
 	} else if (qp->state != IB_QPS_ERR) {
-		bnxt_re_qp_set_state(qp, state);
-		/* A failure during the command has passed over a QP in RESET. */
+		bnxt_re_qp_write_state(qp, state);
+		/* If the device failed during the command, its flush skipped this QP in RESET. */
 		if (hca_failed(to_bnxt_re_dev(qp->ibqp.device)->function))
-			bnxt_re_qp_abandon(qp);
+			bnxt_re_qp_flush_in_software(qp);
 	}
 }
 
-/* The adapter has stopped the QP by itself. Any context. */
-static void bnxt_re_qp_break(struct bnxt_re_qp *qp, unsigned long events)
+/* An error of the relay on a P4 chip counts as an error of QP 1. */
+static struct bnxt_re_qp *bnxt_re_consumer_qp(struct bnxt_re_qp *qp)
 {
-	bnxt_re_qp_defer(qp->p4.relays_for ?: qp, events | BIT(BNXT_RE_QP_BROKEN));
+	return qp->p4.relays_for ? qp->p4.relays_for : qp;
 }
 
-/* The same, learned by polling @cq, whose share of the flush begins at once. */
-void bnxt_re_qp_flush_on(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq)
+/* The adapter has stopped the QP by itself. The work item follows, and raises @events. */
+static void bnxt_re_qp_stopped(struct bnxt_re_qp *qp, unsigned long events)
 {
-	qp = qp->p4.relays_for ?: qp;
+	bnxt_re_qp_queue_work(bnxt_re_consumer_qp(qp), events | BIT(BNXT_RE_QP_STOPPED));
+}
+
+/**
+ * bnxt_re_qp_error_polled() - note that a completion shows a QP to be in the error state
+ * @qp: the QP
+ * @cq: the CQ that is being polled
+ *
+ * The flush on @cq begins at once, so that the same poll can return it. The work item
+ * changes the state, and flushes the QP's other CQ.
+ *
+ * Context: The caller holds the lock of @cq.
+ */
+void bnxt_re_qp_error_polled(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq)
+{
+	qp = bnxt_re_consumer_qp(qp);
 	if (READ_ONCE(qp->state) == IB_QPS_RESET)
 		return;
 
 	bnxt_re_qp_flush_queues(qp, cq);
-	bnxt_re_qp_break(qp, 0);
+	bnxt_re_qp_stopped(qp, 0);
 }
 
-/*
- * The adapter has failed. The provider flushes when it sees the event; the MAD
- * layer would only log it.
+/**
+ * bnxt_re_qp_flush_in_software() - move a QP of a failed device to the error state
+ * @item: the QP
+ *
+ * A QP that was running gets IB_EVENT_QP_FATAL, on which a provider flushes. QP 1 does
+ * not, because the MAD layer would only log the event.
+ *
+ * Context: Any.
  */
-void bnxt_re_qp_abandon(void *item)
+void bnxt_re_qp_flush_in_software(void *item)
 {
 	struct bnxt_re_qp *qp = item;
-	bool is_news = READ_ONCE(qp->state) != IB_QPS_ERR && qp->ibqp.qp_type != IB_QPT_GSI;
-
-	bnxt_re_qp_break(qp, is_news ? BIT(IB_EVENT_QP_FATAL) : 0);
-}
-
-static enum ib_event_type bnxt_re_fault_event(u8 fault, u32 access, u32 request)
-{
-	u32 bit = fault < BITS_PER_TYPE(bit) ? BIT(fault) : 0;
-
-	if (bit & access)
-		return IB_EVENT_QP_ACCESS_ERR;
-	return bit & request ? IB_EVENT_QP_REQ_ERR : IB_EVENT_QP_FATAL;
-}
-
-void bnxt_re_qp_error(struct bnxt_re_dev *dev, const struct bnxt_re_event *event)
-{
-	struct bnxt_re_qp *qp = hca_obj_get(&dev->qps, le32_to_cpu(event->value));
 	unsigned long events = 0;
 
+	if (READ_ONCE(qp->state) != IB_QPS_ERR && qp->ibqp.qp_type != IB_QPT_GSI)
+		events = BIT(IB_EVENT_QP_FATAL);
+	bnxt_re_qp_stopped(qp, events);
+}
+
+/* Returns the event for a fault, given the sets of access faults and of request faults. */
+static enum ib_event_type bnxt_re_fault_event(u8 fault, u32 access_faults, u32 request_faults)
+{
+	if (fault >= BITS_PER_TYPE(u32))
+		return IB_EVENT_QP_FATAL;
+	if (BIT(fault) & access_faults)
+		return IB_EVENT_QP_ACCESS_ERR;
+	if (BIT(fault) & request_faults)
+		return IB_EVENT_QP_REQ_ERR;
+	return IB_EVENT_QP_FATAL;
+}
+
+/**
+ * bnxt_re_qp_error_event() - take the adapter's report that a QP is in the error state
+ * @dev: the device
+ * @event: the report; one for an unknown QP is ignored
+ *
+ * Context: Any. The consumer's handler runs later, in a work item.
+ */
+void bnxt_re_qp_error_event(struct bnxt_re_dev *dev, const struct bnxt_re_event *event)
+{
+	unsigned long events = 0;
+	struct bnxt_re_qp *qp;
+
+	qp = hca_obj_get(&dev->qps, le32_to_cpu(event->value));
 	if (!qp)
 		return;
 
-	/* With no fault, the QP was told to stop. */
+	/* A report that names no fault means that the QP was told to stop. */
 	if (event->responder_fault)
 		events = BIT(bnxt_re_fault_event(event->responder_fault,
 						 BNXT_RE_RESPONDER_ACCESS_FAULTS,
@@ -193,15 +263,6 @@ void bnxt_re_qp_error(struct bnxt_re_dev *dev, const struct bnxt_re_event *event
 		events = BIT(bnxt_re_fault_event(event->requester_fault,
 						 BNXT_RE_REQUESTER_ACCESS_FAULTS,
 						 BNXT_RE_REQUESTER_REQUEST_FAULTS));
-	bnxt_re_qp_break(qp, events);
+	bnxt_re_qp_stopped(qp, events);
 	hca_obj_put(qp->obj);
-}
-
-void bnxt_re_qp_state_init(struct bnxt_re_qp *qp)
-{
-	mutex_init(&qp->modify_lock);
-	spin_lock_init(&qp->state_lock);
-	spin_lock_init(&qp->sq.lock);
-	spin_lock_init(&qp->rq.lock);
-	INIT_WORK(&qp->work, bnxt_re_qp_work);
 }

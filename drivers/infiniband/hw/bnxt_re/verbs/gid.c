@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * Source addresses. ib_core keeps a pointer to an entry even after it has
- * deleted the GID, so the entries last as long as the device.
+ * The GID table, which holds the source addresses. ib_core keeps a pointer to an entry
+ * even after it has deleted the GID, so the entries last as long as the device.
  */
 
 #include <linux/etherdevice.h>
@@ -9,9 +9,15 @@
 #include <linux/unaligned.h>
 #include <rdma/ib_cache.h>
 
+#include "adapter/object.h"
+#include "adapter/orphan.h"
 #include "bnxt_re.h"
+#include "verbs/gid.h"
 
-static int bnxt_re_gid_announce(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid, u32 stats_id)
+/* The members before @users identify an entry. */
+#define BNXT_RE_GID_KEY_SIZE offsetof(struct bnxt_re_gid, users)
+
+static int bnxt_re_gid_create_hw(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid, u32 stats_id)
 {
 	struct bnxt_re_cmd_add_gid req = {
 		.stats = cpu_to_le16(BNXT_RE_GID_STATS_VALID | stats_id),
@@ -24,19 +30,21 @@ static int bnxt_re_gid_announce(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid
 	if (gid->vlan < VLAN_N_VID)
 		req.vlan = cpu_to_le16(BNXT_RE_GID_VLAN_8021Q | gid->vlan);
 
-	return bnxt_re_create(dev, &gid->hw, ADD_GID, &req);
+	return bnxt_re_create(dev, &gid->hw, BNXT_RE_OP_ADD_GID, &req);
 }
 
 /*
  * Deletes the entries that have no user. One that the firmware refuses to delete
- * stays, and is either used again or tried again at the next change.
+ * stays, and is either used again or tried again at the next change of the table.
  */
 static void bnxt_re_gids_prune(struct bnxt_re_dev *dev)
 {
+	int err;
+
 	lockdep_assert_held(&dev->gid_lock);
 
-	for (struct bnxt_re_gid *gid = dev->gids; gid < dev->gids + dev->limits.gids; gid++) {
-		int err;
+	for (u32 i = 0; i < dev->caps.gids; i++) {
+		struct bnxt_re_gid *gid = &dev->gids[i];
 
 		if (gid->users || gid->hw.id == BNXT_RE_NO_GID)
 			continue;
@@ -50,47 +58,108 @@ static void bnxt_re_gids_prune(struct bnxt_re_dev *dev)
 	}
 }
 
-static struct bnxt_re_gid *bnxt_re_gid_find_unused(struct bnxt_re_dev *dev)
+static struct bnxt_re_gid *bnxt_re_gid_find(struct bnxt_re_dev *dev, const struct bnxt_re_gid *key)
 {
-	for (struct bnxt_re_gid *gid = dev->gids; gid < dev->gids + dev->limits.gids; gid++)
-		if (gid->hw.id == BNXT_RE_NO_GID)
+	for (u32 i = 0; i < dev->caps.gids; i++) {
+		struct bnxt_re_gid *gid = &dev->gids[i];
+
+		if (gid->hw.id != BNXT_RE_NO_GID && !memcmp(gid, key, BNXT_RE_GID_KEY_SIZE))
 			return gid;
+	}
 	return NULL;
 }
 
-/* Finds or adds an entry, or returns an error pointer. @stats_id is 0 but for the sniffer. */
-struct bnxt_re_gid *bnxt_re_gid_get(struct bnxt_re_dev *dev, const union ib_gid *address,
-				    u16 vlan, u32 stats_id)
+static struct bnxt_re_gid *bnxt_re_gid_find_free(struct bnxt_re_dev *dev)
 {
-	struct bnxt_re_gid new = { .gid = *address, .vlan = vlan }, *gid;
+	for (u32 i = 0; i < dev->caps.gids; i++)
+		if (dev->gids[i].hw.id == BNXT_RE_NO_GID)
+			return &dev->gids[i];
+	return NULL;
+}
+
+static struct bnxt_re_gid *bnxt_re_gid_add(struct bnxt_re_dev *dev, const struct bnxt_re_gid *key,
+					   u32 stats_id)
+{
+	struct bnxt_re_gid *gid;
 	int err;
 
-	ether_addr_copy(new.mac, dev->en->netdev->dev_addr);
-
-	guard(mutex)(&dev->gid_lock);
-
-	for (gid = dev->gids; gid < dev->gids + dev->limits.gids; gid++)
-		if (gid->hw.id != BNXT_RE_NO_GID &&
-		    !memcmp(gid, &new, offsetof(struct bnxt_re_gid, users)))
-			goto found;
-
 	bnxt_re_gids_prune(dev);
-	gid = bnxt_re_gid_find_unused(dev);
+	gid = bnxt_re_gid_find_free(dev);
 	if (!gid)
 		return ERR_PTR(-ENOSPC);
 
-	memcpy(gid, &new, offsetof(struct bnxt_re_gid, users));
-	err = bnxt_re_gid_announce(dev, gid, stats_id);
+	memcpy(gid, key, BNXT_RE_GID_KEY_SIZE);
+	err = bnxt_re_gid_create_hw(dev, gid, stats_id);
 	if (hca_cmd_in_doubt(err))
 		bnxt_re_gid_rescan(dev);
-	if (err)
-		return ERR_PTR(err);
-found:
+	return err ? ERR_PTR(err) : gid;
+}
+
+/**
+ * bnxt_re_gid_get() - find or add the entry for an address, and become its user
+ * @dev: the device
+ * @address: the address
+ * @vlan: its VLAN id, or a value beyond those if it has none
+ * @stats_id: the block of counters for a new entry; 0 except for the sniffer's
+ *
+ * Context: May sleep. Takes the GID lock.
+ * Return: The entry, or an error pointer.
+ */
+struct bnxt_re_gid *bnxt_re_gid_get(struct bnxt_re_dev *dev, const union ib_gid *address,
+				    u16 vlan, u32 stats_id)
+{
+	struct bnxt_re_gid key = { .gid = *address, .vlan = vlan };
+	struct bnxt_re_gid *gid;
+
+	ether_addr_copy(key.mac, dev->en->netdev->dev_addr);
+
+	guard(mutex)(&dev->gid_lock);
+
+	gid = bnxt_re_gid_find(dev, &key);
+	if (!gid)
+		gid = bnxt_re_gid_add(dev, &key, stats_id);
+	if (!IS_ERR(gid))
+		gid->users++;
+	return gid;
+}
+
+/**
+ * bnxt_re_default_gid_get() - become a user of the port's default GID, which comes first
+ * @dev: the device
+ *
+ * Context: May sleep. Takes the GID lock.
+ * Return: The entry, or NULL if it is free.
+ */
+struct bnxt_re_gid *bnxt_re_default_gid_get(struct bnxt_re_dev *dev)
+{
+	struct bnxt_re_gid *gid = &dev->gids[0];
+
+	guard(mutex)(&dev->gid_lock);
+
+	if (gid->hw.id == BNXT_RE_NO_GID)
+		return NULL;
+
 	gid->users++;
 	return gid;
 }
 
-int bnxt_re_add_gid(const struct ib_gid_attr *attr, void **context)
+/**
+ * bnxt_re_gid_put() - stop using an entry, and delete it if nobody else does
+ * @dev: the device
+ * @gid: the entry
+ *
+ * Context: May sleep. Takes the GID lock.
+ */
+void bnxt_re_gid_put(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid)
+{
+	guard(mutex)(&dev->gid_lock);
+
+	gid->users--;
+	if (!gid->users)
+		bnxt_re_gids_prune(dev);
+}
+
+static int bnxt_re_add_gid(const struct ib_gid_attr *attr, void **context)
 {
 	struct bnxt_re_gid *gid;
 	u16 vlan;
@@ -103,36 +172,29 @@ int bnxt_re_add_gid(const struct ib_gid_attr *attr, void **context)
 	gid = bnxt_re_gid_get(to_bnxt_re_dev(attr->device), &attr->gid, vlan, 0);
 	if (IS_ERR(gid))
 		return PTR_ERR(gid);
+
 	*context = gid;
 	return 0;
 }
 
-void bnxt_re_gid_put(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid)
-{
-	guard(mutex)(&dev->gid_lock);
-
-	if (!--gid->users)
-		bnxt_re_gids_prune(dev);
-}
-
-int bnxt_re_del_gid(const struct ib_gid_attr *attr, void **context)
+static int bnxt_re_del_gid(const struct ib_gid_attr *attr, void **context)
 {
 	bnxt_re_gid_put(to_bnxt_re_dev(attr->device), *context);
 	return 0;
 }
 
-/* The port's default GID, which comes first; NULL if there is none. */
-struct bnxt_re_gid *bnxt_re_first_gid_get(struct bnxt_re_dev *dev)
-{
-	guard(mutex)(&dev->gid_lock);
+const struct ib_device_ops bnxt_re_gid_ops = {
+	.add_gid = bnxt_re_add_gid,
+	.del_gid = bnxt_re_del_gid,
+};
 
-	if (dev->gids->hw.id == BNXT_RE_NO_GID)
-		return NULL;
-
-	dev->gids->users++;
-	return dev->gids;
-}
-
+/**
+ * bnxt_re_gid_network() - name the protocol that a source GID calls for
+ * @attr: ib_core's entry
+ *
+ * Context: Any.
+ * Return: The adapter's code for RoCE v1, or for RoCE v2 over IPv4 or IPv6.
+ */
 enum bnxt_re_network bnxt_re_gid_network(const struct ib_gid_attr *attr)
 {
 	switch (rdma_gid_attr_network_type(attr)) {
@@ -161,40 +223,68 @@ static void bnxt_re_gid_rescan_work(struct work_struct *work)
 	ib_device_put(&dev->ibdev);
 }
 
+/**
+ * bnxt_re_gid_rescan_init() - prepare the work item of bnxt_re_gid_rescan()
+ * @dev: the device
+ *
+ * Context: Any.
+ */
 void bnxt_re_gid_rescan_init(struct bnxt_re_dev *dev)
 {
 	INIT_DELAYED_WORK(&dev->gid_rescan, bnxt_re_gid_rescan_work);
 }
 
-/* Has ib_core add the GIDs that are missing, which it never tries twice. Any context. */
+/**
+ * bnxt_re_gid_rescan() - have ib_core add the GIDs that are missing
+ * @dev: the device
+ *
+ * By itself, ib_core never tries again to add a GID that the driver has refused.
+ *
+ * Context: Any.
+ */
 void bnxt_re_gid_rescan(struct bnxt_re_dev *dev)
 {
 	queue_delayed_work(system_long_wq, &dev->gid_rescan, 0);
 }
 
-int bnxt_re_gids_alloc(struct ib_device *ibdev)
+/**
+ * bnxt_re_gids_up() - allocate the empty GID table
+ * @ibdev: the device
+ *
+ * Context: May sleep.
+ * Return: 0, -ENOMEM, or -ENOSPC if the firmware offers no entry.
+ */
+int bnxt_re_gids_up(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 
-	if (!dev->limits.gids)
+	if (!dev->caps.gids)
 		return -ENOSPC;
 
-	dev->gids = kcalloc(dev->limits.gids, sizeof(*dev->gids), GFP_KERNEL);
+	dev->gids = kcalloc(dev->caps.gids, sizeof(*dev->gids), GFP_KERNEL);
 	if (!dev->gids)
 		return -ENOMEM;
 
 	mutex_init(&dev->gid_lock);
-	for (u32 i = 0; i < dev->limits.gids; i++)
+	for (u32 i = 0; i < dev->caps.gids; i++)
 		dev->gids[i].hw.id = BNXT_RE_NO_GID;
 	return 0;
 }
 
-/* An entry that is left has been refused, and is destroyed with the other orphans. */
-void bnxt_re_gids_free(struct ib_device *ibdev)
+/**
+ * bnxt_re_gids_down() - undo bnxt_re_gids_up()
+ * @ibdev: the device
+ *
+ * An entry that is left is one that the firmware has refused to delete. It becomes an
+ * orphan, and is destroyed with the others.
+ *
+ * Context: May sleep.
+ */
+void bnxt_re_gids_down(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 
-	for (u32 i = 0; i < dev->limits.gids; i++)
+	for (u32 i = 0; i < dev->caps.gids; i++)
 		if (dev->gids[i].hw.id != BNXT_RE_NO_GID)
 			bnxt_re_object_disown(dev, &dev->gids[i].hw, -EIO);
 	kfree(dev->gids);

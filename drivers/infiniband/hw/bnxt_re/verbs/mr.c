@@ -1,49 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Memory regions. */
+/* Memory regions: for all of the kernel's memory, for a user's, and for fast registration. */
 
-#include "verbs.h"
+#include <rdma/uverbs_ioctl.h>
 
-/* The caller has set the key's kind. If this fails, the PD has been told of any hold. */
-int bnxt_re_key_alloc(struct ib_pd *ibpd, struct bnxt_re_object *key, u8 flags)
-{
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibpd->device);
-	struct bnxt_re_cmd_alloc_key req = {
-		/* A user can see it in a completion, so it is no pointer. */
-		.handle = cpu_to_le64(atomic_long_inc_return(&dev->handles)),
-		.kind = key->key_kind,
-		.flags = flags,
-		.pd = cpu_to_le32(to_bnxt_re_pd(ibpd)->id),
-	};
-	int err;
-
-	err = bnxt_re_create(dev, key, ALLOC_KEY, &req);
-	if (err)
-		bnxt_re_pd_hold(ibpd, key->hold);
-	return err;
-}
-
-/* The key's hold then says whether it may still be valid. */
-void bnxt_re_key_free(struct ib_pd *ibpd, struct bnxt_re_object *key)
-{
-	bnxt_re_destroy(to_bnxt_re_dev(ibpd->device), key);
-	bnxt_re_pd_hold(ibpd, key->hold);
-}
+#include "adapter/object.h"
+#include "adapter/orphan.h"
+#include "bnxt_re.h"
+#include "verbs/key.h"
+#include "verbs/mr.h"
+#include "verbs/pd.h"
 
 static u16 bnxt_re_mr_flags(struct bnxt_re_dev *dev, struct bnxt_re_mr *mr, int access)
 {
 	u16 flags = 0;
 
-	if (dev->limits.caps & BNXT_RE_CAP_ONE_STEP_MR && mr->ibmr.type != IB_MR_TYPE_DMA)
+	if (dev->caps.flags & BNXT_RE_CAP_ONE_STEP_MR && mr->ibmr.type != IB_MR_TYPE_DMA)
 		flags |= BNXT_RE_MR_NEW_KEY;
 	if (access & IB_ACCESS_RELAXED_ORDERING &&
-	    dev->limits.caps2 & BNXT_RE_CAP2_RELAXED_ORDER &&
+	    dev->caps.flags2 & BNXT_RE_CAP2_RELAXED_ORDER &&
 	    pcie_relaxed_ordering_enabled(dev->en->pdev))
 		flags |= BNXT_RE_MR_RELAXED_ORDER;
 	return flags;
 }
 
-/* Frees all that @mr holds, but for its key. */
-static void bnxt_re_mr_release(struct ib_pd *ibpd, struct bnxt_re_mr *mr)
+/* Frees the page table and the memory of an MR, with the hold that its key has left. */
+static void bnxt_re_mr_free_memory(struct ib_pd *ibpd, struct bnxt_re_mr *mr)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibpd->device);
 	hca_hold_t hold = mr->hw.hold;
@@ -53,26 +34,35 @@ static void bnxt_re_mr_release(struct ib_pd *ibpd, struct bnxt_re_mr *mr)
 	hca_region_free(dev->function, &mr->region, hold);
 }
 
+/* Older firmware takes one command to allocate the key, and another to register memory. */
 static int bnxt_re_mr_register_in_steps(struct ib_pd *ibpd, struct bnxt_re_mr *mr,
 					struct bnxt_re_cmd_register_mr *req)
 {
-	int err = bnxt_re_key_alloc(ibpd, &mr->hw, 0);
+	int err;
 
+	err = bnxt_re_key_alloc(ibpd, &mr->hw, 0);
 	if (err)
 		return err;
 
 	req->key_or_pd = cpu_to_le32(mr->hw.id);
 	err = bnxt_re_cmd(to_bnxt_re_dev(ibpd->device), BNXT_RE_OP_REGISTER_MR, req, NULL);
-	if (!err)
-		return 0;
-
-	/* A registration that is still to run would read the page table. */
-	bnxt_re_key_free(ibpd, &mr->hw);
-	mr->hw.hold |= hca_hold_after_run(err);
+	if (err) {
+		bnxt_re_key_free(ibpd, &mr->hw);
+		/* A registration that has timed out may yet run, and read the page table. */
+		mr->hw.hold |= hca_hold_after_run(err);
+	}
 	return err;
 }
 
-/* Gives keys to what @mr describes. If that fails, its memory is freed. */
+/**
+ * bnxt_re_mr_register() - have the firmware give a key to the memory that an MR describes
+ * @ibpd: the MR's PD
+ * @mr: has the kind of key, the page table and size, the address and the length
+ * @access: IB_ACCESS_* bits
+ *
+ * Context: May sleep.
+ * Return: 0, or an errno. In that case the MR's page table and memory have been freed.
+ */
 int bnxt_re_mr_register(struct ib_pd *ibpd, struct bnxt_re_mr *mr, int access)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibpd->device);
@@ -81,8 +71,7 @@ int bnxt_re_mr_register(struct ib_pd *ibpd, struct bnxt_re_mr *mr, int access)
 		.hdr.flags = cpu_to_le16(flags),
 		.geometry = FIELD_PREP(BNXT_RE_MR_LEVELS, mr->mem.table.levels) |
 			    FIELD_PREP(BNXT_RE_MR_PAGE_SHIFT, ilog2(mr->ibmr.page_size)),
-		.access = bnxt_re_access(access) |
-			  (access & IB_ZERO_BASED ? BNXT_RE_ACCESS_ZERO_BASED : 0),
+		.access = bnxt_re_access(access),
 		.table_page_shift = cpu_to_le16(BNXT_RE_PAGE_SHIFT),
 		.table = cpu_to_le64(mr->mem.root),
 		.iova = cpu_to_le64(mr->ibmr.iova),
@@ -90,33 +79,33 @@ int bnxt_re_mr_register(struct ib_pd *ibpd, struct bnxt_re_mr *mr, int access)
 	};
 	int err;
 
+	if (access & IB_ZERO_BASED)
+		req.access |= BNXT_RE_ACCESS_ZERO_BASED;
+
 	if (flags & BNXT_RE_MR_NEW_KEY) {
 		req.key_or_pd = cpu_to_le32(to_bnxt_re_pd(ibpd)->id);
-		err = bnxt_re_create(dev, &mr->hw, REGISTER_MR, &req);
+		err = bnxt_re_create(dev, &mr->hw, BNXT_RE_OP_REGISTER_MR, &req);
 	} else {
 		err = bnxt_re_mr_register_in_steps(ibpd, mr, &req);
 	}
 	if (err)
-		bnxt_re_mr_release(ibpd, mr);
+		bnxt_re_mr_free_memory(ibpd, mr);
 	return err;
 }
 
-/* Ends every way of making an MR. */
-static struct ib_mr *bnxt_re_mr_result(struct bnxt_re_mr *mr, int err)
+/* The adapter has one key for local and remote access. */
+static void bnxt_re_mr_set_keys(struct bnxt_re_mr *mr)
 {
-	if (err) {
-		kfree(mr);
-		return ERR_PTR(err);
-	}
 	mr->ibmr.lkey = mr->hw.id;
 	mr->ibmr.rkey = mr->hw.id;
-	return &mr->ibmr;
 }
 
 static struct ib_mr *bnxt_re_get_dma_mr(struct ib_pd *ibpd, int access)
 {
-	struct bnxt_re_mr *mr = kzalloc_obj(*mr);
+	struct bnxt_re_mr *mr;
+	int err;
 
+	mr = kzalloc_obj(*mr);
 	if (!mr)
 		return ERR_PTR(-ENOMEM);
 
@@ -124,32 +113,56 @@ static struct ib_mr *bnxt_re_get_dma_mr(struct ib_pd *ibpd, int access)
 	mr->ibmr.type = IB_MR_TYPE_DMA;
 	mr->ibmr.page_size = BNXT_RE_PAGE_SIZE;
 	mr->ibmr.length = U64_MAX;
-	return bnxt_re_mr_result(mr, bnxt_re_mr_register(ibpd, mr, access));
+	err = bnxt_re_mr_register(ibpd, mr, access);
+	if (err) {
+		kfree(mr);
+		return ERR_PTR(err);
+	}
+
+	bnxt_re_mr_set_keys(mr);
+	return &mr->ibmr;
 }
 
-/* Takes @region over, also if it fails. */
+/* Makes an MR for a user's memory. It takes over @region, even if it fails. */
 static struct ib_mr *bnxt_re_reg_region(struct ib_pd *ibpd, struct hca_region *region)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibpd->device);
-	struct bnxt_re_mr *mr = kzalloc_obj(*mr);
 	struct ib_umem *umem = region->umem;
 	struct hca_pages pages;
-	int err = -ENOMEM;
+	struct bnxt_re_mr *mr;
+	int err;
 
-	if (mr)
-		err = hca_pages_of_umem(&pages, umem, BNXT_RE_MR_PAGE_SIZES, umem->iova) ?:
-		      bnxt_re_mem_list(dev, &mr->mem, &pages, BNXT_RE_LAYOUT_PLAIN);
-	if (err) {
-		hca_region_free(dev->function, region, HCA_RELEASED);
-		return bnxt_re_mr_result(mr, err);
+	mr = kzalloc_obj(*mr);
+	if (!mr) {
+		err = -ENOMEM;
+		goto err_free_region;
 	}
+
+	err = hca_pages_of_umem(&pages, umem, BNXT_RE_MR_PAGE_SIZES, umem->iova);
+	if (err)
+		goto err_free_region;
+
+	err = bnxt_re_mem_build_table(dev, &mr->mem, &pages, BNXT_RE_LAYOUT_PLAIN);
+	if (err)
+		goto err_free_region;
 
 	mr->hw.key_kind = BNXT_RE_KEY_USER_MR;
 	mr->region = *region;
 	mr->ibmr.page_size = BIT(pages.shift);
 	mr->ibmr.iova = umem->iova;
 	mr->ibmr.length = umem->length;
-	return bnxt_re_mr_result(mr, bnxt_re_mr_register(ibpd, mr, region->access));
+	err = bnxt_re_mr_register(ibpd, mr, region->access);
+	if (err)
+		goto err_free_mr;
+
+	bnxt_re_mr_set_keys(mr);
+	return &mr->ibmr;
+
+err_free_region:
+	hca_region_free(dev->function, region, HCA_RELEASED);
+err_free_mr:
+	kfree(mr);
+	return ERR_PTR(err);
 }
 
 static struct ib_mr *bnxt_re_reg_user_mr(struct ib_pd *ibpd, u64 start, u64 length,
@@ -157,10 +170,17 @@ static struct ib_mr *bnxt_re_reg_user_mr(struct ib_pd *ibpd, u64 start, u64 leng
 					 struct ib_udata *udata)
 {
 	struct hca_region region;
-	int err = ib_no_udata_io(udata) ?:
-		  hca_region_pin(&region, ibpd->device, start, length, iova, access, dmah);
+	int err;
 
-	return err ? ERR_PTR(err) : bnxt_re_reg_region(ibpd, &region);
+	err = ib_no_udata_io(udata);
+	if (err)
+		return ERR_PTR(err);
+
+	err = hca_region_pin(&region, ibpd->device, start, length, iova, access, dmah);
+	if (err)
+		return ERR_PTR(err);
+
+	return bnxt_re_reg_region(ibpd, &region);
 }
 
 static struct ib_mr *bnxt_re_reg_dmabuf_mr(struct ib_pd *ibpd, u64 offset, u64 length,
@@ -169,78 +189,104 @@ static struct ib_mr *bnxt_re_reg_dmabuf_mr(struct ib_pd *ibpd, u64 offset, u64 l
 					   struct uverbs_attr_bundle *attrs)
 {
 	struct hca_region region;
-	int err = hca_region_import(&region, ibpd->device, offset, length, iova, fd,
-				    access, dmah);
+	int err;
 
-	return err ? ERR_PTR(err) : bnxt_re_reg_region(ibpd, &region);
+	err = hca_region_import(&region, ibpd->device, offset, length, iova, fd, access, dmah);
+	if (err)
+		return ERR_PTR(err);
+
+	return bnxt_re_reg_region(ibpd, &region);
 }
 
+/*
+ * This registers a new MR before it destroys the old key, so that a failure leaves the
+ * old MR as it was. ib_core then deregisters the old one, which has become empty.
+ */
 static struct ib_mr *bnxt_re_rereg_user_mr(struct ib_mr *ibmr, int flags, u64 start,
 					   u64 length, u64 iova, int access,
 					   struct ib_pd *ibpd, struct ib_udata *udata)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibmr->device);
-	struct bnxt_re_mr *old = to_bnxt_re_mr(ibmr), *new;
 	struct bnxt_re_pd *old_pd = to_bnxt_re_pd(ibmr->pd);
+	struct bnxt_re_mr *old = to_bnxt_re_mr(ibmr);
 	struct hca_region region;
+	struct bnxt_re_mr *new;
 	struct ib_mr *result;
 	int err;
 
 	guard(mutex)(&old_pd->windows_lock);
 
-	/* Binds bypass the kernel, so any window may be bound to this MR. */
+	/* Binds bypass the kernel, so any window of the PD may be bound to this MR. */
 	if (old->region.access & IB_ACCESS_MW_BIND && old_pd->windows)
 		return ERR_PTR(-EBUSY);
 
-	err = ib_no_udata_io(udata) ?:
-	      hca_region_derive(&region, &old->region, flags, start, length, iova, access);
-	result = err ? ERR_PTR(err) : bnxt_re_reg_region(ibpd, &region);
+	err = ib_no_udata_io(udata);
+	if (err)
+		return ERR_PTR(err);
+
+	err = hca_region_derive(&region, &old->region, flags, start, length, iova, access);
+	if (err)
+		return ERR_PTR(err);
+
+	result = bnxt_re_reg_region(ibpd, &region);
 	if (IS_ERR(result))
 		return result;
 	new = to_bnxt_re_mr(result);
 
-	/* While the old key is known to work, its rights have not been taken away. */
+	/* If the old key is known to go on working, the verb must not claim to have ended it. */
 	err = bnxt_re_object_try_destroy(dev, &old->hw, HCA_CMD_SLEEP);
 	if (hca_cmd_refused(err)) {
 		bnxt_re_destroy(dev, &new->hw);
-		bnxt_re_mr_release(ibpd, new);
-		return bnxt_re_mr_result(new, err);
+		bnxt_re_mr_free_memory(ibpd, new);
+		kfree(new);
+		return ERR_PTR(err);
 	}
 	if (err)
 		bnxt_re_object_disown(dev, &old->hw, err);
 
 	hca_region_replace(&new->region, &old->region);
-	bnxt_re_mr_release(ibmr->pd, old);
+	bnxt_re_mr_free_memory(ibmr->pd, old);
 	return result;
 }
 
-static struct ib_mr *bnxt_re_alloc_mr(struct ib_pd *ibpd, enum ib_mr_type type,
-				      u32 max_pages)
+static struct ib_mr *bnxt_re_alloc_mr(struct ib_pd *ibpd, enum ib_mr_type mr_type,
+				      u32 max_num_sg)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibpd->device);
 	struct bnxt_re_mr *mr;
 	int err;
 
-	if (type != IB_MR_TYPE_MEM_REG)
+	if (mr_type != IB_MR_TYPE_MEM_REG)
 		return ERR_PTR(-EOPNOTSUPP);
-	if (!max_pages || max_pages > BNXT_RE_PAGE_ENTRIES)
+	if (!max_num_sg || max_num_sg > BNXT_RE_PAGE_ENTRIES)
 		return ERR_PTR(-EINVAL);
 
 	mr = kzalloc_obj(*mr);
 	if (!mr)
 		return ERR_PTR(-ENOMEM);
 
-	mr->hw.key_kind = BNXT_RE_KEY_KERNEL_MR;
-	mr->max_pages = max_pages;
-	/* A table starts on a page of the adapter's, however short it is. */
-	err = hca_table_alloc_flat(dev->function, &mr->mem.table, BNXT_RE_PAGE_ENTRIES) ?:
-	      bnxt_re_key_alloc(ibpd, &mr->hw, BNXT_RE_KEY_RENEWABLE);
+	/* A page table starts on a page of the adapter's, however short it is. */
+	mr->max_pages = max_num_sg;
+	err = hca_table_alloc_flat(dev->function, &mr->mem.table, BNXT_RE_PAGE_ENTRIES);
 	if (err)
-		bnxt_re_mem_free(dev, &mr->mem, HCA_RELEASED);
-	return bnxt_re_mr_result(mr, err);
+		goto err_free;
+
+	mr->hw.key_kind = BNXT_RE_KEY_KERNEL_MR;
+	err = bnxt_re_key_alloc(ibpd, &mr->hw, BNXT_RE_KEY_RENEWABLE);
+	if (err)
+		goto err_free;
+
+	bnxt_re_mr_set_keys(mr);
+	return &mr->ibmr;
+
+err_free:
+	/* Only a work request names the table, so the adapter has never heard of it. */
+	bnxt_re_mem_free(dev, &mr->mem, HCA_RELEASED);
+	kfree(mr);
+	return ERR_PTR(err);
 }
 
-static int bnxt_re_map_mr_sg(struct ib_mr *ibmr, struct scatterlist *sg, int nents,
+static int bnxt_re_map_mr_sg(struct ib_mr *ibmr, struct scatterlist *sg, int sg_nents,
 			     unsigned int *sg_offset)
 {
 	struct bnxt_re_mr *mr = to_bnxt_re_mr(ibmr);
@@ -249,13 +295,13 @@ static int bnxt_re_map_mr_sg(struct ib_mr *ibmr, struct scatterlist *sg, int nen
 		return -EINVAL;
 
 	return hca_table_map_sg(&mr->mem.table, mr->max_pages, BNXT_RE_PTE_VALID, ibmr,
-				sg, nents, sg_offset);
+				sg, sg_nents, sg_offset);
 }
 
 /*
- * The firmware may keep an MR for a window that is bound to it. The user can
- * mend that, so the MR stays and nothing goes to quarantine. When a process
- * ends, ib_core asks again after it has destroyed the windows.
+ * The firmware may refuse to destroy an MR while a window is bound to it. The user can
+ * mend that, so the MR stays and nothing goes to the quarantine. When a process ends,
+ * ib_core asks again after it has destroyed the windows.
  */
 static int bnxt_re_mr_destroy_bindable(struct bnxt_re_dev *dev, struct bnxt_re_mr *mr)
 {
@@ -278,7 +324,7 @@ static int bnxt_re_dereg_mr(struct ib_mr *ibmr, struct ib_udata *udata)
 	struct bnxt_re_mr *mr = to_bnxt_re_mr(ibmr);
 	int err;
 
-	/* This must not fail: ib_core would give the empty shell back to the user. */
+	/* An MR that has been re-registered is empty. Failing would give it back to the user. */
 	if (mr->region.replaced) {
 		kfree(mr);
 		return 0;
@@ -288,14 +334,15 @@ static int bnxt_re_dereg_mr(struct ib_mr *ibmr, struct ib_udata *udata)
 	if (err)
 		return err;
 
-	if (mr->region.access & IB_ACCESS_MW_BIND)
+	if (mr->region.access & IB_ACCESS_MW_BIND) {
 		err = bnxt_re_mr_destroy_bindable(dev, mr);
-	else
+		if (err)
+			return err;
+	} else {
 		bnxt_re_destroy(dev, &mr->hw);
-	if (err)
-		return err;
+	}
 
-	bnxt_re_mr_release(ibmr->pd, mr);
+	bnxt_re_mr_free_memory(ibmr->pd, mr);
 	kfree(mr);
 	return 0;
 }

@@ -4,29 +4,42 @@
  * invalidates them by work requests, which the adapter checks.
  */
 
-#include "verbs.h"
+#include <rdma/uverbs_ioctl.h>
+
+#include "verbs/key.h"
+#include "verbs/mw.h"
+#include "verbs/pd.h"
 
 struct bnxt_re_mw {
 	struct ib_mw ibmw;
 	struct bnxt_re_object hw;
 };
 
-BNXT_RE_CONTAINER(mw, ibmw)
+static struct bnxt_re_mw *to_bnxt_re_mw(struct ib_mw *ibmw)
+{
+	return container_of(ibmw, struct bnxt_re_mw, ibmw);
+}
 
 static int bnxt_re_alloc_mw(struct ib_mw *ibmw, struct ib_udata *udata)
 {
 	struct bnxt_re_pd *pd = to_bnxt_re_pd(ibmw->pd);
 	struct bnxt_re_mw *mw = to_bnxt_re_mw(ibmw);
-	bool type_2 = ibmw->type == IB_MW_TYPE_2;
-	int err = ib_no_udata_io(udata);
+	u8 flags = 0;
+	int err;
 
+	err = ib_no_udata_io(udata);
 	if (err)
 		return err;
 
+	mw->hw.key_kind = BNXT_RE_KEY_WINDOW;
+	if (ibmw->type == IB_MW_TYPE_2) {
+		mw->hw.key_kind = BNXT_RE_KEY_WINDOW_2B;
+		flags = BNXT_RE_KEY_RENEWABLE;
+	}
+
 	guard(mutex)(&pd->windows_lock);
 
-	mw->hw.key_kind = type_2 ? BNXT_RE_KEY_WINDOW_2B : BNXT_RE_KEY_WINDOW;
-	err = bnxt_re_key_alloc(ibmw->pd, &mw->hw, type_2 ? BNXT_RE_KEY_RENEWABLE : 0);
+	err = bnxt_re_key_alloc(ibmw->pd, &mw->hw, flags);
 	if (err)
 		return err;
 

@@ -1,56 +1,64 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Protection domains, which are only numbers. */
+/* Protection domains. To the firmware a PD is only a number in other commands. */
 
-#include "qp.h"
+#include "bnxt_re.h"
+#include "verbs/context.h"
+#include "verbs/p4_ops.h"
+#include "verbs/pd.h"
 
+/* The provider learns of its doorbell page with its first PD. */
 static int bnxt_re_pd_respond(struct bnxt_re_pd *pd, struct ib_udata *udata)
 {
-	struct bnxt_re_ucontext *uctx = bnxt_re_caller(udata);
+	struct bnxt_re_ucontext *uctx = bnxt_re_udata_context(udata);
 	struct bnxt_re_pd_resp resp = { .pdid = pd->id };
-	int page = bnxt_re_user_db_page(uctx);
+	int db_page;
+	int err;
 
-	if (page < 0)
-		return page;
+	db_page = bnxt_re_context_db_page(uctx);
+	if (db_page < 0)
+		return db_page;
 
-	resp.dpi = page;
-	resp.dbr = rdma_user_mmap_get_offset(&uctx->doorbells->entry);
-	return ib_is_udata_in_empty(udata) ?: ib_respond_udata(udata, resp);
-}
-
-static int bnxt_re_pd_init(struct bnxt_re_pd *pd, struct ib_udata *udata)
-{
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(pd->ibpd.device);
-	int id, err = 0;
-
-	id = hca_id_alloc(&dev->pds, GFP_KERNEL);
-	if (id < 0)
-		return id;
-
-	pd->id = id;
-	mutex_init(&pd->windows_lock);
-	if (udata)
-		err = bnxt_re_pd_respond(pd, udata);
-	else if (dev->gen == BNXT_RE_P4)
-		err = bnxt_re_p4_fence_alloc(pd);
+	err = ib_is_udata_in_empty(udata);
 	if (err)
-		hca_id_free(&dev->pds, id, pd->hold);
-	return err;
+		return err;
+
+	resp.dpi = db_page;
+	resp.dbr = rdma_user_mmap_get_offset(&uctx->doorbells->entry);
+	return ib_respond_udata(udata, resp);
 }
 
 static int bnxt_re_alloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibpd->device);
-	int err;
+	struct bnxt_re_pd *pd = to_bnxt_re_pd(ibpd);
+	int id, err;
 
 	err = hca_pd_get(dev->function, ibpd);
 	if (err)
 		return err;
 
-	err = bnxt_re_pd_init(to_bnxt_re_pd(ibpd), udata);
+	id = hca_id_alloc(&dev->pds, GFP_KERNEL);
+	if (id < 0) {
+		err = id;
+		goto err_put;
+	}
+	pd->id = id;
+	mutex_init(&pd->windows_lock);
+
+	if (udata)
+		err = bnxt_re_pd_respond(pd, udata);
+	else if (dev->p4)
+		err = dev->p4->pd_init(pd);
 	if (err)
-		hca_pd_put(dev->function, ibpd);
-	else
-		bnxt_re_count_pd(dev, 1);
+		goto err_free_id;
+
+	bnxt_re_count_pd(&dev->objects, 1);
+	return 0;
+
+err_free_id:
+	hca_id_free(&dev->pds, pd->id, pd->hold);
+err_put:
+	hca_pd_put(dev->function, ibpd);
 	return err;
 }
 
@@ -58,19 +66,30 @@ static int bnxt_re_dealloc_pd(struct ib_pd *ibpd, struct ib_udata *udata)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibpd->device);
 	struct bnxt_re_pd *pd = to_bnxt_re_pd(ibpd);
-	int err = ib_no_udata_io(udata);
+	int err;
 
+	err = ib_no_udata_io(udata);
 	if (err)
 		return err;
 
-	bnxt_re_p4_fence_free(pd);
+	if (dev->p4)
+		dev->p4->pd_exit(pd);
 	hca_id_free(&dev->pds, pd->id, pd->hold);
-	bnxt_re_count_pd(dev, -1);
+	bnxt_re_count_pd(&dev->objects, -1);
 	hca_pd_put(dev->function, ibpd);
 	return 0;
 }
 
-/* An object that the adapter may still have must not pass to the PD's next owner. */
+/**
+ * bnxt_re_pd_hold() - note the hold with which an object of a PD has been freed
+ * @ibpd: the PD
+ * @hold: the adapter's hold on that object
+ *
+ * If the adapter may still have the object, the PD's number is never used again, or
+ * its next owner would gain access to that object.
+ *
+ * Context: Any.
+ */
 void bnxt_re_pd_hold(struct ib_pd *ibpd, hca_hold_t hold)
 {
 	if (hold)

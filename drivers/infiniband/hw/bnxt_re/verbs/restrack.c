@@ -13,7 +13,11 @@
 #include <libhca/restrack.h>
 
 #include "hw/context.h"
-#include "qp.h"
+#include "verbs/mr.h"
+#include "verbs/pd.h"
+#include "verbs/qp.h"
+#include "verbs/restrack.h"
+#include "verbs/srq.h"
 
 static size_t bnxt_re_context_size(const struct bnxt_re_dev *dev,
 				   enum bnxt_re_context_kind kind)
@@ -47,18 +51,20 @@ static int bnxt_re_res_put_context(struct sk_buff *msg, struct ib_device *ibdev,
 				 nla_data(raw), size);
 }
 
-/* Runs @put while the QP cannot go, or has ib_core skip one that is going. */
+/* Runs @put with a reference to the QP. -EAGAIN makes ib_core skip one that is going away. */
 static int bnxt_re_res_hold_qp(struct sk_buff *msg, struct ib_qp *ibqp,
 			       int (*put)(struct sk_buff *msg, struct bnxt_re_qp *qp))
 {
-	struct bnxt_re_qp *qp = hca_obj_get(&to_bnxt_re_dev(ibqp->device)->qps,
-					    to_bnxt_re_qp(ibqp)->hw.id);
-	int err;
+	struct bnxt_re_qp *qp;
+	int err = -EAGAIN;
 
+	qp = hca_obj_get(&to_bnxt_re_dev(ibqp->device)->qps, to_bnxt_re_qp(ibqp)->hw.id);
 	if (!qp)
-		return -EAGAIN;
+		return err;
 
-	err = &qp->ibqp == ibqp ? put(msg, qp) : -EAGAIN;
+	/* The number may already belong to a new QP. */
+	if (&qp->ibqp == ibqp)
+		err = put(msg, qp);
 	hca_obj_put(qp->obj);
 	return err;
 }
@@ -112,18 +118,16 @@ static int bnxt_re_fill_raw_qp(struct sk_buff *msg, struct ib_qp *ibqp)
 static int bnxt_re_fill_raw_source(struct sk_buff *msg, struct ib_device *ibdev,
 				   const struct bnxt_re_source *source)
 {
-	struct bnxt_re_source *held = bnxt_re_source_get(to_bnxt_re_dev(ibdev),
-							 source->is_srq, source->hw.id);
+	enum bnxt_re_context_kind kind = source->is_srq ? BNXT_RE_CONTEXT_SRQ : BNXT_RE_CONTEXT_CQ;
+	struct bnxt_re_source *held;
 	int err = -EAGAIN;
 
+	held = bnxt_re_source_get(to_bnxt_re_dev(ibdev), source->is_srq, source->hw.id);
 	if (!held)
 		return err;
 
 	if (held == source)
-		err = bnxt_re_res_put_context(msg, ibdev,
-					      source->is_srq ? BNXT_RE_CONTEXT_SRQ :
-							       BNXT_RE_CONTEXT_CQ,
-					      source->hw.id);
+		err = bnxt_re_res_put_context(msg, ibdev, kind, source->hw.id);
 	hca_obj_put(held->obj);
 	return err;
 }
@@ -154,7 +158,7 @@ static int bnxt_re_fill_res_srq(struct sk_buff *msg, struct ib_srq *ibsrq)
 {
 	struct bnxt_re_srq *srq = to_bnxt_re_srq(ibsrq);
 	const struct hca_res_attr attrs[] = {
-		{ "wqe_size", BNXT_RE_STATIC_SLOTS * BNXT_RE_SLOT, HCA_RES_HEX },
+		{ "wqe_size", BNXT_RE_SRQ_STRIDE, HCA_RES_HEX },
 		{ "max_wqe", srq->entries, HCA_RES_HEX },
 		{ "max_sge", srq->max_sge, HCA_RES_HEX },
 		{ "srq_limit", READ_ONCE(srq->limit), HCA_RES_HEX },
@@ -175,10 +179,11 @@ static int bnxt_re_fill_raw_srq(struct sk_buff *msg, struct ib_srq *ibsrq)
 static int bnxt_re_fill_res_mr(struct sk_buff *msg, struct ib_mr *ibmr)
 {
 	struct bnxt_re_mr *mr = to_bnxt_re_mr(ibmr);
+	/* An MR of a single page has no table. */
+	u32 pages = max(mr->mem.table.count, 1U);
 	const struct hca_res_attr attrs[] = {
 		{ "page_size", READ_ONCE(ibmr->page_size) },
-		/* A single page needs no table. */
-		{ "max_elements", mr->max_pages ?: max(mr->mem.table.count, 1U) },
+		{ "max_elements", mr->max_pages ? mr->max_pages : pages },
 		{ "element_size", sizeof(__le64) },
 		{ "va", READ_ONCE(ibmr->iova), HCA_RES_ADDRESS },
 

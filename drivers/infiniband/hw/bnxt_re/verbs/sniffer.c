@@ -1,24 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * The sniffer flow. The adapter mirrors RoCE frames to a virtual port that the
+ * The sniffer flow. The adapter mirrors RoCE frames to a virtual port (VNIC) that the
  * firmware keeps for this, and that port feeds one raw Ethernet QP.
  */
 
 #include <linux/if_vlan.h>
 #include <net/addrconf.h>
 
-#include "hw/hwrm.h"
-#include "qp.h"
+#include "adapter/counters.h"
+#include "adapter/hwrm.h"
+#include "verbs/gid.h"
+#include "verbs/qp.h"
+#include "verbs/sniffer.h"
 
 #define BNXT_RE_SNIFFER_PREFIX 0xfe8000000000abcdULL
 
-/* The source of raw QPs, by which the adapter counts their frames apart. */
+/* These are the bits of bnxt_re_dev.sniffer. */
+enum {
+	BNXT_RE_HAS_FLOW,	/* The device's only flow exists. */
+	BNXT_RE_VNIC_OPEN,	/* The firmware has a VNIC for that flow. */
+	BNXT_RE_MIRRORING,	/* It mirrors frames to that VNIC. */
+};
+
+/**
+ * bnxt_re_sniffer_gid_get() - become a user of the source address for raw QPs
+ * @dev: a device that can mirror
+ *
+ * The adapter counts frames by their QP's source address. This one has its own block
+ * of counters, so that mirrored frames are not counted twice.
+ *
+ * Context: May sleep.
+ * Return: An entry for bnxt_re_gid_put(), or an error pointer.
+ */
 struct bnxt_re_gid *bnxt_re_sniffer_gid_get(struct bnxt_re_dev *dev)
 {
 	union ib_gid gid = { .global.subnet_prefix = cpu_to_be64(BNXT_RE_SNIFFER_PREFIX) };
 
 	addrconf_ifid_eui48((u8 *)&gid.global.interface_id, dev->en->netdev);
-	return bnxt_re_gid_get(dev, &gid, U16_MAX, dev->sniffer_stats_id);
+	return bnxt_re_gid_get(dev, &gid, U16_MAX, dev->counters->sniffer.id);
 }
 
 static int bnxt_re_mirror(struct bnxt_re_dev *dev, bool on, enum hca_cmd_mode mode)
@@ -32,7 +51,7 @@ static int bnxt_re_sniffer_start(struct bnxt_re_dev *dev, struct bnxt_re_qp *qp)
 {
 	struct bnxt_re_hwrm_vnic_alloc alloc = {
 		.flags = cpu_to_le32(BNXT_RE_VNIC_BY_ID),
-		.id = cpu_to_le16(dev->limits.mirror_vnic),
+		.id = cpu_to_le16(dev->caps.mirror_vnic),
 	};
 	struct bnxt_re_hwrm_vnic_config config = {
 		.flags = cpu_to_le32(BNXT_RE_VNIC_ROCE_ONLY),
@@ -58,17 +77,27 @@ static int bnxt_re_sniffer_start(struct bnxt_re_dev *dev, struct bnxt_re_qp *qp)
 	return err;
 }
 
+/**
+ * bnxt_re_sniffer_vnic_free() - give the sniffer's VNIC back to the firmware
+ * @dev: the device; nothing happens unless it has that VNIC
+ *
+ * Context: May sleep.
+ */
 void bnxt_re_sniffer_vnic_free(struct bnxt_re_dev *dev)
 {
-	struct bnxt_re_hwrm_free req = { .id = cpu_to_le32(dev->limits.mirror_vnic) };
+	struct bnxt_re_hwrm_free req = { .id = cpu_to_le32(dev->caps.mirror_vnic) };
 
 	if (test_and_clear_bit(BNXT_RE_VNIC_OPEN, &dev->sniffer))
 		bnxt_re_hwrm(dev, BNXT_RE_HWRM_VNIC_FREE, &req, sizeof(req), NULL, 0);
 }
 
-/*
- * Undoes as much of the start as has been done. It takes no lock, because the flow's
- * owner may be waiting here for a reclaim, which then has to do the work itself.
+/**
+ * bnxt_re_sniffer_stop() - undo as much of the start of mirroring as has been done
+ * @dev: the device
+ * @mode: how to wait for the firmware
+ *
+ * Context: May sleep. It takes no lock, because the flow's owner may be waiting in
+ * here while the device is reclaimed, and the reclaim calls this too.
  */
 void bnxt_re_sniffer_stop(struct bnxt_re_dev *dev, enum hca_cmd_mode mode)
 {
@@ -90,24 +119,33 @@ static struct ib_flow *bnxt_re_create_flow(struct ib_qp *ibqp, struct ib_flow_at
 					   struct ib_udata *udata)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibqp->device);
-	int err = ib_no_udata_io(udata);
 	struct ib_flow *flow;
+	int err;
 
+	err = ib_no_udata_io(udata);
 	if (err)
 		return ERR_PTR(err);
-	if (!dev->limits.mirror || attr->type != IB_FLOW_ATTR_SNIFFER || attr->num_of_specs ||
+	if (!dev->caps.mirror || attr->type != IB_FLOW_ATTR_SNIFFER || attr->num_of_specs ||
 	    ibqp->qp_type != IB_QPT_RAW_PACKET)
 		return ERR_PTR(-EOPNOTSUPP);
 	if (test_and_set_bit_lock(BNXT_RE_HAS_FLOW, &dev->sniffer))
 		return ERR_PTR(-EBUSY);
 
 	flow = kzalloc_obj(*flow);
-	err = flow ? bnxt_re_sniffer_start(dev, to_bnxt_re_qp(ibqp)) : -ENOMEM;
-	if (err) {
-		bnxt_re_flow_free(dev, flow);
-		return ERR_PTR(err);
+	if (!flow) {
+		err = -ENOMEM;
+		goto err_free;
 	}
+
+	err = bnxt_re_sniffer_start(dev, to_bnxt_re_qp(ibqp));
+	if (err)
+		goto err_free;
+
 	return flow;
+
+err_free:
+	bnxt_re_flow_free(dev, flow);
+	return ERR_PTR(err);
 }
 
 static int bnxt_re_destroy_flow(struct ib_flow *flow)

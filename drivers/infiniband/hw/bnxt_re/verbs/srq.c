@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Shared receive queues. Their entries have the static size on every chip. */
+/* Creating, arming, querying and destroying shared receive queues. */
 
-#include "wq.h"
-
-#define BNXT_RE_SRQ_STRIDE (BNXT_RE_STATIC_SLOTS * BNXT_RE_SLOT)
+#include "adapter/doorbell.h"
+#include "adapter/object.h"
+#include "verbs/pd.h"
+#include "verbs/srq.h"
 
 static int bnxt_re_srq_alloc(struct bnxt_re_srq *srq)
 {
@@ -22,31 +23,39 @@ static int bnxt_re_srq_alloc(struct bnxt_re_srq *srq)
 static int bnxt_re_srq_pin(struct bnxt_re_srq *srq, struct ib_udata *udata)
 {
 	struct bnxt_re_srq_req req;
+	int err;
 
-	return ib_copy_validate_udata_in(udata, req, srq_handle) ?:
-	       bnxt_re_mem_pin(to_bnxt_re_dev(srq->ibsrq.device), &srq->mem, req.srqva,
+	err = ib_copy_validate_udata_in(udata, req, srq_handle);
+	if (err)
+		return err;
+
+	return bnxt_re_mem_pin(to_bnxt_re_dev(srq->ibsrq.device), &srq->mem, req.srqva,
 			       srq->entries * BNXT_RE_SRQ_STRIDE);
 }
 
-static int bnxt_re_srq_announce(struct bnxt_re_srq *srq, struct bnxt_re_ucontext *uctx)
+/* Every SRQ reports to the first notification queue. */
+static int bnxt_re_srq_create_hw(struct bnxt_re_srq *srq, struct bnxt_re_ucontext *uctx)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(srq->ibsrq.device);
-	int db_page = bnxt_re_user_db_page(uctx);
 	struct bnxt_re_cmd_create_srq req = {
 		.handle = cpu_to_le64(srq->source.obj->id),
 		.levels = cpu_to_le16(srq->mem.table.levels),
 		.nq = cpu_to_le16(dev->nqs[0].id),
 		.entries = cpu_to_le16(srq->entries),
-		.doorbell_page = cpu_to_le32(db_page),
 		.pd = cpu_to_le32(to_bnxt_re_pd(srq->ibsrq.pd)->id),
 		.table = cpu_to_le64(srq->mem.root),
 	};
+	int db_page;
 
+	db_page = bnxt_re_context_db_page(uctx);
 	if (db_page < 0)
 		return db_page;
-	return bnxt_re_create(dev, &srq->source.hw, CREATE_SRQ, &req);
+
+	req.doorbell_page = cpu_to_le32(db_page);
+	return bnxt_re_create(dev, &srq->source.hw, BNXT_RE_OP_CREATE_SRQ, &req);
 }
 
+/* Frees what the SRQ has on the host, with the hold that its last command has left. */
 static void bnxt_re_srq_free(struct bnxt_re_srq *srq)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(srq->ibsrq.device);
@@ -58,74 +67,99 @@ static void bnxt_re_srq_free(struct bnxt_re_srq *srq)
 	kvfree(srq->tags);
 }
 
-static void bnxt_re_srq_retract(struct bnxt_re_srq *srq)
+static int bnxt_re_srq_respond(struct bnxt_re_srq *srq, struct ib_udata *udata)
 {
-	bnxt_re_destroy(to_bnxt_re_dev(srq->ibsrq.device), &srq->source.hw);
-	bnxt_re_srq_free(srq);
+	struct bnxt_re_srq_resp resp = { .srqid = srq->source.hw.id };
+
+	if (srq->source.map)
+		resp.comp_mask = BNXT_RE_SRQ_TOGGLE_PAGE_SUPPORT;
+	return ib_respond_udata(udata, resp);
 }
 
-static int bnxt_re_create_srq(struct ib_srq *ibsrq, struct ib_srq_init_attr *init,
+static int bnxt_re_create_srq(struct ib_srq *ibsrq, struct ib_srq_init_attr *init_attr,
 			      struct ib_udata *udata)
 {
+	struct bnxt_re_ucontext *uctx = bnxt_re_udata_context(udata);
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibsrq->device);
-	struct bnxt_re_ucontext *uctx = bnxt_re_caller(udata);
 	struct bnxt_re_srq *srq = to_bnxt_re_srq(ibsrq);
-	struct bnxt_re_srq_resp resp = {};
+	struct ib_srq_attr *attr = &init_attr->attr;
 	int err;
 
-	if (init->srq_type != IB_SRQT_BASIC)
+	if (init_attr->srq_type != IB_SRQT_BASIC)
 		return -EOPNOTSUPP;
-	if (!init->attr.max_wr || init->attr.max_wr > dev->limits.srq_depth ||
-	    init->attr.max_sge > dev->limits.srq_sges)
+	if (!attr->max_wr || attr->max_wr > dev->caps.srq_depth ||
+	    attr->max_sge > dev->caps.srq_sges)
 		return -EINVAL;
 
 	spin_lock_init(&srq->lock);
 	srq->source.is_srq = true;
-	srq->entries = bnxt_re_ring_entries(uctx, init->attr.max_wr + 1,
-					    dev->limits.srq_depth + 1);
+	srq->entries = bnxt_re_ring_entries(uctx, attr->max_wr + 1, dev->caps.srq_depth + 1);
 	srq->max_wr = srq->entries - 1;
-	srq->max_sge = init->attr.max_sge;
-	err = (udata ? bnxt_re_srq_pin(srq, udata) : bnxt_re_srq_alloc(srq)) ?:
-	      bnxt_re_source_alloc(dev, &srq->source, uctx) ?:
-	      bnxt_re_srq_announce(srq, uctx);
-	if (err) {
-		bnxt_re_srq_free(srq);
-		return err;
-	}
+	srq->max_sge = attr->max_sge;
+
+	if (udata)
+		err = bnxt_re_srq_pin(srq, udata);
+	else
+		err = bnxt_re_srq_alloc(srq);
+	if (err)
+		goto err_free;
+
+	err = bnxt_re_source_alloc(dev, &srq->source, uctx);
+	if (err)
+		goto err_free;
+
+	err = bnxt_re_srq_create_hw(srq, uctx);
+	if (err)
+		goto err_free;
 
 	srq->db = bnxt_re_db(BNXT_RE_DB_SRQ, srq->source.hw.id);
-	init->attr.max_wr = srq->max_wr;
-	resp.srqid = srq->source.hw.id;
-	resp.comp_mask = srq->source.map ? BNXT_RE_SRQ_TOGGLE_PAGE_SUPPORT : 0;
-	err = (udata ? ib_respond_udata(udata, resp) : 0) ?:
-	      bnxt_re_source_publish(dev, &srq->source);
+	attr->max_wr = srq->max_wr;
+	if (udata) {
+		err = bnxt_re_srq_respond(srq, udata);
+		if (err)
+			goto err_destroy_hw;
+	}
+
+	err = bnxt_re_source_publish(dev, &srq->source);
 	if (err)
-		bnxt_re_srq_retract(srq);
+		goto err_destroy_hw;
+
+	return 0;
+
+err_destroy_hw:
+	bnxt_re_destroy(dev, &srq->source.hw);
+err_free:
+	bnxt_re_srq_free(srq);
 	return err;
 }
 
 static int bnxt_re_destroy_srq(struct ib_srq *ibsrq, struct ib_udata *udata)
 {
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibsrq->device);
 	struct bnxt_re_srq *srq = to_bnxt_re_srq(ibsrq);
-	int err = ib_no_udata_io(udata);
+	int err;
 
+	err = ib_no_udata_io(udata);
 	if (err)
 		return err;
 
-	bnxt_re_source_withdraw(to_bnxt_re_dev(ibsrq->device), &srq->source);
-	bnxt_re_srq_retract(srq);
+	bnxt_re_source_withdraw(dev, &srq->source);
+	bnxt_re_destroy(dev, &srq->source.hw);
+	bnxt_re_srq_free(srq);
 	return 0;
 }
 
+/* Only the limit can be changed, and a doorbell sets it. */
 static int bnxt_re_modify_srq(struct ib_srq *ibsrq, struct ib_srq_attr *attr,
-			      enum ib_srq_attr_mask mask, struct ib_udata *udata)
+			      enum ib_srq_attr_mask attr_mask, struct ib_udata *udata)
 {
 	struct bnxt_re_srq *srq = to_bnxt_re_srq(ibsrq);
-	int err = ib_no_udata_io(udata);
+	int err;
 
+	err = ib_no_udata_io(udata);
 	if (err)
 		return err;
-	if (mask != IB_SRQ_LIMIT || attr->srq_limit > srq->max_wr)
+	if (attr_mask != IB_SRQ_LIMIT || attr->srq_limit > srq->max_wr)
 		return -EINVAL;
 
 	WRITE_ONCE(srq->limit, attr->srq_limit);
@@ -155,75 +189,10 @@ static int bnxt_re_query_srq(struct ib_srq *ibsrq, struct ib_srq_attr *attr)
 	return 0;
 }
 
-/* The ring has room whenever a tag is free, since the adapter reads in order. */
-static int bnxt_re_srq_write(struct bnxt_re_srq *srq, const struct ib_recv_wr *wr)
-{
-	struct bnxt_re_slot *slot = bnxt_re_mem_at(&srq->mem,
-						   srq->head * BNXT_RE_SRQ_STRIDE);
-	struct llist_node *node = srq->free;
-	struct bnxt_re_srq_tag *tag;
-	u32 sges = wr->num_sge;
-
-	if (unlikely(sges > srq->max_sge))
-		return -EINVAL;
-	if (unlikely(!node)) {
-		node = llist_del_all(&srq->returned);
-		if (!node)
-			return -ENOMEM;
-	}
-	srq->free = node->next;
-	tag = container_of(node, struct bnxt_re_srq_tag, node);
-	tag->wr_id = wr->wr_id;
-	WRITE_ONCE(node->next, node);
-
-	/* The target slot stays zero for good. */
-	bnxt_re_slot_set(slot, BNXT_RE_WQE_RECV |
-			       FIELD_PREP(BNXT_RE_WQE_SLOTS, BNXT_RE_WQE_HEADER_SLOTS + sges),
-			 tag - srq->tags);
-	slot += BNXT_RE_WQE_HEADER_SLOTS;
-	if (likely(sges == 1))
-		bnxt_re_slot_set_sge(slot, wr->sg_list);
-	else
-		for (u32 i = 0; i < sges; i++)
-			bnxt_re_slot_set_sge(&slot[i], &wr->sg_list[i]);
-	if (unlikely(sges < srq->max_sge))
-		memset(&slot[sges], 0, (srq->max_sge - sges) * sizeof(*slot));
-
-	if (unlikely(++srq->head == srq->entries)) {
-		srq->head = 0;
-		srq->db ^= BNXT_RE_DB_EPOCH;
-	}
-	return 0;
-}
-
-static int bnxt_re_post_srq_recv(struct ib_srq *ibsrq, const struct ib_recv_wr *first,
-				 const struct ib_recv_wr **bad_wr)
-{
-	struct bnxt_re_srq *srq = to_bnxt_re_srq(ibsrq);
-	const struct ib_recv_wr *wr;
-	unsigned long flags;
-	int err = 0;
-
-	hca_trace_srq_recvs(ibsrq, first);
-	spin_lock_irqsave(&srq->lock, flags);
-	for (wr = first; wr; wr = wr->next) {
-		err = bnxt_re_srq_write(srq, wr);
-		if (unlikely(err)) {
-			*bad_wr = wr;
-			break;
-		}
-	}
-	if (likely(wr != first))
-		bnxt_re_ring(to_bnxt_re_dev(ibsrq->device), srq->db | srq->head);
-	spin_unlock_irqrestore(&srq->lock, flags);
-	return err;
-}
-
 const struct ib_device_ops bnxt_re_srq_ops = {
 	.create_srq = bnxt_re_create_srq,
 	.modify_srq = bnxt_re_modify_srq,
 	.query_srq = bnxt_re_query_srq,
 	.destroy_srq = bnxt_re_destroy_srq,
-	.post_srq_recv = bnxt_re_post_srq_recv,
 	INIT_RDMA_OBJ_SIZE(ib_srq, bnxt_re_srq, ibsrq),
 };

@@ -4,11 +4,15 @@
 #include <rdma/uverbs_std_types.h>
 #include <rdma/uverbs_types.h>
 
-#include "verbs.h"
+#include "verbs/cq.h"
+#include "verbs/dbr.h"
+#include "verbs/srq.h"
+#include "verbs/uapi.h"
 
 #define UVERBS_MODULE_NAME bnxt_re
 #include <rdma/uverbs_named_ioctl.h>
 
+/* A context has at most one write-combined page. */
 static struct bnxt_re_map *bnxt_re_push_page(struct bnxt_re_ucontext *uctx)
 {
 	struct bnxt_re_map *map;
@@ -18,7 +22,7 @@ static struct bnxt_re_map *bnxt_re_push_page(struct bnxt_re_ucontext *uctx)
 	if (uctx->push)
 		return ERR_PTR(-EEXIST);
 
-	map = bnxt_re_map_new(uctx, BNXT_RE_MAP_PUSH, NULL);
+	map = bnxt_re_map_new(&uctx->ibucontext, BNXT_RE_MAP_PUSH, NULL);
 	if (!IS_ERR(map))
 		uctx->push = map;
 	return map;
@@ -27,14 +31,14 @@ static struct bnxt_re_map *bnxt_re_push_page(struct bnxt_re_ucontext *uctx)
 static struct bnxt_re_map *bnxt_re_page_of_type(struct bnxt_re_ucontext *uctx,
 						enum bnxt_re_alloc_page_type type)
 {
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(uctx->ibuctx.device);
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(uctx->ibucontext.device);
 
-	if (type == BNXT_RE_ALLOC_WC_PAGE && dev->limits.push)
+	if (type == BNXT_RE_ALLOC_WC_PAGE && dev->caps.push)
 		return bnxt_re_push_page(uctx);
 	if (type == BNXT_RE_ALLOC_DBR_BAR_PAGE && dev->pacing.page)
-		return bnxt_re_map_new(uctx, BNXT_RE_MAP_FIFO, NULL);
+		return bnxt_re_map_new(&uctx->ibucontext, BNXT_RE_MAP_FIFO, NULL);
 	if (type == BNXT_RE_ALLOC_DBR_PAGE && dev->pacing.page)
-		return bnxt_re_map_new(uctx, BNXT_RE_MAP_READ_ONLY, dev->pacing.page);
+		return bnxt_re_map_new(&uctx->ibucontext, BNXT_RE_MAP_READ_ONLY, dev->pacing.page);
 	return ERR_PTR(-EOPNOTSUPP);
 }
 
@@ -65,9 +69,16 @@ static int UVERBS_HANDLER(BNXT_RE_METHOD_ALLOC_PAGE)(struct uverbs_attr_bundle *
 
 	uobj->object = map;
 	uverbs_finalize_uobj_create(attrs, BNXT_RE_ALLOC_PAGE_HANDLE);
-	return bnxt_re_put_u32(attrs, BNXT_RE_ALLOC_PAGE_DPI, map->db_page) ?:
-	       bnxt_re_put_u32(attrs, BNXT_RE_ALLOC_PAGE_MMAP_LENGTH, PAGE_SIZE) ?:
-	       bnxt_re_put_u64(attrs, BNXT_RE_ALLOC_PAGE_MMAP_OFFSET,
+
+	err = bnxt_re_put_u32(attrs, BNXT_RE_ALLOC_PAGE_DPI, map->db_page);
+	if (err)
+		return err;
+
+	err = bnxt_re_put_u32(attrs, BNXT_RE_ALLOC_PAGE_MMAP_LENGTH, PAGE_SIZE);
+	if (err)
+		return err;
+
+	return bnxt_re_put_u64(attrs, BNXT_RE_ALLOC_PAGE_MMAP_OFFSET,
 			       rdma_user_mmap_get_offset(&map->entry));
 }
 
@@ -84,21 +95,22 @@ static int bnxt_re_page_release(struct ib_uobject *uobj, enum rdma_remove_reason
 	return 0;
 }
 
+/* The provider calls this when it has found the doorbell FIFO far too full. */
 static int UVERBS_HANDLER(BNXT_RE_METHOD_NOTIFY_DRV)(struct uverbs_attr_bundle *attrs)
 {
-	struct ib_ucontext *ibuctx = ib_uverbs_get_ucontext(attrs);
+	struct ib_ucontext *ibucontext = ib_uverbs_get_ucontext(attrs);
 
-	if (IS_ERR(ibuctx))
-		return PTR_ERR(ibuctx);
+	if (IS_ERR(ibucontext))
+		return PTR_ERR(ibucontext);
 
-	bnxt_re_pacing_alert(to_bnxt_re_dev(ibuctx->device));
+	bnxt_re_pacing_alert(to_bnxt_re_dev(ibucontext->device));
 	return 0;
 }
 
-/* Returns 0 unless the object is the context's own, and has a toggle page. */
-static u64 bnxt_re_toggle_offset(struct ib_ucontext *ibuctx, struct bnxt_re_source *source)
+/* Returns the mmap offset of a source's toggle page; 0 if it has none or is another context's. */
+static u64 bnxt_re_toggle_offset(struct ib_ucontext *ibucontext, struct bnxt_re_source *source)
 {
-	if (!source->map || source->map->entry.ucontext != ibuctx)
+	if (!source->map || source->map->entry.ucontext != ibucontext)
 		return 0;
 	return rdma_user_mmap_get_offset(&source->map->entry);
 }
@@ -110,8 +122,11 @@ static int bnxt_re_toggle_by_id(struct uverbs_attr_bundle *attrs, u64 *offset)
 	u32 id;
 	int err;
 
-	err = uverbs_get_const(&type, attrs, BNXT_RE_TOGGLE_MEM_TYPE) ?:
-	      uverbs_copy_from(&id, attrs, BNXT_RE_TOGGLE_MEM_RES_ID);
+	err = uverbs_get_const(&type, attrs, BNXT_RE_TOGGLE_MEM_TYPE);
+	if (err)
+		return err;
+
+	err = uverbs_copy_from(&id, attrs, BNXT_RE_TOGGLE_MEM_RES_ID);
 	if (err)
 		return err;
 	if (type != BNXT_RE_CQ_TOGGLE_MEM && type != BNXT_RE_SRQ_TOGGLE_MEM)
@@ -147,9 +162,16 @@ static int UVERBS_HANDLER(BNXT_RE_METHOD_GET_TOGGLE_MEM)(struct uverbs_attr_bund
 
 	/* The provider never releases this handle, so it holds nothing. */
 	uverbs_attr_get_uobject(attrs, BNXT_RE_TOGGLE_MEM_HANDLE)->object = attrs->context;
-	return bnxt_re_put_u64(attrs, BNXT_RE_TOGGLE_MEM_MMAP_PAGE, offset) ?:
-	       bnxt_re_put_u32(attrs, BNXT_RE_TOGGLE_MEM_MMAP_OFFSET, 0) ?:
-	       bnxt_re_put_u32(attrs, BNXT_RE_TOGGLE_MEM_MMAP_LENGTH, PAGE_SIZE);
+
+	err = bnxt_re_put_u64(attrs, BNXT_RE_TOGGLE_MEM_MMAP_PAGE, offset);
+	if (err)
+		return err;
+
+	err = bnxt_re_put_u32(attrs, BNXT_RE_TOGGLE_MEM_MMAP_OFFSET, 0);
+	if (err)
+		return err;
+
+	return bnxt_re_put_u32(attrs, BNXT_RE_TOGGLE_MEM_MMAP_LENGTH, PAGE_SIZE);
 }
 
 static int bnxt_re_toggle_release(struct ib_uobject *uobj, enum rdma_remove_reason why,

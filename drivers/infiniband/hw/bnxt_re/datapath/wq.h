@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* Writing entries into a work queue, whose lock the caller holds. */
-#ifndef BNXT_RE_WQ_H
-#define BNXT_RE_WQ_H
+/*
+ * Writing entries into the ring of a kernel work queue, under that queue's lock, and
+ * finding them again when they complete.
+ */
+#ifndef BNXT_RE_DATAPATH_WQ_H
+#define BNXT_RE_DATAPATH_WQ_H
 
-#include "qp.h"
+#include "verbs/qp.h"
 
-/* The slot written last. An entry may span pages, and the end of the ring. */
+/* A cursor is the slot that was written last. An entry may span pages, and the ring's end. */
 struct bnxt_re_cursor {
 	struct bnxt_re_slot *slot;
 	u32 offset;
@@ -24,25 +27,13 @@ static inline void bnxt_re_slot_set_sge(struct bnxt_re_slot *slot,
 			 sge->lkey | FIELD_PREP(BNXT_RE_SGE_LENGTH, sge->length));
 }
 
-/* An entry with one SGE. */
-#define BNXT_RE_SHORT_SLOTS	(BNXT_RE_WQE_HEADER_SLOTS + 1)
-
-/* Finds the head's slot afresh. Within a page, a pointer then does. */
-static __always_inline void bnxt_re_wq_seek(struct bnxt_re_wq *wq)
-{
-	u32 offset = wq->head * wq->stride;
-	u32 room = min_t(u32, PAGE_SIZE - offset_in_page(offset),
-			 wq->positions * wq->stride - offset);
-
-	wq->next = bnxt_re_mem_at(&wq->mem, offset);
-	wq->edge = wq->next + room / BNXT_RE_SLOT - (BNXT_RE_SHORT_SLOTS - 1);
-}
-
+/* Whether a short entry can be written at the head without a cursor. */
 static __always_inline bool bnxt_re_wq_fits_short(const struct bnxt_re_wq *wq)
 {
 	return wq->takes_short && wq->next < wq->edge;
 }
 
+/* Returns the first slot of the entry at the head, and sets the cursor there. */
 static inline struct bnxt_re_slot *bnxt_re_wq_first(const struct bnxt_re_wq *wq,
 						    struct bnxt_re_cursor *at)
 {
@@ -51,7 +42,10 @@ static inline struct bnxt_re_slot *bnxt_re_wq_first(const struct bnxt_re_wq *wq,
 	return at->slot;
 }
 
-/* Only a ring of whole adapter pages has entries that span its end. */
+/*
+ * Moves the cursor to the next slot, and returns that. Entries span the ring's end only
+ * if they vary in size, and such a ring ends with a page of the adapter's.
+ */
 static inline struct bnxt_re_slot *bnxt_re_wq_next(const struct bnxt_re_wq *wq,
 						   struct bnxt_re_cursor *at)
 {
@@ -65,6 +59,7 @@ static inline struct bnxt_re_slot *bnxt_re_wq_next(const struct bnxt_re_wq *wq,
 	return at->slot;
 }
 
+/* Writes @count SGEs behind the cursor, and returns the sum of their lengths. */
 static __always_inline u64 bnxt_re_put_sges(struct bnxt_re_wq *wq,
 					    struct bnxt_re_cursor *at,
 					    const struct ib_sge *sge, u32 count)
@@ -78,7 +73,7 @@ static __always_inline u64 bnxt_re_put_sges(struct bnxt_re_wq *wq,
 	return length;
 }
 
-/* Moves past an entry that takes @positions, which are @bytes. */
+/* Moves the head past an entry that takes so many @positions, which are so many @bytes. */
 static __always_inline void bnxt_re_wq_advance(struct bnxt_re_wq *wq, u32 positions,
 					       size_t bytes)
 {
@@ -94,19 +89,21 @@ static __always_inline void bnxt_re_wq_advance(struct bnxt_re_wq *wq, u32 positi
 	bnxt_re_wq_seek(wq);
 }
 
+/* Returns the word at @offset in the table that lies behind the send ring. */
 static inline __le64 *bnxt_re_psns_at(struct bnxt_re_qp *qp, u32 offset)
 {
 	return bnxt_re_mem_at(&qp->sq.mem, qp->sq.positions * qp->sq.stride + offset);
 }
 
-/* Takes the table's next entry, of so many @words. */
+/* Returns the next entry of that table, which has so many @words, and moves past it. */
 static __always_inline __le64 *bnxt_re_psns_take(struct bnxt_re_qp *qp, u32 words)
 {
 	struct bnxt_re_psns *psns = &qp->psns;
 	__le64 *entry = psns->next;
 
 	if (unlikely(entry == psns->stop)) {
-		u32 offset = psns->offset == psns->size ? 0 : psns->offset, room;
+		u32 offset = psns->offset == psns->size ? 0 : psns->offset;
+		u32 room;
 
 		entry = bnxt_re_psns_at(qp, offset);
 		room = min_t(u32, PAGE_SIZE - offset_in_page(entry), psns->size - offset);
@@ -117,23 +114,29 @@ static __always_inline __le64 *bnxt_re_psns_take(struct bnxt_re_qp *qp, u32 word
 	return entry;
 }
 
-/* Enters the request at the head in the table, and moves past it. */
+/*
+ * Records the PSNs of the send at the head, by which the adapter finds it again to
+ * retransmit it, and moves the head past its entry.
+ */
 static __always_inline void bnxt_re_sq_finish(struct bnxt_re_qp *qp, u8 op,
 					      u32 slots, u32 packets)
 {
-	u32 first = qp->psn, next = (first + packets) & BNXT_RE_PSN_MASK;
+	u32 first = qp->psn;
+	u32 next = (first + packets) & BNXT_RE_PSN_MASK;
 	u32 position = qp->sq.head;
+	__le64 *entry;
 
 	qp->psn = next;
 	if (qp->psn_table == BNXT_RE_MSN_TABLE) {
-		if (packets)
-			*bnxt_re_psns_take(qp, 1) =
-				cpu_to_le64(first | FIELD_PREP(BNXT_RE_MSN_NEXT, next) |
-					    FIELD_PREP(BNXT_RE_MSN_POSITION, position));
+		if (packets) {
+			entry = bnxt_re_psns_take(qp, 1);
+			entry[0] = cpu_to_le64(first | FIELD_PREP(BNXT_RE_MSN_NEXT, next) |
+					       FIELD_PREP(BNXT_RE_MSN_POSITION, position));
+		}
 	} else if (qp->psn_table != BNXT_RE_NO_TABLE) {
 		bool is_long = qp->psn_table == BNXT_RE_LONG_PSN_TABLE;
-		__le64 *entry = bnxt_re_psns_take(qp, 1 + is_long);
 
+		entry = bnxt_re_psns_take(qp, 1 + is_long);
 		entry[0] = cpu_to_le64(first | FIELD_PREP(BNXT_RE_PSN_OP, op) |
 				       FIELD_PREP(BNXT_RE_PSN_NEXT, next));
 		if (is_long)
@@ -146,7 +149,10 @@ static __always_inline void bnxt_re_sq_finish(struct bnxt_re_qp *qp, u8 op,
 		bnxt_re_wq_advance(&qp->sq, 1, BNXT_RE_STATIC_SLOTS * BNXT_RE_SLOT);
 }
 
-/* In the error state, software completes what the adapter is never told of. */
+/*
+ * Ends a post whose requests have been logged up to @prod. In the error state the adapter
+ * is not told of them, and software flushes them.
+ */
 static __always_inline void bnxt_re_wq_submit(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq,
 					      struct ib_cq *cq, u32 prod)
 {
@@ -158,6 +164,18 @@ static __always_inline void bnxt_re_wq_submit(struct bnxt_re_qp *qp, struct bnxt
 		hca_cq_notify(&to_bnxt_re_cq(cq)->sw);
 	else
 		bnxt_re_ring(to_bnxt_re_dev(qp->ibqp.device), wq->db | wq->head);
+}
+
+/* Ends the oldest receive and gives its @wr_id, if that is the one at @position. */
+static inline bool bnxt_re_rq_complete(struct bnxt_re_wq *rq, u32 position, u64 *wr_id)
+{
+	return hca_wrlog_complete(&rq->log, position, U32_MAX, wr_id);
+}
+
+/* Returns how far the position @to lies beyond @from, where both wrap at the ring's size. */
+static inline u32 bnxt_re_wq_distance(const struct bnxt_re_wq *wq, u32 from, u32 to)
+{
+	return to - from + (to < from ? wq->positions : 0);
 }
 
 #endif

@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * The adapter's counters. It writes the port's totals to a block of host memory every
+ * second, and gives the others in answer to commands.
+ */
+
+#include "adapter/counters.h"
+#include "adapter/hwrm.h"
+#include "bnxt_re.h"
+
+#define BNXT_RE_STATS_PERIOD_MS	1000
+
+static void bnxt_re_fetch_errors(struct bnxt_re_counters *counters)
+{
+	const __le64 *sequence = &counters->errors.counter[BNXT_RE_ERRORS_OUT_OF_SEQUENCE];
+	struct bnxt_re_cmd_query_stats req = {};
+	u32 before = le64_to_cpu(*sequence);
+	int err;
+
+	err = bnxt_re_cmd_query(counters->dev, BNXT_RE_OP_QUERY_ERRORS, &req, sizeof(req),
+				&counters->errors, sizeof(counters->errors));
+	if (err)
+		return;
+
+	if (counters->has_errors)
+		counters->out_of_sequence += (u32)le64_to_cpu(*sequence) - before;
+	counters->has_errors = true;
+}
+
+static void bnxt_re_fetch_traffic(struct bnxt_re_counters *counters)
+{
+	struct bnxt_re_dev *dev = counters->dev;
+	u32 function = PCI_FUNC(dev->en->pdev->devfn);
+	struct bnxt_re_cmd_query_stats req = {
+		.hdr.flags = cpu_to_le16(BNXT_RE_STATS_BY_FUNCTION),
+	};
+
+	if (dev->en->is_vf)
+		function = BNXT_RE_STATS_IS_VF | FIELD_PREP(BNXT_RE_STATS_VF, function);
+	req.function = cpu_to_le32(function);
+	bnxt_re_cmd_query(dev, BNXT_RE_OP_QUERY_TRAFFIC, &req, sizeof(req),
+			  &counters->traffic, sizeof(counters->traffic));
+}
+
+/* After a query that fails, readers get the previous answer. */
+static void bnxt_re_counters_fetch(struct hca_sampler *sampler)
+{
+	struct bnxt_re_counters *counters = container_of(sampler, typeof(*counters), sampler);
+
+	bnxt_re_fetch_errors(counters);
+	if (counters->dev->caps.traffic_stats)
+		bnxt_re_fetch_traffic(counters);
+}
+
+static int bnxt_re_block_open(struct bnxt_re_dev *dev, struct bnxt_re_counter_block *block)
+{
+	size_t size = max_t(size_t, dev->en->stats_size, BNXT_RE_PORT_COUNTERS * sizeof(u64));
+	struct bnxt_re_hwrm_stats_alloc req = {
+		.period_ms = cpu_to_le32(BNXT_RE_STATS_PERIOD_MS),
+		.for_roce = true,
+		.length = cpu_to_le16(dev->en->stats_size),
+	};
+	struct bnxt_re_hwrm_stats answer = {};
+	int err;
+
+	err = hca_buf_alloc(dev->function, &block->buf, size);
+	if (err)
+		return err;
+
+	req.addr = cpu_to_le64(block->buf.dma);
+	err = bnxt_re_hwrm(dev, BNXT_RE_HWRM_STATS_ALLOC, &req, sizeof(req), &answer,
+			   sizeof(answer));
+	/* The firmware may have made the block, and we would not know its id. */
+	if (hca_cmd_in_doubt(err))
+		block->hold = HCA_HELD_UNTIL_RESET;
+	if (err)
+		return err;
+
+	block->id = le32_to_cpu(answer.id);
+	block->open = true;
+	return 0;
+}
+
+static void bnxt_re_block_release(struct bnxt_re_dev *dev, struct bnxt_re_counter_block *block)
+{
+	struct bnxt_re_hwrm_free req = { .id = cpu_to_le32(block->id) };
+
+	if (!block->open)
+		return;
+
+	block->hold = bnxt_re_hwrm_release(dev, BNXT_RE_HWRM_STATS_FREE, &req, sizeof(req));
+	block->open = false;
+}
+
+/* The firmware refuses a second block unless bnxt_en has reserved one. Nothing is mirrored then. */
+static int bnxt_re_sniffer_block_open(struct bnxt_re_dev *dev)
+{
+	int err;
+
+	if (!dev->caps.mirror)
+		return 0;
+
+	err = bnxt_re_block_open(dev, &dev->counters->sniffer);
+	if (err)
+		dev->caps.mirror = false;
+	return hca_cmd_in_doubt(err) ? err : 0;
+}
+
+/**
+ * bnxt_re_counters_up() - allocate the blocks of counters, and give them to the adapter
+ * @ibdev: the device
+ *
+ * Context: May sleep.
+ * Return: 0 or an errno.
+ */
+int bnxt_re_counters_up(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	struct bnxt_re_counters *counters;
+	int err;
+
+	counters = kzalloc_obj(*counters);
+	if (!counters)
+		return -ENOMEM;
+
+	dev->counters = counters;
+	counters->dev = dev;
+	hca_sampler_init(&counters->sampler, dev->function, bnxt_re_counters_fetch);
+
+	err = bnxt_re_block_open(dev, &counters->port);
+	if (err)
+		goto err_down;
+
+	err = bnxt_re_sniffer_block_open(dev);
+	if (err)
+		goto err_down;
+
+	return 0;
+
+err_down:
+	bnxt_re_counters_down(ibdev);
+	return err;
+}
+
+/**
+ * bnxt_re_counters_release() - take the blocks from the adapter, but keep their memory
+ * @dev: the device
+ *
+ * Context: May sleep. May be called more than once.
+ */
+void bnxt_re_counters_release(struct bnxt_re_dev *dev)
+{
+	bnxt_re_block_release(dev, &dev->counters->sniffer);
+	bnxt_re_block_release(dev, &dev->counters->port);
+}
+
+/**
+ * bnxt_re_counters_down() - undo bnxt_re_counters_up()
+ * @ibdev: the device
+ *
+ * Context: May sleep.
+ */
+void bnxt_re_counters_down(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	struct bnxt_re_counters *counters = dev->counters;
+
+	hca_sampler_flush(&counters->sampler);
+	bnxt_re_counters_release(dev);
+	hca_buf_free(dev->function, &counters->sniffer.buf, counters->sniffer.hold);
+	hca_buf_free(dev->function, &counters->port.buf, counters->port.hold);
+	kfree(counters);
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+#ifndef BNXT_RE_DATAPATH_POLL_H
+#define BNXT_RE_DATAPATH_POLL_H
+
+#include <rdma/ib_verbs.h>
+
+extern const struct ib_device_ops bnxt_re_poll_ops;
+
+void bnxt_re_wc_set_vlan(struct ib_wc *wc, u16 tci);
+
+#endif

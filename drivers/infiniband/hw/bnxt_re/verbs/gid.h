@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+#ifndef BNXT_RE_VERBS_GID_H
+#define BNXT_RE_VERBS_GID_H
+
+#include <rdma/ib_verbs.h>
+
+#include "adapter/object_list.h"
+#include "hw/objects.h"
+
+struct bnxt_re_dev;
+
+/**
+ * struct bnxt_re_gid - a source address, in both its RoCE v1 and v2 forms
+ * @gid: the address
+ * @mac: the port's MAC address when the entry was added
+ * @vlan: the VLAN id, or a value beyond those if there is none
+ * @users: the entries of ib_core's table, and the QPs of ours, that use this one
+ * @hw: the record in the firmware; its id is BNXT_RE_NO_GID if the entry is free
+ */
+struct bnxt_re_gid {
+	union ib_gid gid;
+	u8 mac[ETH_ALEN];
+	u16 vlan;
+	u32 users;
+	struct bnxt_re_object hw;
+};
+
+extern const struct ib_device_ops bnxt_re_gid_ops;
+
+void bnxt_re_gid_rescan_init(struct bnxt_re_dev *dev);
+void bnxt_re_gid_rescan(struct bnxt_re_dev *dev);
+int bnxt_re_gids_up(struct ib_device *ibdev);
+void bnxt_re_gids_down(struct ib_device *ibdev);
+struct bnxt_re_gid *bnxt_re_gid_get(struct bnxt_re_dev *dev, const union ib_gid *address,
+				    u16 vlan, u32 stats_id);
+struct bnxt_re_gid *bnxt_re_default_gid_get(struct bnxt_re_dev *dev);
+void bnxt_re_gid_put(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid);
+enum bnxt_re_network bnxt_re_gid_network(const struct ib_gid_attr *attr);
+
+#endif

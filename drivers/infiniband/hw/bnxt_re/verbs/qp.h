@@ -1,0 +1,191 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/*
+ * A QP's locks nest in this order: modify_lock, state_lock, the lock of one CQ, and
+ * the lock of one work queue.
+ */
+#ifndef BNXT_RE_VERBS_QP_H
+#define BNXT_RE_VERBS_QP_H
+
+#include "hw/wqe.h"
+#include "verbs/cq.h"
+#include "verbs/p4_ops.h"
+
+/* An entry with one SGE is called short, and has a faster way into the ring. */
+#define BNXT_RE_SHORT_SLOTS	(BNXT_RE_WQE_HEADER_SLOTS + 1)
+
+/**
+ * struct bnxt_re_wq - a send or receive queue
+ * @lock: protects @head, @next, @edge, @db and the producer's side of @log
+ * @head: the position of the next entry
+ * @positions: the size of the ring; the doorbell counts in positions too
+ * @stride: the bytes in a position: a whole entry, or one slot if entries vary in size
+ * @max_sge: the most SGEs in a request
+ * @takes_short: a request with one SGE needs nothing but a short entry
+ * @next: the slot at @head
+ * @edge: a short entry that starts here or later would cross the end of a page or the ring
+ * @db: the doorbell's id and epoch
+ * @log: the outstanding requests, which are no more than fit the ring at their largest.
+ *	 The slot of each is its position. For a send, the opcode is an enum ib_wc_opcode
+ *	 and the flags are the consumer's.
+ * @mem: the ring
+ */
+struct bnxt_re_wq {
+	spinlock_t lock; /* Protects the producer's side of the ring and of @log. */
+	u32 head;
+	u32 positions;
+	u32 stride;
+	u32 max_sge;
+	bool takes_short;
+	struct bnxt_re_slot *next;
+	struct bnxt_re_slot *edge;
+	u64 db;
+	struct hca_wrlog log;
+	struct bnxt_re_mem mem;
+};
+
+/* The kinds of table that lie behind a send ring; hw/wqe.h describes them. */
+enum bnxt_re_psn_table {
+	BNXT_RE_NO_TABLE,
+	BNXT_RE_SHORT_PSN_TABLE,
+	BNXT_RE_LONG_PSN_TABLE,
+	BNXT_RE_MSN_TABLE,
+};
+
+/**
+ * struct bnxt_re_psns - the producer's place in the table behind a send ring
+ * @next: the entry to write next, unless that is @stop
+ * @stop: the end of that entry's page, or of the table
+ * @offset: the offset of @stop in the table
+ * @size: of the table, in bytes
+ */
+struct bnxt_re_psns {
+	__le64 *next;
+	__le64 *stop;
+	u32 offset;
+	u32 size;
+};
+
+/**
+ * struct bnxt_re_qp_p4 - what a QP needs on a P4 chip only; p4/ explains why
+ * @gsi: the state that QP 1 and its relay share; NULL for any other QP
+ * @relays_for: QP 1, if this QP is its relay
+ * @fenced: a fence of the driver's own is in the send ring
+ * @after_fence: the position of the send that follows that fence
+ * @datagrams: how many have been sent since @refresh last ran
+ * @refresh: modifies a datagram QP, so that it does not stall
+ */
+struct bnxt_re_qp_p4 {
+	struct bnxt_re_p4_gsi *gsi;
+	struct bnxt_re_qp *relays_for;
+	bool fenced;
+	u16 after_fence;
+	u32 datagrams;
+	struct work_struct refresh;
+};
+
+/**
+ * struct bnxt_re_qp - a queue pair
+ * @ibqp: the core's part
+ * @state: written under @state_lock; posting reads it under a work queue's lock
+ * @type: the adapter's type of QP
+ * @is_p4: the chip is a P4
+ * @variable: send entries vary in size
+ * @psn_table: an enum bnxt_re_psn_table
+ * @mtu_shift: log2 of the path MTU
+ * @signal_all: IB_SEND_SIGNALED if every send gets a completion, else 0
+ * @opcodes: a bit for each enum ib_wr_opcode that may be posted
+ * @max_inline: the most bytes of inline data in a send
+ * @psn: the PSN of the next send's first packet
+ * @psns: where that is recorded for the adapter
+ * @sq: the send queue
+ * @rq: the receive queue, unless there is an SRQ
+ * @sq_failed: a send has failed, so the adapter completes no later one
+ * @sq_lap: the log index of a send that the adapter numbers 0, under the send CQ's lock
+ * @handle: names a kernel QP in completions; 0 for a user's QP
+ * @hw: its record in the firmware
+ * @obj: its entry in the device's table
+ * @reads_in: where the adapter tracks the peer's reads and atomics
+ * @reads_out: where the adapter tracks our reads and atomics
+ * @modify_lock: protects @attr, @network and @has_shaper, and serialises modifications
+ * @attr: the attributes as they were last set
+ * @network: the protocol of the path, which every modification has to repeat
+ * @state_lock: serialises changes of @state, with the flush or reset that each begins
+ * @pending: what @work has yet to do; flush.c defines the bits
+ * @work: moves the QP to the error state, and raises its asynchronous events
+ * @p4: the state for P4 chips
+ * @dbr: the QP's doorbell region; NULL if it uses its context's own page
+ * @sniffer_gid: the source address of a raw QP, if the adapter can mirror
+ * @has_shaper: the firmware has found a shaper for the rate limit in @attr
+ * @file: the QP's file in debugfs
+ */
+struct bnxt_re_qp {
+	struct ib_qp ibqp;
+	enum ib_qp_state state;
+	u8 type;
+	bool is_p4;
+	bool variable;
+	u8 psn_table;
+	u8 mtu_shift;
+	u8 signal_all;
+	u64 opcodes;
+	u32 max_inline;
+	u32 psn;
+	struct bnxt_re_psns psns;
+	struct bnxt_re_wq sq;
+	struct bnxt_re_wq rq;
+	bool sq_failed;
+	u32 sq_lap;
+	unsigned long handle;
+
+	struct bnxt_re_object hw;
+	struct hca_obj *obj;
+	struct hca_buf reads_in;
+	struct hca_buf reads_out;
+	struct mutex modify_lock; /* Protects @attr, @network and @has_shaper. */
+	struct ib_qp_attr attr;
+	u8 network;
+	spinlock_t state_lock; /* Serialises changes of @state. */
+	unsigned long pending;
+	struct work_struct work;
+	struct bnxt_re_qp_p4 p4;
+	struct bnxt_re_map *dbr;
+	struct bnxt_re_gid *sniffer_gid;
+	bool has_shaper;
+	struct dentry *file;
+};
+
+extern const struct ib_device_ops bnxt_re_qp_ops;
+
+int bnxt_re_create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *init_attr,
+		      struct ib_udata *udata);
+int bnxt_re_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata);
+
+static inline struct bnxt_re_qp *to_bnxt_re_qp(struct ib_qp *ibqp)
+{
+	return container_of(ibqp, struct bnxt_re_qp, ibqp);
+}
+
+/* Returns the hooks for a QP on a P4 chip. */
+static inline const struct bnxt_re_p4_ops *bnxt_re_qp_p4_ops(const struct bnxt_re_qp *qp)
+{
+	return to_bnxt_re_dev(qp->ibqp.device)->p4;
+}
+
+/* Returns the SGEs that a send entry has room for. A static one always has the most. */
+static inline u32 bnxt_re_sq_sges(const struct bnxt_re_qp *qp)
+{
+	return qp->variable ? qp->sq.max_sge : BNXT_RE_STATIC_SGES;
+}
+
+/* Finds the slot at a kernel queue's head. Until the edge, moving a pointer is then enough. */
+static __always_inline void bnxt_re_wq_seek(struct bnxt_re_wq *wq)
+{
+	u32 offset = wq->head * wq->stride;
+	u32 room = min_t(u32, PAGE_SIZE - offset_in_page(offset),
+			 wq->positions * wq->stride - offset);
+
+	wq->next = bnxt_re_mem_at(&wq->mem, offset);
+	wq->edge = wq->next + room / BNXT_RE_SLOT - (BNXT_RE_SHORT_SLOTS - 1);
+}
+
+#endif
