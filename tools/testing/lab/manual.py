@@ -18,7 +18,9 @@ PAGES = TREE / "Documentation"
 HTML = BUILD / "html"
 LIBRARY = "drivers/infiniband/hw/libhca/"
 EXPORT = re.compile(r"^EXPORT_SYMBOL\w*\((\w+)", re.MULTILINE)
-COMMENT = re.compile(r"^/\*\*\n \* (?:var )?(\w+)(.*?)\*/", re.MULTILINE | re.DOTALL)
+# A variable has a DOC: block of its name, because the builds for older kernels run a
+# kernel-doc that knows no variables.
+COMMENT = re.compile(r"^/\*\*\n \* (?:DOC: )?(\w+)(.*?)\*/", re.MULTILINE | re.DOTALL)
 
 # A file with a fault, and what its check must say of it.
 PLANTED_WARNING = ("a.c", "/**\n * f() - do nothing\n */\nvoid f(int x)\n{\n}\n",

@@ -7,9 +7,10 @@
 #include "function_priv.h"
 
 /**
- * var hca_wq - the workqueue for work that I/O depends on
+ * DOC: hca_wq
  *
- * Its work items may send firmware commands.
+ * ``hca_wq`` is the workqueue for work that I/O depends on. Its work items may sleep
+ * and send firmware commands.
  *
  * Context: Any context may queue work on it.
  */
