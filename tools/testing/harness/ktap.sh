@@ -117,8 +117,8 @@ check_if() {
 # The rest serves cases that exceptions/cases.csv can list.  The lab puts the rows
 # for the driver under test in EXPECTED_FAILURES, as lines of "CASE SYMPTOM REASON".
 # A case with the symptom "fails" runs, and has to fail.  One with "harms" is skipped,
-# and the lab boots again with ONLY_CASE set to it.  "unknown" means that the list was
-# made for another kernel, and the case is skipped.
+# and the lab boots again with ONLY_CASE set to it.  "unknown" means that its outcome
+# cannot be predicted here, and the case is skipped.
 
 # is_listed CASE: this sets LISTED_SYMPTOM and LISTED_REASON.
 is_listed() {

@@ -13,6 +13,7 @@ from common import KERNELS, TESTING, LabError
 
 COLUMNS = ["Adapters", "Subjects", "Symptoms", "Reason"]
 PATTERNS = re.compile(r"``[^`]+``(; ``[^`]+``)*")
+CASE_SYMPTOMS = ("fails", "harms", "races")
 # The reason for which a guest skips a case that the lab then boots again for.
 OWN_BOOT = "it harms this driver, and gets a boot of its own"
 
@@ -79,10 +80,10 @@ def listed_cases(guest: Boot, adapter: str) -> dict[str, Row]:
         return {}
     table = Table("cases")
     for row in table.rows:
-        if row.symptoms not in (("fails",), ("harms",)) or re.search(r"[*?[ ]",
-                                                                     "".join(row.subjects)):
+        if (len(row.symptoms) != 1 or row.symptoms[0] not in CASE_SYMPTOMS
+                or re.search(r"[*?[ ]", "".join(row.subjects))):
             raise LabError(f"{table.path}: '{row}' must name cases in full, "
-                           "and say ``fails`` or ``harms``")
+                           f"and one of the symptoms {', '.join(CASE_SYMPTOMS)}")
     return {case: row for row in table.rows_for(adapter) for case in row.subjects}
 
 
@@ -96,6 +97,8 @@ def expected_failures(guest: Boot, adapter: str) -> str:
             continue
         if guest.kernel != reference:
             lines.append(f"{case} unknown the driver of Linux {reference} fails it")
+        elif row.symptoms == ("races",):
+            lines.append(f"{case} unknown its outcome depends on timing. {row.reason}")
         elif row.symptoms == ("harms",):
             lines.append(f"{case} harms {OWN_BOOT}")
         else:
