@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The newest interfaces for which there is no shim. A kernel without them is too old. */
+/* These are the newest interfaces that have no shim. A kernel without them is too old. */
 #include <linux/cleanup.h>
 #include <linux/interrupt.h>
 #include <rdma/ib_umem.h>

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /*
- * A request for a CQ or QP may now describe each ring in an attribute, and so
- * put it in a dma-buf. Where ib_core lacks these attributes, they are added to
- * those of a driver that has its own, under the same numbers. Part of compat.h.
+ * On the newest kernel, a request for a CQ or QP may describe each ring in an
+ * attribute, and so put it in a dma-buf. For an ib_core that lacks these
+ * attributes, this file adds them under the same numbers, but only to a device
+ * that has uverbs definitions of its own. Only compat.h includes it.
  */
 #include <rdma/ib_umem.h>
 #include <rdma/uverbs_ioctl.h>
@@ -13,6 +14,7 @@
 
 enum { COMPAT_BUFFER_DMABUF, COMPAT_BUFFER_VA };
 
+/* The content of each attribute: a range of a dma-buf, or of the caller's memory. */
 struct compat_buffer {
 	u32 type;
 	s32 fd;
@@ -22,9 +24,10 @@ struct compat_buffer {
 	u64 length;
 };
 
-static inline struct ib_umem *compat_umem_of(struct ib_device *ibdev,
-					     const struct uverbs_attr_bundle *attrs, u16 id,
-					     u64 addr, size_t size, int access)
+/* Pins the buffer that attribute @id describes, or else @size bytes at @addr. */
+static inline struct ib_umem *compat_umem_get(struct ib_device *ibdev,
+					      const struct uverbs_attr_bundle *attrs, u16 id,
+					      u64 addr, size_t size, int access)
 {
 	struct ib_umem_dmabuf *dmabuf;
 	struct compat_buffer buffer;
@@ -42,17 +45,19 @@ static inline struct ib_umem *compat_umem_of(struct ib_device *ibdev,
 		return ib_umem_get_va(ibdev, buffer.addr, buffer.length, access);
 
 	dmabuf = ib_umem_dmabuf_get_pinned(ibdev, buffer.addr, buffer.length, buffer.fd, access);
-	return IS_ERR(dmabuf) ? ERR_CAST(dmabuf) : &dmabuf->umem;
+	if (IS_ERR(dmabuf))
+		return ERR_CAST(dmabuf);
+	return &dmabuf->umem;
 }
 
-#define ib_umem_get_attr_or_va compat_umem_of
+#define ib_umem_get_attr_or_va compat_umem_get
 #define ib_umem_get_cq_buf_or_va(ibdev, attrs, ...) \
-	compat_umem_of(ibdev, attrs, UVERBS_ATTR_CREATE_CQ_BUF_UMEM, __VA_ARGS__)
+	compat_umem_get(ibdev, attrs, UVERBS_ATTR_CREATE_CQ_BUF_UMEM, __VA_ARGS__)
 
 #define COMPAT_BUFFER(id) \
 	UVERBS_ATTR_PTR_IN(id, UVERBS_ATTR_TYPE(struct compat_buffer), UA_OPTIONAL)
 
-/* The definition that gives a method of the core @count more attributes. */
+/* Expands to a definition that adds @count attributes to one of ib_core's methods. */
 #define COMPAT_EXTEND(object, method, count, ...)					\
 	UAPI_DEF_CHAIN_OBJ_TREE(object, (&(const struct uverbs_object_def){		\
 		.id = (object),								\
@@ -68,7 +73,10 @@ static inline struct ib_umem *compat_umem_of(struct ib_device *ibdev,
 		},									\
 	}))
 
-/* It starts with the driver's definitions: a source file registers one kind. */
+/*
+ * The first entry is chained to the driver's own definitions at registration.
+ * All devices that one source file registers must therefore have the same ones.
+ */
 static struct uapi_definition compat_buffer_uapi[] __maybe_unused = {
 	{ .kind = UAPI_DEF_CHAIN },
 	COMPAT_EXTEND(UVERBS_OBJECT_CQ, UVERBS_METHOD_CQ_CREATE, 1,

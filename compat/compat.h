@@ -2,17 +2,22 @@
 /*
  * The external build puts this file ahead of every source file. It gives an
  * older kernel the interfaces of the newest, for which the drivers are written.
- * A macro is tested for directly, anything else by a file in probes/.
+ * A macro of the kernel's is tested with #ifndef. Anything else is tested by
+ * probes/NAME.c, which defines HAVE_NAME if it compiles.
  */
 #ifndef HCA_COMPAT_H
 #define HCA_COMPAT_H
 
+/* This must come before the first kernel header, which would define a default. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <generated/features.h>
 #include <linux/module.h>
 
-/* Outside a kernel tree, a module needs a version of its own. */
+/*
+ * Outside a kernel tree, a module needs a version of its own. Every module has
+ * one MODULE_DESCRIPTION(), so that adds the version too.
+ */
 #undef MODULE_DESCRIPTION
 #define MODULE_DESCRIPTION(text)				\
 	MODULE_INFO(description, text);				\

@@ -1,14 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /*
- * Some of ib_device_ops have changed their names or arguments. A driver's table
- * becomes the kernel's followed by those in their new form, and
- * ib_set_device_ops() installs an adapter for each. Part of compat.h.
+ * Some members of ib_device_ops have other names or arguments on an older
+ * kernel, or are missing. Only compat.h includes this file, which works in
+ * three steps:
+ *
+ * 1. The macros at the end turn a driver's struct ib_device_ops into a struct
+ *    compat_device_ops: the kernel's table, followed by those ops in their
+ *    newest form.
+ * 2. ib_set_device_ops() saves each of those ops in compat_ops, and gives the
+ *    kernel an adapter in its place.
+ * 3. The adapter converts the kernel's arguments, and calls the saved op.
  */
 #include <rdma/ib_verbs.h>
 #include <rdma/uverbs_ioctl.h>
 
 struct ib_dmah;
 
+/* The ops that an older kernel may lack, in their newest form. */
 struct compat_new_ops {
 	unsigned int new_robust_udata:1;
 	int (*new_create_cq)(struct ib_cq *cq, const struct ib_cq_init_attr *attr,
@@ -23,7 +31,7 @@ struct compat_new_ops {
 	struct ib_mr *(*new_reg_dmabuf)(struct ib_pd *pd, u64 offset, u64 length, u64 iova, int fd,
 					int access, struct ib_dmah *dmah,
 					struct uverbs_attr_bundle *attrs);
-	/* These have no adapter: a kernel without them never asks. */
+	/* These two need no adapter, because a kernel without them dumps no driver data. */
 	int (*new_dump_srq)(struct sk_buff *msg, struct ib_srq *srq);
 	int (*new_dump_srq_raw)(struct sk_buff *msg, struct ib_srq *srq);
 };
@@ -37,9 +45,10 @@ struct compat_device_ops {
 	struct compat_new_ops;
 };
 
-/* What the adapters call: a source file has one implementation of each. */
+/* The saved ops. A source file can hand over only one implementation of each. */
 static struct compat_new_ops compat_ops __maybe_unused;
 
+/* If the driver has @op, saves it and puts @adapter in @slot of the kernel's table. */
 #define compat_adapt(ops, op, slot, adapter) do {				\
 	if ((ops)->new_##op) {							\
 		WARN_ON(compat_ops.new_##op &&					\
@@ -49,35 +58,46 @@ static struct compat_new_ops compat_ops __maybe_unused;
 	}									\
 } while (0)
 
+/* A user's udata is always part of an attribute bundle. A kernel caller has neither. */
 static inline struct uverbs_attr_bundle *compat_bundle(struct ib_udata *udata)
 {
-	return udata ? container_of(udata, struct uverbs_attr_bundle, driver_udata) : NULL;
+	if (!udata)
+		return NULL;
+	return container_of(udata, struct uverbs_attr_bundle, driver_udata);
 }
 
 #ifndef HAVE_CREATE_USER_CQ
-#ifdef HAVE_CQ_BUNDLE
-static inline int compat_create_cq(struct ib_cq *cq, const struct ib_cq_init_attr *attr,
-				   struct uverbs_attr_bundle *attrs)
+/* This kernel has one op for the CQs of users and of the kernel. */
+static inline int compat_create_cq_attrs(struct ib_cq *cq, const struct ib_cq_init_attr *attr,
+					 struct uverbs_attr_bundle *attrs)
 {
-#else
-static inline int compat_create_cq(struct ib_cq *cq, const struct ib_cq_init_attr *attr,
-				   struct ib_udata *udata)
-{
-	struct uverbs_attr_bundle *attrs = compat_bundle(udata);
-
-#endif
 	if (attrs && compat_ops.new_create_user_cq)
 		return compat_ops.new_create_user_cq(cq, attr, attrs);
 	return compat_ops.new_create_cq(cq, attr, attrs);
 }
+
+#ifdef HAVE_CQ_BUNDLE
+#define compat_create_cq compat_create_cq_attrs
+#else
+static inline int compat_create_cq(struct ib_cq *cq, const struct ib_cq_init_attr *attr,
+				   struct ib_udata *udata)
+{
+	return compat_create_cq_attrs(cq, attr, compat_bundle(udata));
+}
+#endif
 #endif
 
 #ifndef HAVE_PRE_DESTROY_CQ
-/* ib_free_cq() has cancelled its work too early: an event can have queued it again. */
+/*
+ * This ib_free_cq() cancels the CQ's work before the driver has stopped the
+ * CQ's events, and one of them can queue the work again. So the work is
+ * cancelled once more between the driver's two steps.
+ */
 static inline int compat_destroy_cq(struct ib_cq *cq, struct ib_udata *udata)
 {
-	int err = compat_ops.new_pre_destroy_cq(cq);
+	int err;
 
+	err = compat_ops.new_pre_destroy_cq(cq);
 	if (cq->poll_ctx == IB_POLL_WORKQUEUE || cq->poll_ctx == IB_POLL_UNBOUND_WORKQUEUE)
 		cancel_work_sync(&cq->work);
 	compat_ops.new_post_destroy_cq(cq);
@@ -86,15 +106,19 @@ static inline int compat_destroy_cq(struct ib_cq *cq, struct ib_udata *udata)
 #endif
 
 #ifndef HAVE_RESIZE_USER_CQ
+/* The newest ib_core refuses a kernel CQ and a size of 0 before it calls the driver. */
 static inline int compat_resize_cq(struct ib_cq *cq, int cqe, struct ib_udata *udata)
 {
 	if (!udata)
 		return -EOPNOTSUPP;
-	return cqe ? compat_ops.new_resize_cq(cq, cqe, udata) : -EINVAL;
+	if (!cqe)
+		return -EINVAL;
+	return compat_ops.new_resize_cq(cq, cqe, udata);
 }
 #endif
 
 #ifndef HAVE_MR_DMAH
+/* This kernel has no DMA handles, so the driver is given none. */
 static inline struct ib_mr *compat_reg_mr(struct ib_pd *pd, u64 start, u64 length, u64 iova,
 					  int access, struct ib_udata *udata)
 {
@@ -107,13 +131,15 @@ static inline struct ib_mr *compat_reg_dmabuf(struct ib_pd *pd, u64 offset, u64 
 {
 	struct uverbs_attr_bundle *attrs = compat_bundle(udata);
 
+	return compat_ops.new_reg_dmabuf(pd, offset, length, iova, fd, access, NULL, attrs);
+}
 #else
 static inline struct ib_mr *compat_reg_dmabuf(struct ib_pd *pd, u64 offset, u64 length, u64 iova,
 					      int fd, int access, struct uverbs_attr_bundle *attrs)
 {
-#endif
 	return compat_ops.new_reg_dmabuf(pd, offset, length, iova, fd, access, NULL, attrs);
 }
+#endif
 #endif
 
 static inline void compat_set_device_ops(struct ib_device *ibdev,

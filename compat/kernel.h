@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* Shims for the core kernel. Part of compat.h. */
+/* Shims for the core kernel. Only compat.h includes this file. */
 #include <linux/pci_ids.h>
 #include <linux/slab.h>
 
 #ifndef kzalloc_obj
-/* The GFP flags are optional. */
+/* The GFP flags are optional: if the caller gives any, the default is ignored. */
 #define kzalloc_obj(object, ...) compat_kzalloc(object, ##__VA_ARGS__, GFP_KERNEL)
 #define compat_kzalloc(object, gfp, ...) kzalloc(sizeof(object), gfp)
 #endif

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /*
- * ib_core now turns a netdev's link changes into port events. Where it does
- * not, watch the netdev for as long as the device is registered. Part of compat.h.
+ * The newest ib_core turns a netdev's link changes into port events. For one
+ * that does not, this file watches the netdev for as long as the RDMA device is
+ * registered. Only compat.h includes it.
  */
 #include <linux/netdevice.h>
 #include <rdma/ib_verbs.h>
@@ -11,6 +12,12 @@ static inline enum ib_port_state ib_get_curr_port_state(struct net_device *netde
 	return netif_running(netdev) && netif_carrier_ok(netdev) ? IB_PORT_ACTIVE : IB_PORT_DOWN;
 }
 
+/**
+ * struct compat_link - the watch on one device's link
+ * @notifier: hears of changes to every netdev
+ * @ibdev: the device
+ * @state: the port state that was last reported; RTNL protects it
+ */
 struct compat_link {
 	struct notifier_block notifier;
 	struct ib_device *ibdev;
@@ -23,18 +30,21 @@ static inline int compat_link_event(struct notifier_block *nb, unsigned long wha
 	struct net_device *netdev = netdev_notifier_info_to_dev(info);
 	enum ib_port_state state = ib_get_curr_port_state(netdev);
 	struct ib_event event = {
-		.device = ib_device_get_by_netdev(netdev, RDMA_DRIVER_UNKNOWN),
+		.device = link->ibdev,
 		.element.port_num = 1,
 		.event = state == IB_PORT_ACTIVE ? IB_EVENT_PORT_ACTIVE : IB_EVENT_PORT_ERR,
 	};
+	struct ib_device *ibdev;
 
-	if (!event.device)
+	ibdev = ib_device_get_by_netdev(netdev, RDMA_DRIVER_UNKNOWN);
+	if (!ibdev)
 		return NOTIFY_DONE;
-	if (event.device == link->ibdev && state != link->state) {
+
+	if (ibdev == link->ibdev && state != link->state) {
 		link->state = state;
 		ib_dispatch_event(&event);
 	}
-	ib_device_put(event.device);
+	ib_device_put(ibdev);
 	return NOTIFY_DONE;
 }
 
@@ -43,7 +53,10 @@ static inline void compat_link_unwatch(void *notifier)
 	unregister_netdevice_notifier(notifier);
 }
 
-/* The watch is a devres group of the device, so that any file can end it. */
+/*
+ * Each source file has its own copy of these functions, so no static list could
+ * hold the watches. Each is a devres group of its device, where any file finds it.
+ */
 static inline int compat_link_watch(struct ib_device *ibdev)
 {
 	struct compat_link *link;
@@ -58,16 +71,20 @@ static inline int compat_link_watch(struct ib_device *ibdev)
 	link->ibdev = ibdev;
 	link->notifier.notifier_call = compat_link_event;
 	err = register_netdevice_notifier(&link->notifier);
-	return err ?: devm_add_action_or_reset(&ibdev->dev, compat_link_unwatch, &link->notifier);
+	if (err)
+		return err;
+	return devm_add_action_or_reset(&ibdev->dev, compat_link_unwatch, &link->notifier);
 }
 
 static inline int compat_register_device(struct ib_device *ibdev, const char *name,
 					 struct device *dma_device)
 {
-	int err = ib_register_device(ibdev, name, dma_device);
+	int err;
 
+	err = ib_register_device(ibdev, name, dma_device);
 	if (err)
 		return err;
+
 	err = compat_link_watch(ibdev);
 	if (err)
 		ib_unregister_device(ibdev);

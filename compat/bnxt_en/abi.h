@@ -2,7 +2,8 @@
 /*
  * bnxt_en's interface, for kernels whose header packages leave it out. The
  * names are bnxt_en's, because check.c looks each one up in the installed
- * module. Members that we never touch are only space.
+ * module. Members named "unused" only take up the right space. The BTF_* macros
+ * come from generated/bnxt_en.h, which must be included first.
  */
 #ifndef HCA_COMPAT_BNXT_EN_ABI_H
 #define HCA_COMPAT_BNXT_EN_ABI_H
@@ -21,6 +22,10 @@
  */
 #define BNXT_EN_PRIV(netdev, member) \
 	READ_ONCE(*(BTF_TYPE_bnxt__##member *)(netdev_priv(netdev) + BTF_OFFSET_bnxt__##member))
+
+/* BNXT_FLAG_VF in the private flags, and BNXT_STATE_FW_RESET_DET in the private state. */
+#define BNXT_EN_PRIV_VF			BIT(1)
+#define BNXT_EN_PRIV_WAS_RESET		BIT(3)
 
 struct bnxt_en_dev;
 struct hwrm_async_event_cmpl;
@@ -42,6 +47,7 @@ struct bnxt_fw_msg {
 #endif
 
 #ifdef BTF_TYPE_bnxt_ulp_probe
+#define BNXT_EN_BY_NETDEV
 #include "abi_netdev.h"
 #else
 #include "abi_aux.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* bnxt_en on the auxiliary bus. Part of abi.h. */
+/* The part of abi.h for a bnxt_en that is on the auxiliary bus. */
 
 struct bnxt_ulp_ops {
 #ifdef BNXT_EN_PASSES_EVENTS
@@ -11,7 +11,7 @@ struct bnxt_ulp_ops {
 	void (*ulp_irq_restart)(void *handle, struct bnxt_msix_entry *table);
 };
 
-/* Only the start of each of these two. */
+/* bnxt_en allocates the next two structs, so their later members are left out. */
 struct bnxt_ulp {
 	void *unused_pointers[3];
 	u16 unused_id;
@@ -37,7 +37,7 @@ struct bnxt_en_dev {
 	unsigned long en_state;
 	void *unused_bar;
 	u16 unused_counts[2];
-	struct mutex unused_lock; /* bnxt_en's */
+	struct mutex unused_lock; /* Only bnxt_en takes this lock. */
 };
 
 int bnxt_register_dev(struct bnxt_en_dev *en, struct bnxt_ulp_ops *ops, void *handle);

@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* bnxt_en before the auxiliary bus. Part of abi.h. */
+/* The part of abi.h for a bnxt_en from before the auxiliary bus. */
 
-/* The one client that it knows. */
+/* Each call names a client. This is the number of the RoCE driver. */
 #define BNXT_EN_ROCE		0
-
-#define BNXT_EN_PRIV_VF		BIT(1)
 
 struct bnxt_ulp_ops {
 	void (*ulp_async_notifier)(void *handle, struct hwrm_async_event_cmpl *event);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * Compiles only if abi.h agrees with the installed bnxt_en, whose types
- * describe.py has turned into the BTF_* macros. Keep each check on one line:
- * the refusal quotes the lines that fail.
+ * This file compiles only if abi.h agrees with the installed bnxt_en, whose types
+ * describe.py has turned into the BTF_* macros. Keep each check on one line,
+ * because describe.py finds what differs by the line numbers of the errors.
  */
 #include "abi.h"
 
@@ -42,7 +42,7 @@ SAME_MEMBER(bnxt_en_dev, flags);
 SAME_MEMBER(bnxt_en_dev, l2_db_size);
 SAME_TYPE(bnxt, state, unsigned long);
 
-#ifdef BTF_TYPE_bnxt_ulp_probe
+#ifdef BNXT_EN_BY_NETDEV
 
 SAME_FUNCTION(bnxt_ulp_probe);
 SAME_MEMBER(bnxt_en_dev, en_ops);

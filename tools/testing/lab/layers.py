@@ -40,11 +40,12 @@ class File:
     @property
     def layer(self) -> str:
         home = HOME / self.module
-        # Every layer above hw/ may use the device's structure, and the code
-        # that a driver takes from compat/ serves the adapter.
-        if self.module != LIBRARY and (self.path == home / f"{self.module}.h"
-                                       or self.path.is_relative_to("compat")):
+        # Every layer above hw/ may use the device's structure.
+        if self.module != LIBRARY and self.path == home / f"{self.module}.h":
             return "adapter"
+        # A driver takes only its binding to an older bnxt_en from compat/.
+        if self.path.is_relative_to("compat"):
+            return "."
         return os.path.relpath(self.path.parent, home)
 
     @property

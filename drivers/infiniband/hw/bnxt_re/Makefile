@@ -3,9 +3,12 @@ obj-$(CONFIG_INFINIBAND_BNXT_RE) += bnxt_re.o
 
 ccflags-y += -I$(src) -I$(src)/..
 
+# The object that implements en_aux.h. An external build may name another.
+BNXT_RE_BINDING ?= en_aux.o
+
 # The layers, from the top. Each calls only those that follow it.
-bnxt_re-y := debugfs.o device.o events.o main.o register.o sysfs.o
-bnxt_re-y += en.o en_irq.o $(if $(BNXT_EN_BY_NETDEV),en_netdev.o,en_aux.o)
+bnxt_re-y := $(BNXT_RE_BINDING) debugfs.o device.o en_function.o events.o \
+	     main.o register.o sysfs.o
 bnxt_re-y += p4/context.o p4/errata.o p4/gsi.o p4/gsi_recv.o p4/gsi_send.o \
 	     p4/ops.o
 bnxt_re-y += datapath/force_error.o datapath/poll.o datapath/post_recv.o \
@@ -18,6 +21,7 @@ bnxt_re-y += verbs/ah.o verbs/context.o verbs/cq.o verbs/cq_purge.o \
 	     verbs/sniffer.o verbs/source.o verbs/srq.o verbs/stats.o \
 	     verbs/uapi.o
 bnxt_re-y += adapter/cc.o adapter/cleanup.o adapter/cmd.o adapter/counters.o \
-	     adapter/doorbell.o adapter/eq.o adapter/fw.o adapter/hwrm.o \
-	     adapter/mem.o adapter/nq.o adapter/object.o \
-	     adapter/object_list.o adapter/orphan.o adapter/pacing.o
+	     adapter/doorbell.o adapter/en.o adapter/en_irq.o adapter/eq.o \
+	     adapter/fw.o adapter/hwrm.o adapter/mem.o adapter/nq.o \
+	     adapter/object.o adapter/object_list.o adapter/orphan.o \
+	     adapter/pacing.o

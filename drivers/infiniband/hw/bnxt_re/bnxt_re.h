@@ -10,9 +10,9 @@
 
 #include "adapter/caps.h"
 #include "adapter/cmd.h"
+#include "adapter/en.h"
 #include "adapter/object_list.h"
 #include "adapter/pacing.h"
-#include "en.h"
 
 /* The log names the PCI function's driver, which is bnxt_en, so ours is added. */
 #define BNXT_RE_LOG "bnxt_re: "

@@ -16,6 +16,7 @@
 #include "datapath/force_error.h"
 #include "debugfs.h"
 #include "device.h"
+#include "en_aux.h"
 #include "events.h"
 #include "p4/context.h"
 #include "p4/ops.h"
@@ -98,7 +99,7 @@ static int bnxt_re_dev_up(struct ib_device *ibdev)
 	struct bnxt_re_en *en = dev->en;
 	int err;
 
-	err = bnxt_re_en_join(en);
+	err = bnxt_re_en_register(en);
 	if (err)
 		return err;
 

@@ -1,171 +1,203 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * A bnxt_en that offers each function as a device on the auxiliary bus. It
- * calls our suspend and resume itself, for firmware resets and PCI errors as
- * well as for sleep, under its own mutex and without RTNL.
+ * The binding to bnxt_en, which offers each function as a device on the
+ * auxiliary bus. bnxt_en calls suspend and resume itself, for firmware resets
+ * and PCI errors as well as for system sleep. It then holds its own mutex, but
+ * not RTNL.
  */
+
 #include <linux/auxiliary_bus.h>
+#include <linux/bnxt/ulp.h>
 #include <linux/module.h>
 
-#include "en_core.h"
-
-/* Whoever closes the netdev holds RTNL and waits for a suspend, so that must end. */
-#define EN_AUX_SYNC_TIMEOUT	(5 * HZ)
-
-static void en_aux_irqs_restart(void *handle, struct bnxt_msix_entry *table)
-{
-	struct en_func *func = handle;
-
-	/* This can overtake en_join(). */
-	mutex_lock(&func->irq_lock);
-	func->en.nr_vectors = func->edev->ulp_tbl->msix_requested;
-	mutex_unlock(&func->irq_lock);
-	en_irqs_restart(func, table);
-}
-
-/* A reset that came while the netdev was down is found when that is opened again. */
-static void en_aux_irqs_stop(void *handle, bool firmware_was_reset)
-{
-	if (firmware_was_reset)
-		en_func_halt(handle, EN_HALT_FIRMWARE);
-	else
-		en_irqs_stop(handle);
-}
-
-#ifdef BNXT_EN_PASSES_EVENTS
-static struct bnxt_ulp_ops en_aux_ops = {
-	.ulp_irq_stop = en_aux_irqs_stop,
-	.ulp_irq_restart = en_aux_irqs_restart,
-	.ulp_async_notifier = en_func_event,
-};
-
-void en_subscribe(struct en_func *func, unsigned int highest)
-{
-	bnxt_register_async_events(func->edev, &func->subscribed, highest);
-}
-#else
-/* This bnxt_en does not say why, and has cleared the bit by the time that it suspends us. */
-static void en_aux_irqs_stop_unexplained(void *handle)
-{
-	struct en_func *func = handle;
-
-	en_aux_irqs_stop(func, BNXT_EN_PRIV(func->en.netdev, state) & EN_STATE_WAS_RESET);
-}
-
-static struct bnxt_ulp_ops en_aux_ops = {
-	.ulp_irq_stop = en_aux_irqs_stop_unexplained,
-	.ulp_irq_restart = en_aux_irqs_restart,
-};
-
-void en_subscribe(struct en_func *func, unsigned int highest)
-{
-}
-#endif
+#include "adapter/en_irq.h"
+#include "en_aux.h"
+#include "en_function.h"
 
 /*
- * A bring-up can wait here for bnxt_en's mutex although suspend waits for
- * the bring-up: suspend is only called once we have registered.
+ * A suspend waits for a bring-up or a removal, which need RTNL. Whoever closes
+ * the netdev holds RTNL and waits for the suspend, so the first wait is bounded.
  */
-int en_join(struct en_func *func)
+#define BNXT_RE_AUX_SYNC_TIMEOUT	(5 * HZ)
+
+static const struct hca_function_ops *bnxt_re_aux_function_ops;
+
+/* bnxt_en finds a reset that came while the netdev was down when that is opened again. */
+static void bnxt_re_aux_irq_stop(void *handle, bool firmware_was_reset)
 {
-	struct bnxt_en_dev *edev = func->edev;
+	struct bnxt_re_en *en = handle;
+
+	if (firmware_was_reset)
+		bnxt_re_en_stop(en, BNXT_RE_EN_STOP_FIRMWARE);
+	else
+		bnxt_re_en_irqs_stop(en);
+}
+
+static void bnxt_re_aux_irq_restart(void *handle, struct bnxt_msix_entry *table)
+{
+	struct bnxt_re_en *en = handle;
+
+	/* This call can come before bnxt_re_aux_register() has counted the vectors. */
+	mutex_lock(&en->irqs.lock);
+	en->nr_vectors = en->edev->ulp_tbl->msix_requested;
+	mutex_unlock(&en->irqs.lock);
+
+	bnxt_re_en_vectors_changed(en, table);
+}
+
+static struct bnxt_ulp_ops bnxt_re_aux_ulp_ops = {
+	.ulp_irq_stop = bnxt_re_aux_irq_stop,
+	.ulp_irq_restart = bnxt_re_aux_irq_restart,
+	.ulp_async_notifier = bnxt_re_en_async_event,
+};
+
+/*
+ * Registering takes bnxt_en's mutex, under which a suspend waits for the
+ * bring-up. That cannot deadlock, because bnxt_en suspends only a driver that
+ * has registered, and a function is registered only once.
+ */
+static int bnxt_re_aux_register(struct bnxt_re_en *en)
+{
+	struct bnxt_en_dev *edev = en->edev;
 	int err;
 
-	if (func->joined)
+	if (en->registered)
 		return 0;
-	err = bnxt_register_dev(edev, &en_aux_ops, func);
+
+	err = bnxt_register_dev(edev, &bnxt_re_aux_ulp_ops, en);
 	if (err)
 		return err;
-	func->joined = true;
+	en->registered = true;
 
-	/* The table in edev is stale if bnxt_en has stopped the vectors since. */
-	mutex_lock(&func->irq_lock);
-	if (!func->en.nr_vectors && !func->irqs_gone) {
-		func->en.nr_vectors = edev->ulp_tbl->msix_requested;
-		err = en_irqs_adopt(func, edev->msix_entries);
+	guard(mutex)(&en->irqs.lock);
+
+	/* The table in edev is stale if bnxt_en has already stopped or restarted the vectors. */
+	if (en->nr_vectors || en->irqs.stopped)
+		return 0;
+
+	en->nr_vectors = edev->ulp_tbl->msix_requested;
+	return bnxt_re_en_irqs_start(en, edev->msix_entries);
+}
+
+/**
+ * bnxt_re_en_register() - get from bnxt_en what a device needs
+ * @en: the function
+ *
+ * Every bring-up begins with this. The function stays registered with bnxt_en
+ * from the first one until it is removed.
+ *
+ * Context: may sleep. The caller holds neither RTNL nor the netdev's lock.
+ * Return: 0, or a negative errno with the reason in the log.
+ */
+int bnxt_re_en_register(struct bnxt_re_en *en)
+{
+	int err;
+
+	err = bnxt_re_aux_register(en);
+	if (err) {
+		dev_err(&en->pdev->dev, "no RDMA: bnxt_en refused: %pe\n", ERR_PTR(err));
+		return err;
 	}
-	mutex_unlock(&func->irq_lock);
-	return err;
+	return bnxt_re_en_check_vectors(en);
 }
 
-void en_leave(struct en_func *func)
-{
-	bnxt_unregister_dev(func->edev);
-}
-
-int en_send(struct en_func *func, struct bnxt_fw_msg *msg)
-{
-	return bnxt_send_msg(func->edev, msg);
-}
-
-static int en_aux_probe(struct auxiliary_device *adev, const struct auxiliary_device_id *id)
+static int bnxt_re_aux_probe(struct auxiliary_device *adev, const struct auxiliary_device_id *id)
 {
 	struct bnxt_en_dev *edev = container_of(adev, struct bnxt_aux_priv, aux_dev)->edev;
-	struct en_func *func;
+	struct bnxt_re_en *en;
+	int err;
 
-	func = devm_kzalloc(&adev->dev, sizeof(*func), GFP_KERNEL);
-	if (!func || en_func_init(func, edev))
+	en = devm_kzalloc(&adev->dev, sizeof(*en), GFP_KERNEL);
+	if (!en)
 		return -ENOMEM;
 
-	func->en.chip = edev->chip_num;
-	func->en.stats_size = edev->hw_ring_stats_size;
-	func->en.is_vf = edev->flags & BNXT_EN_FLAG_VF;
-	func->en.fw_sizes_vfs = edev->flags & BNXT_EN_FLAG_ROCE_VF_RES_MGMT;
-	auxiliary_set_drvdata(adev, func);
-	en_func_start(func);
+	err = bnxt_re_en_setup(en, edev, bnxt_re_aux_function_ops);
+	if (err)
+		return err;
+
+	en->chip = edev->chip_num;
+	en->stats_size = edev->hw_ring_stats_size;
+	en->is_vf = edev->flags & BNXT_EN_FLAG_VF;
+	en->fw_sizes_vfs = edev->flags & BNXT_EN_FLAG_ROCE_VF_RES_MGMT;
+	auxiliary_set_drvdata(adev, en);
+	bnxt_re_en_start(en);
 	return 0;
 }
 
-static void en_aux_remove(struct auxiliary_device *adev)
+static void bnxt_re_aux_remove(struct auxiliary_device *adev)
 {
-	en_func_finish(auxiliary_get_drvdata(adev));
+	struct bnxt_re_en *en = auxiliary_get_drvdata(adev);
+
+	/* A removal can follow a shutdown, which has done the same work. */
+	if (!en->function)
+		return;
+
+	bnxt_re_en_unbind(en);
+	if (en->registered)
+		bnxt_unregister_dev(en->edev);
+	bnxt_re_en_cleanup(en);
 }
 
-static int en_aux_suspend(struct auxiliary_device *adev, pm_message_t state)
+static int bnxt_re_aux_suspend(struct auxiliary_device *adev, pm_message_t state)
 {
-	struct en_func *func = auxiliary_get_drvdata(adev);
-	enum en_halt cause = en_func_diagnose(func, func->edev->en_state);
+	struct bnxt_re_en *en = auxiliary_get_drvdata(adev);
+	enum bnxt_re_en_stop_cause cause = bnxt_re_en_stop_cause(en, en->edev->en_state);
 
-	/* Only a device that is up can leave the firmware in good order. */
-	if (cause == EN_HALT_PLANNED) {
-		hca_function_block(func->en.function, HCA_OFFLINE);
-		hca_function_sync(func->en.function, EN_AUX_SYNC_TIMEOUT);
+	/* Let a bring-up end: only a whole device can take its objects out of the firmware. */
+	if (cause == BNXT_RE_EN_STOP_PLANNED) {
+		hca_function_block(en->function, HCA_OFFLINE);
+		hca_function_sync(en->function, BNXT_RE_AUX_SYNC_TIMEOUT);
 	}
-	en_func_halt(func, cause);
+	bnxt_re_en_stop(en, cause);
 	return 0;
 }
 
-static int en_aux_resume(struct auxiliary_device *adev)
+static int bnxt_re_aux_resume(struct auxiliary_device *adev)
 {
-	struct en_func *func = auxiliary_get_drvdata(adev);
+	struct bnxt_re_en *en = auxiliary_get_drvdata(adev);
 
-	en_aux_irqs_restart(func, func->edev->msix_entries);
-	en_func_start(func);
+	bnxt_re_aux_irq_restart(en, en->edev->msix_entries);
+	bnxt_re_en_start(en);
 	return 0;
 }
 
-static const struct auxiliary_device_id en_aux_ids[] = {
+static const struct auxiliary_device_id bnxt_re_aux_ids[] = {
 	{ .name = "bnxt_en.rdma" },
 	{}
 };
-MODULE_DEVICE_TABLE(auxiliary, en_aux_ids);
+MODULE_DEVICE_TABLE(auxiliary, bnxt_re_aux_ids);
 
-static struct auxiliary_driver en_aux_driver = {
+static struct auxiliary_driver bnxt_re_aux_driver = {
 	.name = "rdma",
-	.id_table = en_aux_ids,
-	.probe = en_aux_probe,
-	.suspend = en_aux_suspend,
-	.resume = en_aux_resume,
-	.remove = en_aux_remove,
-	.shutdown = en_aux_remove,
+	.id_table = bnxt_re_aux_ids,
+	.probe = bnxt_re_aux_probe,
+	.suspend = bnxt_re_aux_suspend,
+	.resume = bnxt_re_aux_resume,
+	.remove = bnxt_re_aux_remove,
+	.shutdown = bnxt_re_aux_remove,
 };
 
-int bnxt_re_en_init(void)
+/**
+ * bnxt_re_en_init() - bind to every function that bnxt_en offers, now or later
+ * @ops: how the RDMA devices of a function are made and removed
+ *
+ * The devices are added in the background.
+ *
+ * Context: module_init().
+ * Return: 0 or a negative errno.
+ */
+int bnxt_re_en_init(const struct hca_function_ops *ops)
 {
-	return auxiliary_driver_register(&en_aux_driver);
+	bnxt_re_aux_function_ops = ops;
+	return auxiliary_driver_register(&bnxt_re_aux_driver);
 }
 
+/**
+ * bnxt_re_en_exit() - remove every RDMA device, and let go of every function
+ *
+ * Context: module_exit().
+ */
 void bnxt_re_en_exit(void)
 {
-	auxiliary_driver_unregister(&en_aux_driver);
+	auxiliary_driver_unregister(&bnxt_re_aux_driver);
 }

@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The module. */
+/* Loading and unloading the module. en_aux.c binds it to the functions of bnxt_en. */
 
 #include <linux/module.h>
 
 #include "debugfs.h"
-#include "en.h"
+#include "device.h"
+#include "en_aux.h"
 
 static int __init bnxt_re_init(void)
 {
 	int err;
 
 	bnxt_re_debugfs_init();
-	err = bnxt_re_en_init();
+	err = bnxt_re_en_init(&bnxt_re_function_ops);
 	if (err)
 		bnxt_re_debugfs_exit();
 	return err;

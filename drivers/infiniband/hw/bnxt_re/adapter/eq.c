@@ -5,6 +5,7 @@
  */
 
 #include "adapter/doorbell.h"
+#include "adapter/en_irq.h"
 #include "adapter/eq.h"
 #include "adapter/hwrm.h"
 

@@ -4,8 +4,8 @@
 
 #include <libhca/ring.h>
 
+#include "adapter/en.h"
 #include "adapter/mem.h"
-#include "en.h"
 #include "hw/event.h"
 
 /* The most events of one poll. Arming a ring that holds more raises the next interrupt. */
