@@ -76,7 +76,7 @@ struct bnxt_re_dev {
 	struct hca_function *function;
 	struct hca_journal *journal;
 	const struct bnxt_re_event_ops *events;
-	const struct bnxt_re_p4_ops *p4;
+	const struct bnxt_re_p4_hooks *p4;
 	enum bnxt_re_gen gen;
 	hca_hold_t fw_hold;
 	bool hwrm_silent;

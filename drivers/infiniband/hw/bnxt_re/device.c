@@ -19,7 +19,7 @@
 #include "en_aux.h"
 #include "events.h"
 #include "p4/context.h"
-#include "p4/ops.h"
+#include "p4/hooks.h"
 #include "register.h"
 #include "verbs/flush.h"
 #include "verbs/gid.h"

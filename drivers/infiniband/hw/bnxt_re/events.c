@@ -5,8 +5,8 @@
 #include "events.h"
 #include "hw/hwrm.h"
 #include "verbs/cq.h"
-#include "verbs/flush.h"
 #include "verbs/gid.h"
+#include "verbs/qp_error.h"
 #include "verbs/qp_modify.h"
 #include "verbs/source.h"
 

@@ -9,7 +9,7 @@
 
 #include <libhca/stage.h>
 
-#include "adapter/firmware.h"
+#include "adapter/fw.h"
 #include "device.h"
 #include "erdma.h"
 #include "events.h"
@@ -47,7 +47,7 @@ static void erdma_tables_down(struct ib_device *ibdev)
 static const struct hca_stage erdma_stages[] = {
 	{ "MSI-X", erdma_vectors_up, erdma_vectors_down },
 	{ "async events", erdma_aeq_up, erdma_aeq_down },
-	{ "the firmware", erdma_firmware_up, erdma_firmware_down },
+	{ "the firmware", erdma_fw_up, erdma_fw_down },
 	{ "completion events", erdma_ceqs_up, erdma_ceqs_down },
 	{ "command events", erdma_cmdq_events_up },
 	{ "the device's limits", erdma_caps_up },
@@ -83,7 +83,7 @@ static void erdma_dev_stop(struct ib_device *ibdev)
 	hca_objtable_for_each(&dev->qps, erdma_qp_disable_doorbells);
 	synchronize_rcu();
 
-	erdma_firmware_fence(dev);
+	erdma_fw_fence(dev);
 }
 
 /* Completes every request of every kernel QP, once the adapter has been stopped. */

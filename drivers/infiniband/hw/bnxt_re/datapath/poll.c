@@ -197,10 +197,10 @@ static __always_inline bool bnxt_re_take_sends(struct bnxt_re_qp *qp, u32 index,
 
 		if (unlikely(qp->is_p4)) {
 			if (qp->p4.relays_for) {
-				bnxt_re_qp_p4_ops(qp)->relay_completed(qp);
+				bnxt_re_qp_p4_hooks(qp)->relay_completed(qp);
 				continue;
 			}
-			if (!result && bnxt_re_qp_p4_ops(qp)->send_must_wait(qp, wr))
+			if (!result && bnxt_re_qp_p4_hooks(qp)->send_must_wait(qp, wr))
 				break;
 		}
 		if (wr->flags & IB_SEND_SIGNALED || unlikely(result))
@@ -327,7 +327,7 @@ static __always_inline bool bnxt_re_poll_recv(struct bnxt_re_cq *cq,
 	if (unlikely(!qp || qp->ibqp.recv_cq != &cq->ibcq))
 		return false;
 	if (!plain && unlikely(qp->p4.gsi))
-		return bnxt_re_qp_p4_ops(qp)->gsi_poll_recv(qp, cqe, wc);
+		return bnxt_re_qp_p4_hooks(qp)->gsi_poll_recv(qp, cqe, wc);
 
 	if (likely(!qp->ibqp.srq))
 		found = bnxt_re_rq_complete(&qp->rq, tag, &wr_id);

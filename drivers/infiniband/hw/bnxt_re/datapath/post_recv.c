@@ -34,7 +34,7 @@ static noinline int bnxt_re_put_recv(struct bnxt_re_qp *qp, const struct ib_recv
 		return -EINVAL;
 
 	if (is_frame) {
-		err = bnxt_re_qp_p4_ops(qp)->gsi_prepare_recv(qp, wr, &own);
+		err = bnxt_re_qp_p4_hooks(qp)->gsi_prepare_recv(qp, wr, &own);
 		if (err)
 			return err;
 	}

@@ -138,7 +138,7 @@ static int bnxt_re_put_frame_header(struct bnxt_re_qp *qp, struct bnxt_re_wqe *w
 	if (wqe->lo & BNXT_RE_WQE_INLINE || wr->num_sge >= BNXT_RE_STATIC_SGES)
 		return -EINVAL;
 
-	err = bnxt_re_qp_p4_ops(qp)->gsi_build_header(qp, wr, &header);
+	err = bnxt_re_qp_p4_hooks(qp)->gsi_build_header(qp, wr, &header);
 	if (err)
 		return err;
 
@@ -157,7 +157,7 @@ static __always_inline int bnxt_re_put_datagram(struct bnxt_re_qp *qp,
 		return -EINVAL;
 
 	if (unlikely(qp->is_p4)) {
-		bnxt_re_qp_p4_ops(qp)->count_datagram(qp);
+		bnxt_re_qp_p4_hooks(qp)->count_datagram(qp);
 		if (qp->type == BNXT_RE_QPT_RAW_GSI) {
 			/* Passing a copy lets the compiler keep the original in registers. */
 			struct bnxt_re_wqe frame = *wqe;

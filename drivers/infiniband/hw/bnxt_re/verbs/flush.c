@@ -58,7 +58,7 @@ static void bnxt_re_qp_reset_queues(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq
 	if (qp->ibqp.recv_cq == &cq->ibcq) {
 		bnxt_re_wq_reset(&qp->rq);
 		if (qp->p4.gsi)
-			bnxt_re_qp_p4_ops(qp)->gsi_reset(qp);
+			bnxt_re_qp_p4_hooks(qp)->gsi_reset(qp);
 	}
 
 	if (qp->ibqp.send_cq == &cq->ibcq) {
@@ -120,18 +120,18 @@ static unsigned long bnxt_re_qp_enter_error(struct bnxt_re_qp *qp)
 static void bnxt_re_qp_queue_work(struct bnxt_re_qp *qp, unsigned long pending)
 {
 	set_mask_bits(&qp->pending, 0, pending);
-	queue_work(hca_wq, &qp->work);
+	queue_work(hca_wq, &qp->error_work);
 }
 
 /**
- * bnxt_re_qp_flush_work() - follow a QP that the adapter has stopped, and raise its events
+ * bnxt_re_qp_error_work() - follow a QP that the adapter has stopped, and raise its events
  * @work: the QP's work item
  *
  * Context: The work queue. The consumer's event handler runs with no lock held.
  */
-void bnxt_re_qp_flush_work(struct work_struct *work)
+void bnxt_re_qp_error_work(struct work_struct *work)
 {
-	struct bnxt_re_qp *qp = container_of(work, struct bnxt_re_qp, work);
+	struct bnxt_re_qp *qp = container_of(work, struct bnxt_re_qp, error_work);
 	unsigned long events;
 	unsigned int event;
 
@@ -181,8 +181,14 @@ static struct bnxt_re_qp *bnxt_re_consumer_qp(struct bnxt_re_qp *qp)
 	return qp->p4.relays_for ? qp->p4.relays_for : qp;
 }
 
-/* The adapter has stopped the QP by itself. The work item follows, and raises @events. */
-static void bnxt_re_qp_stopped(struct bnxt_re_qp *qp, unsigned long events)
+/**
+ * bnxt_re_qp_stopped() - have the QP's work item follow a stop that the adapter has made
+ * @qp: the QP
+ * @events: a bit for each enum ib_event_type that the work item is to raise
+ *
+ * Context: Any.
+ */
+void bnxt_re_qp_stopped(struct bnxt_re_qp *qp, unsigned long events)
 {
 	bnxt_re_qp_queue_work(bnxt_re_consumer_qp(qp), events | BIT(BNXT_RE_QP_STOPPED));
 }
@@ -224,45 +230,4 @@ void bnxt_re_qp_flush_in_software(void *item)
 	if (READ_ONCE(qp->state) != IB_QPS_ERR && qp->ibqp.qp_type != IB_QPT_GSI)
 		events = BIT(IB_EVENT_QP_FATAL);
 	bnxt_re_qp_stopped(qp, events);
-}
-
-/* Returns the event for a fault, given the sets of access faults and of request faults. */
-static enum ib_event_type bnxt_re_fault_event(u8 fault, u32 access_faults, u32 request_faults)
-{
-	if (fault >= BITS_PER_TYPE(u32))
-		return IB_EVENT_QP_FATAL;
-	if (BIT(fault) & access_faults)
-		return IB_EVENT_QP_ACCESS_ERR;
-	if (BIT(fault) & request_faults)
-		return IB_EVENT_QP_REQ_ERR;
-	return IB_EVENT_QP_FATAL;
-}
-
-/**
- * bnxt_re_qp_error_event() - take the adapter's report that a QP is in the error state
- * @dev: the device
- * @event: the report; one for an unknown QP is ignored
- *
- * Context: Any. The consumer's handler runs later, in a work item.
- */
-void bnxt_re_qp_error_event(struct bnxt_re_dev *dev, const struct bnxt_re_event *event)
-{
-	unsigned long events = 0;
-	struct bnxt_re_qp *qp;
-
-	qp = hca_obj_get(&dev->qps, le32_to_cpu(event->value));
-	if (!qp)
-		return;
-
-	/* A report that names no fault means that the QP was told to stop. */
-	if (event->responder_fault)
-		events = BIT(bnxt_re_fault_event(event->responder_fault,
-						 BNXT_RE_RESPONDER_ACCESS_FAULTS,
-						 BNXT_RE_RESPONDER_REQUEST_FAULTS));
-	else if (event->requester_fault)
-		events = BIT(bnxt_re_fault_event(event->requester_fault,
-						 BNXT_RE_REQUESTER_ACCESS_FAULTS,
-						 BNXT_RE_REQUESTER_REQUEST_FAULTS));
-	bnxt_re_qp_stopped(qp, events);
-	hca_obj_put(qp->obj);
 }

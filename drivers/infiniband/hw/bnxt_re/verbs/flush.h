@@ -5,9 +5,9 @@
 #include "verbs/qp.h"
 
 void bnxt_re_qp_set_state(struct bnxt_re_qp *qp, enum ib_qp_state state);
-void bnxt_re_qp_flush_work(struct work_struct *work);
+void bnxt_re_qp_error_work(struct work_struct *work);
+void bnxt_re_qp_stopped(struct bnxt_re_qp *qp, unsigned long events);
 void bnxt_re_qp_error_polled(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq);
-void bnxt_re_qp_error_event(struct bnxt_re_dev *dev, const struct bnxt_re_event *event);
 void bnxt_re_qp_flush_in_software(void *item);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "bnxt_re.h"
 #include "verbs/context.h"
-#include "verbs/p4_ops.h"
+#include "verbs/p4_hooks.h"
 #include "verbs/pd.h"
 
 /* The provider learns of its doorbell page with its first PD. */

@@ -103,7 +103,7 @@ static void bnxt_re_qp_init(struct bnxt_re_qp *qp, const struct ib_qp_init_attr 
 	spin_lock_init(&qp->state_lock);
 	spin_lock_init(&qp->sq.lock);
 	spin_lock_init(&qp->rq.lock);
-	INIT_WORK(&qp->work, bnxt_re_qp_flush_work);
+	INIT_WORK(&qp->error_work, bnxt_re_qp_error_work);
 	if (qp->is_p4)
 		dev->p4->qp_init(qp);
 }
@@ -259,8 +259,8 @@ static void bnxt_re_qp_free(struct bnxt_re_qp *qp)
 	bnxt_re_qp_leave_cqs(qp);
 	bnxt_re_qp_set_state(qp, IB_QPS_RESET);
 	if (qp->type == BNXT_RE_QPT_RAW_GSI)
-		bnxt_re_qp_p4_ops(qp)->gsi_destroy(qp);
-	cancel_work_sync(&qp->work);
+		bnxt_re_qp_p4_hooks(qp)->gsi_destroy(qp);
+	cancel_work_sync(&qp->error_work);
 
 	bnxt_re_pd_hold(qp->ibqp.pd, qp->hw.hold);
 	bnxt_re_qp_user_exit(qp);

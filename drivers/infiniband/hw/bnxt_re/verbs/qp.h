@@ -8,7 +8,7 @@
 
 #include "hw/wqe.h"
 #include "verbs/cq.h"
-#include "verbs/p4_ops.h"
+#include "verbs/p4_hooks.h"
 
 /* An entry with one SGE is called short, and has a faster way into the ring. */
 #define BNXT_RE_SHORT_SLOTS	(BNXT_RE_WQE_HEADER_SLOTS + 1)
@@ -110,8 +110,8 @@ struct bnxt_re_qp_p4 {
  * @attr: the attributes as they were last set
  * @network: the protocol of the path, which every modification has to repeat
  * @state_lock: serialises changes of @state, with the flush or reset that each begins
- * @pending: what @work has yet to do; flush.c defines the bits
- * @work: moves the QP to the error state, and raises its asynchronous events
+ * @pending: what @error_work has yet to do; flush.c defines the bits
+ * @error_work: moves the QP to the error state, and raises its asynchronous events
  * @p4: the state for P4 chips
  * @dbr: the QP's doorbell region; NULL if it uses its context's own page
  * @sniffer_gid: the source address of a raw QP, if the adapter can mirror
@@ -146,7 +146,7 @@ struct bnxt_re_qp {
 	u8 network;
 	spinlock_t state_lock; /* Serialises changes of @state. */
 	unsigned long pending;
-	struct work_struct work;
+	struct work_struct error_work;
 	struct bnxt_re_qp_p4 p4;
 	struct bnxt_re_map *dbr;
 	struct bnxt_re_gid *sniffer_gid;
@@ -166,7 +166,7 @@ static inline struct bnxt_re_qp *to_bnxt_re_qp(struct ib_qp *ibqp)
 }
 
 /* Returns the hooks for a QP on a P4 chip. */
-static inline const struct bnxt_re_p4_ops *bnxt_re_qp_p4_ops(const struct bnxt_re_qp *qp)
+static inline const struct bnxt_re_p4_hooks *bnxt_re_qp_p4_hooks(const struct bnxt_re_qp *qp)
 {
 	return to_bnxt_re_dev(qp->ibqp.device)->p4;
 }

@@ -214,7 +214,7 @@ int bnxt_re_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int attr_mask
 		return err;
 
 	if (qp->type == BNXT_RE_QPT_RAW_GSI)
-		return bnxt_re_qp_p4_ops(qp)->gsi_modify(qp, attr, attr_mask);
+		return bnxt_re_qp_p4_hooks(qp)->gsi_modify(qp, attr, attr_mask);
 	return 0;
 }
 

@@ -19,7 +19,7 @@ struct erdma_db_map {
 };
 
 /* Gets the context's doorbell pages, and gives their @offsets in the BAR. */
-static int erdma_db_pages_alloc(struct erdma_dev *dev, struct erdma_ucontext *ctx,
+static int erdma_db_pages_alloc(struct erdma_dev *dev, struct erdma_ucontext *uctx,
 				u64 offsets[ERDMA_MAPS])
 {
 	struct erdma_req_db req = { .kinds = cpu_to_le32(ERDMA_DB_ALL_KINDS) };
@@ -40,19 +40,19 @@ static int erdma_db_pages_alloc(struct erdma_dev *dev, struct erdma_ucontext *ct
 	if (err)
 		return err;
 
-	ctx->db_pages[ERDMA_MAP_SQ] = FIELD_GET(ERDMA_DB_REPLY_SQ_PAGE, reply.word[0]);
-	ctx->db_pages[ERDMA_MAP_RQ] = FIELD_GET(ERDMA_DB_REPLY_RQ_PAGE, reply.word[0]);
-	ctx->db_pages[ERDMA_MAP_CQ] = FIELD_GET(ERDMA_DB_REPLY_CQ_PAGE, reply.word[0]);
+	uctx->db_pages[ERDMA_MAP_SQ] = FIELD_GET(ERDMA_DB_REPLY_SQ_PAGE, reply.word[0]);
+	uctx->db_pages[ERDMA_MAP_RQ] = FIELD_GET(ERDMA_DB_REPLY_RQ_PAGE, reply.word[0]);
+	uctx->db_pages[ERDMA_MAP_CQ] = FIELD_GET(ERDMA_DB_REPLY_CQ_PAGE, reply.word[0]);
 
 	/* An RQ is rung on the page that commands quote for CQs, and vice versa. */
-	offsets[ERDMA_MAP_SQ] = PFN_PHYS(ctx->db_pages[ERDMA_MAP_SQ]);
-	offsets[ERDMA_MAP_RQ] = PFN_PHYS(ctx->db_pages[ERDMA_MAP_CQ]);
-	offsets[ERDMA_MAP_CQ] = PFN_PHYS(ctx->db_pages[ERDMA_MAP_RQ]);
+	offsets[ERDMA_MAP_SQ] = PFN_PHYS(uctx->db_pages[ERDMA_MAP_SQ]);
+	offsets[ERDMA_MAP_RQ] = PFN_PHYS(uctx->db_pages[ERDMA_MAP_CQ]);
+	offsets[ERDMA_MAP_CQ] = PFN_PHYS(uctx->db_pages[ERDMA_MAP_RQ]);
 	return 0;
 }
 
 /* Creates the mmap entry for the doorbell page at @offset in the BAR. */
-static int erdma_db_page_insert(struct erdma_dev *dev, struct erdma_ucontext *ctx,
+static int erdma_db_page_insert(struct erdma_dev *dev, struct erdma_ucontext *uctx,
 				int kind, u64 offset)
 {
 	struct erdma_db_map *map;
@@ -68,55 +68,55 @@ static int erdma_db_page_insert(struct erdma_dev *dev, struct erdma_ucontext *ct
 		return -ENOMEM;
 
 	map->pfn = PHYS_PFN(pci_resource_start(dev->pdev, ERDMA_BAR) + offset);
-	err = rdma_user_mmap_entry_insert(&ctx->ibucontext, &map->entry, PAGE_SIZE);
+	err = rdma_user_mmap_entry_insert(&uctx->ibucontext, &map->entry, PAGE_SIZE);
 	if (err) {
 		kfree(map);
 		return err;
 	}
 
-	ctx->maps[kind] = &map->entry;
+	uctx->maps[kind] = &map->entry;
 	return 0;
 }
 
 static void erdma_dealloc_ucontext(struct ib_ucontext *ibucontext)
 {
-	struct erdma_ucontext *ctx = to_erdma_ucontext(ibucontext);
+	struct erdma_ucontext *uctx = to_erdma_ucontext(ibucontext);
 	struct erdma_dev *dev = to_erdma_dev(ibucontext->device);
 	struct erdma_req_db req = {
 		.kinds = cpu_to_le32(ERDMA_DB_ALL_KINDS),
-		.sq_page = cpu_to_le16(ctx->db_pages[ERDMA_MAP_SQ]),
-		.rq_page = cpu_to_le16(ctx->db_pages[ERDMA_MAP_RQ]),
-		.cq_page = cpu_to_le16(ctx->db_pages[ERDMA_MAP_CQ]),
+		.sq_page = cpu_to_le16(uctx->db_pages[ERDMA_MAP_SQ]),
+		.rq_page = cpu_to_le16(uctx->db_pages[ERDMA_MAP_RQ]),
+		.cq_page = cpu_to_le16(uctx->db_pages[ERDMA_MAP_CQ]),
 	};
 
 	for (int kind = 0; kind < ERDMA_MAPS; kind++)
-		rdma_user_mmap_entry_remove(ctx->maps[kind]);
+		rdma_user_mmap_entry_remove(uctx->maps[kind]);
 	if (dev->caps.flags & ERDMA_CAP_PRIVATE_DB)
 		erdma_cmd(dev, ERDMA_CMD_FREE_DB, &req, NULL);
 }
 
 static int erdma_alloc_ucontext(struct ib_ucontext *ibucontext, struct ib_udata *udata)
 {
-	struct erdma_ucontext *ctx = to_erdma_ucontext(ibucontext);
+	struct erdma_ucontext *uctx = to_erdma_ucontext(ibucontext);
 	struct erdma_dev *dev = to_erdma_dev(ibucontext->device);
 	struct erdma_uresp_alloc_ctx resp = { .dev_id = dev->pdev->device };
 	u64 offsets[ERDMA_MAPS];
 	int err;
 
-	erdma_dbpages_init(&ctx->dbpages, ibucontext->device);
-	err = erdma_db_pages_alloc(dev, ctx, offsets);
+	erdma_dbpages_init(&uctx->dbpages, ibucontext->device);
+	err = erdma_db_pages_alloc(dev, uctx, offsets);
 	if (err)
 		return err;
 
 	for (int kind = 0; kind < ERDMA_MAPS; kind++) {
-		err = erdma_db_page_insert(dev, ctx, kind, offsets[kind]);
+		err = erdma_db_page_insert(dev, uctx, kind, offsets[kind]);
 		if (err)
 			goto err_free_pages;
 	}
 
-	resp.sdb = rdma_user_mmap_get_offset(ctx->maps[ERDMA_MAP_SQ]);
-	resp.rdb = rdma_user_mmap_get_offset(ctx->maps[ERDMA_MAP_RQ]);
-	resp.cdb = rdma_user_mmap_get_offset(ctx->maps[ERDMA_MAP_CQ]);
+	resp.sdb = rdma_user_mmap_get_offset(uctx->maps[ERDMA_MAP_SQ]);
+	resp.rdb = rdma_user_mmap_get_offset(uctx->maps[ERDMA_MAP_RQ]);
+	resp.cdb = rdma_user_mmap_get_offset(uctx->maps[ERDMA_MAP_CQ]);
 	err = ib_respond_udata(udata, resp);
 	if (err)
 		goto err_free_pages;

@@ -49,7 +49,7 @@ static int erdma_cq_init(struct erdma_cq *cq, const struct ib_cq_init_attr *attr
 }
 
 static int erdma_cq_hw_create(struct erdma_cq *cq, const struct erdma_ring_map *map,
-			      const struct erdma_ucontext *ctx)
+			      const struct erdma_ucontext *uctx)
 {
 	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
 	u32 eqn = cq->ceq - dev->ceqs + 1;
@@ -68,9 +68,9 @@ static int erdma_cq_hw_create(struct erdma_cq *cq, const struct erdma_ring_map *
 	};
 	int err;
 
-	if (ctx && dev->caps.flags & ERDMA_CAP_PRIVATE_DB) {
+	if (uctx && dev->caps.flags & ERDMA_CAP_PRIVATE_DB) {
 		req.layout |= cpu_to_le32(ERDMA_CQ_PRIVATE_DB);
-		req.db_page = cpu_to_le32(ctx->db_pages[ERDMA_MAP_CQ]);
+		req.db_page = cpu_to_le32(uctx->db_pages[ERDMA_MAP_CQ]);
 	}
 	err = erdma_cmd(dev, ERDMA_CMD_CREATE_CQ, &req, NULL);
 	if (err)
@@ -102,7 +102,7 @@ static int erdma_cq_create_kernel(struct erdma_cq *cq)
 	return err;
 }
 
-static int erdma_cq_pin_ring(struct erdma_cq *cq, struct erdma_ucontext *ctx,
+static int erdma_cq_pin_ring(struct erdma_cq *cq, struct erdma_ucontext *uctx,
 			     struct ib_udata *udata, struct erdma_ring_map *map)
 {
 	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
@@ -116,7 +116,7 @@ static int erdma_cq_pin_ring(struct erdma_cq *cq, struct erdma_ucontext *ctx,
 	if (req.qbuf_len < size)
 		return -EINVAL;
 
-	err = erdma_dbrec_pin(&ctx->dbpages, &cq->q.rec, req.db_record_va, sizeof(__le64));
+	err = erdma_dbrec_pin(&uctx->dbpages, &cq->q.rec, req.db_record_va, sizeof(__le64));
 	if (err)
 		return err;
 
@@ -129,7 +129,7 @@ static int erdma_cq_pin_ring(struct erdma_cq *cq, struct erdma_ucontext *ctx,
 
 static int erdma_cq_create_user(struct erdma_cq *cq, struct ib_udata *udata)
 {
-	struct erdma_ucontext *ctx = erdma_udata_context(udata);
+	struct erdma_ucontext *uctx = erdma_udata_context(udata);
 	struct erdma_uresp_create_cq resp = {
 		.cq_id = cq->obj->id,
 		.num_cqe = cq->ibcq.cqe,
@@ -137,7 +137,7 @@ static int erdma_cq_create_user(struct erdma_cq *cq, struct ib_udata *udata)
 	struct erdma_ring_map map;
 	int err;
 
-	err = erdma_cq_pin_ring(cq, ctx, udata, &map);
+	err = erdma_cq_pin_ring(cq, uctx, udata, &map);
 	if (err)
 		return err;
 
@@ -145,7 +145,7 @@ static int erdma_cq_create_user(struct erdma_cq *cq, struct ib_udata *udata)
 	if (err)
 		return err;
 
-	err = erdma_cq_hw_create(cq, &map, ctx);
+	err = erdma_cq_hw_create(cq, &map, uctx);
 	if (err)
 		return err;
 

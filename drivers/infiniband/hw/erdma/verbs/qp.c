@@ -162,7 +162,7 @@ static int erdma_wq_pin(struct erdma_dev *dev, struct erdma_wq *wq, u64 addr,
  * The user's one buffer holds the SQ and then the RQ. The two doorbell records
  * lie side by side, so pinning the SQ's pins both.
  */
-static int erdma_qp_pin_rings(struct erdma_qp *qp, struct erdma_ucontext *ctx,
+static int erdma_qp_pin_rings(struct erdma_qp *qp, struct erdma_ucontext *uctx,
 			      struct ib_udata *udata, struct erdma_ring_map *maps)
 {
 	struct erdma_wq *sq = &qp->wq[ERDMA_SQ], *rq = &qp->wq[ERDMA_RQ];
@@ -182,7 +182,7 @@ static int erdma_qp_pin_rings(struct erdma_qp *qp, struct erdma_ucontext *ctx,
 	if (req.qbuf_len < resp.rq_offset + erdma_wq_size(rq))
 		return -EINVAL;
 
-	err = erdma_dbrec_pin(&ctx->dbpages, &sq->q.rec, req.db_record_va,
+	err = erdma_dbrec_pin(&uctx->dbpages, &sq->q.rec, req.db_record_va,
 			      ERDMA_QUEUES * sizeof(__le64));
 	if (err)
 		return err;
@@ -200,7 +200,7 @@ static int erdma_qp_pin_rings(struct erdma_qp *qp, struct erdma_ucontext *ctx,
 }
 
 static int erdma_qp_hw_create(struct erdma_qp *qp, const struct erdma_ring_map *maps,
-			      const struct erdma_ucontext *ctx)
+			      const struct erdma_ucontext *uctx)
 {
 	u32 ids[ERDMA_QUEUES] = { qp->ibqp.qp_num, to_erdma_pd(qp->ibqp.pd)->pdn };
 	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
@@ -227,10 +227,10 @@ static int erdma_qp_hw_create(struct erdma_qp *qp, const struct erdma_ring_map *
 		req.ring[i] = map->addrs[0];
 		memcpy(req.more_pages[i], &map->addrs[1], sizeof(req.more_pages[i]));
 	}
-	if (ctx && dev->caps.flags & ERDMA_CAP_PRIVATE_DB) {
+	if (uctx && dev->caps.flags & ERDMA_CAP_PRIVATE_DB) {
 		req.cq[ERDMA_SQ] |= cpu_to_le32(ERDMA_QP_PRIVATE_DB);
-		req.sq_db_page = cpu_to_le16(ctx->db_pages[ERDMA_MAP_SQ]);
-		req.rq_db_page = cpu_to_le16(ctx->db_pages[ERDMA_MAP_RQ]);
+		req.sq_db_page = cpu_to_le16(uctx->db_pages[ERDMA_MAP_SQ]);
+		req.rq_db_page = cpu_to_le16(uctx->db_pages[ERDMA_MAP_RQ]);
 	}
 
 	err = erdma_cmd(dev, ERDMA_CMD_CREATE_QP, &req, &reply);
@@ -334,7 +334,7 @@ static int erdma_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 static int erdma_create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *init_attr,
 			   struct ib_udata *udata)
 {
-	struct erdma_ucontext *ctx = erdma_udata_context(udata);
+	struct erdma_ucontext *uctx = erdma_udata_context(udata);
 	struct erdma_dev *dev = to_erdma_dev(ibqp->device);
 	struct erdma_ring_map maps[ERDMA_QUEUES];
 	struct erdma_qp *qp = to_erdma_qp(ibqp);
@@ -344,18 +344,18 @@ static int erdma_create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *init_attr
 	if (err)
 		return err;
 
-	err = erdma_qp_init(qp, init_attr, ctx);
+	err = erdma_qp_init(qp, init_attr, uctx);
 	if (err)
 		return err;
 
-	if (ctx)
-		err = erdma_qp_pin_rings(qp, ctx, udata, maps);
+	if (uctx)
+		err = erdma_qp_pin_rings(qp, uctx, udata, maps);
 	else
 		err = erdma_qp_alloc_rings(qp, maps);
 	if (err)
 		goto err_free_qp;
 
-	err = erdma_qp_hw_create(qp, maps, ctx);
+	err = erdma_qp_hw_create(qp, maps, uctx);
 	if (err)
 		goto err_free_qp;
 

@@ -5,9 +5,9 @@
 #include "p4/gsi.h"
 #include "p4/gsi_recv.h"
 #include "p4/gsi_send.h"
-#include "p4/ops.h"
+#include "p4/hooks.h"
 
-const struct bnxt_re_p4_ops bnxt_re_p4_hooks = {
+const struct bnxt_re_p4_hooks bnxt_re_p4_hooks = {
 	.pd_init = bnxt_re_p4_pd_init,
 	.pd_exit = bnxt_re_p4_pd_exit,
 	.qp_init = bnxt_re_p4_qp_init,

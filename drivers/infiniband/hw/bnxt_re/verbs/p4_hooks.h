@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The one way by which the verbs and the data path call the code for P4 chips. */
-#ifndef BNXT_RE_VERBS_P4_OPS_H
-#define BNXT_RE_VERBS_P4_OPS_H
+#ifndef BNXT_RE_VERBS_P4_HOOKS_H
+#define BNXT_RE_VERBS_P4_HOOKS_H
 
 #include <rdma/ib_verbs.h>
 
@@ -11,7 +11,7 @@ struct bnxt_re_qp;
 struct hca_wr;
 
 /**
- * struct bnxt_re_p4_ops - the hooks for P4 chips; p4/ documents each with its function
+ * struct bnxt_re_p4_hooks - the hooks for P4 chips; p4/ documents each with its function
  * @pd_init: a kernel PD has been allocated
  * @pd_exit: a PD is being freed
  * @qp_init: a QP is being created
@@ -27,7 +27,7 @@ struct hca_wr;
  * @gsi_poll_recv: takes a receive completion of QP 1 or of its relay
  * @relay_completed: a request of the relay has completed
  */
-struct bnxt_re_p4_ops {
+struct bnxt_re_p4_hooks {
 	int (*pd_init)(struct bnxt_re_pd *pd);
 	void (*pd_exit)(struct bnxt_re_pd *pd);
 	void (*qp_init)(struct bnxt_re_qp *qp);

@@ -6,7 +6,7 @@
 
 #include <linux/iopoll.h>
 
-#include "adapter/firmware.h"
+#include "adapter/fw.h"
 #include "erdma.h"
 
 #define ERDMA_START_TIMEOUT_US	(10 * USEC_PER_SEC)
@@ -24,7 +24,7 @@ static void erdma_reset(struct erdma_dev *dev)
 }
 
 /**
- * erdma_firmware_fence() - reset the adapter and end its access to host memory
+ * erdma_fw_fence() - reset the adapter and end its access to host memory
  * @dev: the device
  *
  * Bus mastering is turned off as well, which stops an adapter that ignores the
@@ -32,7 +32,7 @@ static void erdma_reset(struct erdma_dev *dev)
  *
  * Context: Process context. May sleep.
  */
-void erdma_firmware_fence(struct erdma_dev *dev)
+void erdma_fw_fence(struct erdma_dev *dev)
 {
 	erdma_reset(dev);
 	pci_clear_master(dev->pdev);
@@ -70,14 +70,14 @@ static void erdma_write_queues(struct erdma_dev *dev)
 }
 
 /**
- * erdma_firmware_up() - learn the adapter's protocol, and start the firmware
+ * erdma_fw_up() - learn the adapter's protocol, and start the firmware
  * @ibdev: the device, whose command queue and asynchronous event queue are allocated
  *
  * Context: Process context. May sleep.
  * Return: 0, -EPROTONOSUPPORT for a protocol other than iWARP and RoCEv2, or
  * -ETIME if the firmware does not start.
  */
-int erdma_firmware_up(struct ib_device *ibdev)
+int erdma_fw_up(struct ib_device *ibdev)
 {
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
 	u32 protocol, status;
@@ -100,17 +100,17 @@ int erdma_firmware_up(struct ib_device *ibdev)
 	if (status & ERDMA_CONTROL_START)
 		return 0;
 
-	erdma_firmware_fence(dev);
+	erdma_fw_fence(dev);
 	return -ETIME;
 }
 
 /**
- * erdma_firmware_down() - stop the firmware
+ * erdma_fw_down() - stop the firmware
  * @ibdev: the device
  *
  * Context: Process context. May sleep.
  */
-void erdma_firmware_down(struct ib_device *ibdev)
+void erdma_fw_down(struct ib_device *ibdev)
 {
-	erdma_firmware_fence(to_erdma_dev(ibdev));
+	erdma_fw_fence(to_erdma_dev(ibdev));
 }
