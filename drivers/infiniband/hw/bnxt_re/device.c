@@ -74,7 +74,7 @@ static const struct hca_stage bnxt_re_stages[] = {
 	{ "the GID table", bnxt_re_gids_up, bnxt_re_gids_down },
 	{ "the VFs' shares", bnxt_re_fw_share_with_vfs },
 	{ "debugfs", bnxt_re_debugfs_up, bnxt_re_debugfs_down },
-	{ "the RDMA device", bnxt_re_register, bnxt_re_unregister },
+	{ "the RDMA device", bnxt_re_register_up, bnxt_re_register_down },
 	{ "congestion control", bnxt_re_cc_up, bnxt_re_cc_down },
 };
 

@@ -61,13 +61,13 @@ static const struct ib_device_ops *const bnxt_re_ops[] = {
 };
 
 /**
- * bnxt_re_register() - offer the device to its consumers
+ * bnxt_re_register_up() - offer the device to its consumers
  * @ibdev: the device, whose firmware runs
  *
  * Context: May sleep. Takes RTNL.
  * Return: 0 or an errno.
  */
-int bnxt_re_register(struct ib_device *ibdev)
+int bnxt_re_register_up(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 	int err;
@@ -95,12 +95,12 @@ int bnxt_re_register(struct ib_device *ibdev)
 }
 
 /**
- * bnxt_re_unregister() - undo bnxt_re_register()
+ * bnxt_re_register_down() - undo bnxt_re_register_up()
  * @ibdev: the device
  *
  * Context: May sleep. Waits until the consumers have destroyed their objects.
  */
-void bnxt_re_unregister(struct ib_device *ibdev)
+void bnxt_re_register_down(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 

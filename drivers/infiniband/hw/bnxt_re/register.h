@@ -4,7 +4,7 @@
 
 struct ib_device;
 
-int bnxt_re_register(struct ib_device *ibdev);
-void bnxt_re_unregister(struct ib_device *ibdev);
+int bnxt_re_register_up(struct ib_device *ibdev);
+void bnxt_re_register_down(struct ib_device *ibdev);
 
 #endif
