@@ -2,6 +2,7 @@
 """Which figures there are, their targets, and their values in the logs."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -42,6 +43,8 @@ SECTIONS = {
         f"io.{name}.instructions": text for name, text in TRANSFERS.items()},
     "Doorbells per NVMe-oF I/O": {
         f"io.{name}.doorbells": text for name, text in TRANSFERS.items()},
+    "CQ notifications per NVMe-oF I/O": {
+        f"io.{name}.notifications": text for name, text in TRANSFERS.items()},
     "Instructions, control path": {
         **{f"{name}.instructions": text for name, text in CONTROL.items()},
         "register_small.instructions": "1 GiB of 4 KiB pages",
@@ -50,23 +53,42 @@ SECTIONS = {
         f"{name}.commands": text for name, text in CONTROL.items()},
     "Memory in bytes": {**MEMORY, "memory.device": "idle device"},
 }
+NAMES = [name for section in SECTIONS.values() for name in section]
 GROWTH = {**{f"{name}.instructions": f"{text}, instructions"
              for name, text in CONTROL.items()},
           **{name: f"{text}, bytes" for name, text in MEMORY.items()}}
 GROWTH_TARGET = 1.1
+# The highest ratio of one of our figures to the same figure of an earlier run.
+REGRESSION_LIMIT = 1.02
 
-# Ratios to the Linux driver; any other figure must not be above it.
+# The highest ratios to Linux's driver; the target of any other figure is 1.
 TARGETS = {
-    "bnxt_re": {"call.mean": 0.35, "call.write_16": 0.25, "call.poll_16": 0.45,
-                "memory.qp": 0.6, "memory.cq": 0.25, "memory.mr": 0.25,
-                "memory.device": 0.7},
-    # Linux's erdma is at the floor in two calls.
-    "erdma": {"call.mean": 0.7, "call.write_16": 0.45, "call.poll_16": 0.35,
-              "memory.qp": 0.75, "call.recv_1": 1.15, "call.poll_0": 1.15},
+    "bnxt_re": {
+        "call.mean": 0.35, "call.write_16": 0.25, "call.poll_16": 0.45,
+        "memory.qp": 0.6, "memory.cq": 0.25, "memory.device": 0.7,
+        # An MR's page list must start on a 4 KiB boundary, so it takes a page.
+        # That page and 512 bytes for the MR itself are 0.293 of Linux's 15,728.
+        "memory.mr": 0.3},
+    "erdma": {
+        "call.mean": 0.7, "call.write_16": 0.45, "call.poll_16": 0.35,
+        "memory.qp": 0.75,
+        # Linux's erdma is about as cheap as the floor in these two calls.
+        "call.recv_1": 1.15, "call.poll_0": 1.15,
+        # Page lists come from a DMA pool, which spares a confidential VM's bounce
+        # buffers.  The pool costs more to grow than the slab that Linux uses.
+        "create_mr.instructions": 1.07},
 }
+# The target of these figures is Linux's value plus this many bytes.  Our erdma
+# has an async event ring of 32,768 entries of 16 bytes, so that it can hold an
+# event of every QP and CQ.  The rest of the device must fit in Linux's figure.
+ALLOWANCES = {("erdma", "memory.device"): 32768 * 16}
 NOT_OFFERED = {("erdma", "call.srq_16")}
 
-Figures = dict[str, float]
+FIGURE = re.compile(r"^figure (\S+) ([-\d/]+)$", re.MULTILINE)
+
+
+class LogError(Exception):
+    """A log is missing or incomplete."""
 
 
 @dataclass
@@ -84,34 +106,66 @@ class Comparison:
         return round(self.ratio, 2) <= self.target
 
 
-def read(log: Path) -> Figures:
-    figures = {name: float(Fraction(value)) for name, value in re.findall(
-        r"^figure (\S+) ([-\d/]+)$", log.read_text(), re.MULTILINE)}
-    for prefix in ("call", "floor"):
-        figures[f"{prefix}.mean"] = geometric_mean(
-            value for name, value in figures.items()
-            if name.startswith(f"{prefix}."))
-    return figures
+class Figures(dict[str, float]):
+    """The figures in one guest's log.  A missing one raises LogError."""
+
+    def __init__(self, log: Path) -> None:
+        self.log = log
+        try:
+            text = log.read_text()
+        except OSError as error:
+            raise LogError(f"cannot read {log}: {error.strerror}") from error
+        for name, value in FIGURE.findall(text):
+            self[name] = float(Fraction(value))
+        for prefix in ("call", "floor"):
+            calls = [value for name, value in self.items()
+                     if name.startswith(f"{prefix}.")]
+            if calls:
+                self[f"{prefix}.mean"] = geometric_mean(calls)
+
+    def __missing__(self, name: str) -> float:
+        raise LogError(f"{self.log} lacks the figure {name}")
 
 
 class Results:
-    """The figures of one run.  One that is missing raises KeyError."""
+    """The figures of one run, from the directory of its four logs."""
 
     def __init__(self, directory: Path) -> None:
         self.linux, self.ours = (
-            {driver: read(directory / f"{adapter}.{origin}.log")
+            {driver: Figures(directory / f"{adapter}.{origin}.log")
              for driver, adapter in ADAPTERS.items()}
             for origin in ("linux", "ours"))
 
     def compare(self, driver: str, name: str) -> Comparison | None:
         if (driver, name) in NOT_OFFERED:
             return None
-        return Comparison(self.linux[driver][name], self.ours[driver][name],
-                          TARGETS[driver].get(name, 1.0))
+        base = self.linux[driver][name]
+        target = TARGETS[driver].get(name, 1.0)
+        target += ALLOWANCES.get((driver, name), 0) / base
+        return Comparison(base, self.ours[driver][name], round(target, 2))
 
     def growth(self, driver: str, name: str) -> Comparison:
         return Comparison(self.ours[driver][f"1000.{name}"],
                           self.ours[driver][f"10000.{name}"], GROWTH_TARGET)
+
+    def comparisons(self) -> Iterator[tuple[str, Comparison]]:
+        """Every figure that has a target, with its name."""
+        for driver in ADAPTERS:
+            for name in NAMES:
+                if figure := self.compare(driver, name):
+                    yield f"{driver} {name}", figure
+            for name in GROWTH:
+                yield f"{driver} growth of {name}", self.growth(driver, name)
+
+    def changes(self, earlier: "Results") -> Iterator[tuple[str, Comparison]]:
+        """Each of our figures in the tables, beside that of an earlier run."""
+        grown = [f"{live}.{name}" for live in (1000, 10000) for name in GROWTH]
+        for driver in ADAPTERS:
+            for name in NAMES + grown:
+                if (driver, name) not in NOT_OFFERED:
+                    yield f"{driver} {name}", Comparison(
+                        earlier.ours[driver][name], self.ours[driver][name],
+                        REGRESSION_LIMIT)
 
     def floor(self, name: str) -> float | None:
         if not name.startswith("call."):

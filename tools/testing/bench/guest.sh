@@ -47,27 +47,50 @@ calls() {
 	kmod_do step/close
 }
 
-# transfer NAME DD-OPERAND...: one I/O at a time.
-transfer() {
-	local times=200
+# median NUMBER...: print the middle one of an odd count of numbers.
+median() {
+	printf '%s\n' "$@" | sort -n | sed -n "$(($# / 2 + 1))p"
+}
 
-	count_from_here && kmod_do meter/start_driver &&
-		dd "${@:2}" count=$times status=none && kmod_do meter/stop &&
-		figure_of instructions || return
-	echo "figure io.$1.instructions $VALUE/$times"
-	counted "io.$1" $times doorbells interrupts register_reads
+# transfer read|write KIB: measure I/Os of that size.  Each figure is the median
+# of several series, so that a series with an unrelated event does not count.
+transfer() {
+	local name=io.$1_$2k kind measured issued now
+	local -A samples
+
+	kmod_set count $(($2 * 1024)) || return
+	for _ in {1..3}; do
+		count_from_here && kmod_do "io/$1" || return
+		for kind in instructions notifications; do
+			figure_of $kind || return
+			samples[$kind]+=" $VALUE"
+		done
+		figure_of measured && measured=$VALUE &&
+			figure_of issued && issued=$VALUE || return
+		for kind in doorbells interrupts register_reads; do
+			now=$(model get $kind) || return
+			samples[$kind]+=" $((now - before[$kind]))"
+		done
+	done
+	echo "# samples${samples[instructions]}"
+	# shellcheck disable=SC2086 # one argument for each sample
+	for kind in instructions notifications; do
+		echo "figure $name.$kind $(median ${samples[$kind]})/$measured"
+	done
+	# shellcheck disable=SC2086
+	for kind in doorbells interrupts register_reads; do
+		echo "figure $name.$kind $(median ${samples[$kind]})/$issued"
+	done
 }
 
 io() {
 	local size
 
-	nvme_serve 32M && nvme_connect --nr-io-queues=1 || return
+	nvme_serve 32M && nvme_connect --nr-io-queues=1 && kmod_set disk "$DISK" || return
 	for size in 4 128; do
-		transfer "write_${size}k" if=/dev/zero of="$DISK" bs=${size}k oflag=direct &&
-			transfer "read_${size}k" if="$DISK" of=/dev/null bs=${size}k \
-				iflag=direct || return
+		transfer write $size && transfer read $size || return
 	done
-	nvme_stop
+	kmod_set disk none && kmod_set count 0 && nvme_stop
 }
 
 # Empty slabs would hide what the next objects take.
@@ -77,6 +100,13 @@ shrink_slabs() {
 	for cache in /sys/kernel/slab/*; do
 		[[ -L $cache ]] || echo 1 >"$cache/shrink"
 	done
+}
+
+# The cost of a page depends on how many free ones the CPU keeps at hand, which
+# the kernel adapts over time, and on how scattered the others are.
+reset_page_allocator() {
+	echo 1000000 >/proc/sys/vm/percpu_pagelist_high_fraction &&
+		shrink_slabs && echo 1 >/proc/sys/vm/compact_memory
 }
 
 # batch NAME STEP
@@ -92,12 +122,13 @@ objects_at() {
 	local kind
 
 	for kind in qp cq mr; do
-		batch "$1create_$kind" create_$kind || return
+		reset_page_allocator && batch "$1create_$kind" create_$kind || return
 		[[ $kind != qp ]] || batch "$1connect_qp" connect_qp || return
 		batch "$1destroy_$kind" destroy || return
 		shrink_slabs && kmod_do cost/weigh_$kind && figure_of bytes || return
 		echo "figure $1memory.$kind $VALUE"
 	done
+	echo 0 >/proc/sys/vm/percpu_pagelist_high_fraction
 }
 
 objects() {
@@ -150,7 +181,7 @@ device() {
 	for link in "${driver[0]}"/*; do
 		[[ -e $link/driver ]] && break
 	done
-	for _ in {1..7}; do
+	for _ in {1..11}; do
 		free_bytes bound
 		echo "${link##*/}" >"${driver[0]}/unbind" || return
 		free_bytes unbound
@@ -158,7 +189,7 @@ device() {
 		echo "${link##*/}" >"${driver[0]}/bind" && wait_for 30 device_ready || return
 	done
 	echo "# samples ${sizes[*]}"
-	echo "figure memory.device $(printf '%s\n' "${sizes[@]}" | sort -n | sed -n 4p)"
+	echo "figure memory.device $(median "${sizes[@]}")"
 	kmod_use
 }
 

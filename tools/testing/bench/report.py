@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-"""Print the benchmark's tables from the guests' logs."""
+"""Print the benchmark's tables from the guests' logs, and judge the figures."""
 
 import re
 import sys
@@ -7,9 +7,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import chart
-from figures import ADAPTERS, GROWTH, SECTIONS, Comparison, Results
+from figures import ADAPTERS, GROWTH, SECTIONS, Comparison, LogError, Results
 
-MANUAL = Path(__file__).resolve().parents[3] / "Documentation/admin"
+PAGE = Path(__file__).resolve().parents[3] / "Documentation/admin/performance.rst"
 TABLES = re.compile(r"(?<=^\.\. tables begin\n).*(?=^\.\. tables end$)",
                     re.MULTILINE | re.DOTALL)
 
@@ -44,12 +44,10 @@ def heading(title: str, base: str, value: str) -> list[str]:
 
 def tables(results: Results) -> str:
     parts = []
-    figures: list[Comparison] = []
     for title, names in SECTIONS.items():
         rows = [heading(title, "Linux", "ours") + ["floor"]]
         for name, label in names.items():
             pair = [results.compare(driver, name) for driver in ADAPTERS]
-            figures += filter(None, pair)
             rows.append([label, *cells(pair[0]), *cells(pair[1]),
                          number(results.floor(name))])
         if not any(row[-1] for row in rows[1:]):
@@ -59,12 +57,39 @@ def tables(results: Results) -> str:
     rows = [heading("Ours, by live QPs and MRs", "1,000", "10,000")]
     for name, label in GROWTH.items():
         grown = [results.growth(driver, name) for driver in ADAPTERS]
-        figures += grown
         rows.append([label, *cells(grown[0]), *cells(grown[1])])
-    met = sum(figure.met for figure in figures)
-    return "\n\n".join([*parts, table(rows),
-                        f"{met} of {len(figures)} figures meet their target; "
-                        '"!" marks one that does not.\n'])
+    return "\n\n".join([*parts, table(rows), summary(results)])
+
+
+def summary(results: Results) -> str:
+    met = [figure.met for _, figure in results.comparisons()]
+    if all(met):
+        return f"All {len(met)} figures meet their targets.\n"
+    return (f"{sum(met)} of {len(met)} figures meet their targets; "
+            '"!" marks one that does not.\n')
+
+
+def missed_targets(results: Results) -> list[str]:
+    return [f"{name} misses its target: the ratio is {figure.ratio:.2f}, "
+            f"and may be {figure.target:.2f}"
+            for name, figure in results.comparisons() if not figure.met]
+
+
+def regressions(results: Results, directory: Path) -> list[str]:
+    """Print how far our figures have moved, and return those that got worse."""
+    changes = dict(results.changes(Results(directory)))
+    ratios = [figure.ratio for figure in changes.values()]
+    print(f"Against {directory}, our {len(ratios)} figures have changed by "
+          f"{min(ratios) - 1:+.1%} to {max(ratios) - 1:+.1%}.")
+    return [f"{name} is worse by {figure.ratio - 1:.1%}: it was "
+            f"{number(figure.base)} and is {number(figure.value)}"
+            for name, figure in changes.items() if figure.ratio > figure.target]
+
+
+def publish(results: Results) -> None:
+    text = tables(results)
+    PAGE.write_text(TABLES.sub(lambda _: f"\n{text}\n", PAGE.read_text()))
+    PAGE.with_suffix(".svg").write_text(chart.draw(results))
 
 
 def main() -> None:
@@ -72,17 +97,22 @@ def main() -> None:
     parser.add_argument("logs", type=Path, help="the directory of the logs")
     parser.add_argument("--publish", action="store_true",
                         help="write the tables and the chart into the manual")
+    parser.add_argument("--against", type=Path, metavar="DIR",
+                        help="compare our figures with the logs of an earlier run")
     args = parser.parse_args()
     try:
         results = Results(args.logs)
-        text = tables(results)
-    except KeyError as name:
-        sys.exit(f"bench: a log in {args.logs} lacks the figure {name}")
-    print(text, end="")
+        print(tables(results), end="")
+        failures = missed_targets(results)
+        if args.against:
+            failures += regressions(results, args.against)
+    except LogError as error:
+        sys.exit(f"bench: {error}")
     if args.publish:
-        page = MANUAL / "performance.rst"
-        page.write_text(TABLES.sub(lambda _: f"\n{text}\n", page.read_text()))
-        (MANUAL / "performance.svg").write_text(chart.draw(results))
+        publish(results)
+    if failures:
+        sys.stdout.flush()
+        sys.exit("\n".join(f"bench: {failure}" for failure in failures))
 
 
 if __name__ == "__main__":

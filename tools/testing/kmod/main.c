@@ -60,6 +60,7 @@ static const struct {
 	{ "ud", kt_ud_cases },
 	{ "call", kt_call_cases },
 	{ "cost", kt_cost_cases },
+	{ "io", kt_io_cases },
 	{ "meter", kt_meter_cases },
 };
 

@@ -23,19 +23,29 @@
 	__count;					\
 })
 
+/* io.c */
+extern const struct kt_case kt_io_cases[];
+
 /* meter.c */
 enum kt_scope {
 	KT_METER_INTERRUPTS,	/* the device's interrupts, and tasklets */
-	KT_METER_DRIVER,	/* those, and the calls of the data path */
-	KT_METER_TASKS,		/* those, and every task but the idle one */
+	KT_METER_DRIVER,	/* those and the data path, without CQ handlers */
+	KT_METER_TASKS,		/* interrupts, tasklets and all tasks but idle */
 };
 
 void kt_meter_start(struct kt *t, enum kt_scope scope);
 void kt_meter_stop(struct kt *t);
 u64 kt_meter_read(void);
+u64 kt_meter_notifications(void);
 cycles_t kt_meter_last_interrupt(void);
 void kt_figure(struct kt *t, const char *name, u64 value);
 u64 kt_median(u64 *samples, int n);
+
+/* timing.c */
+void kt_defer_interrupts(bool defer);
+void kt_wait_for_model(struct ib_device *dev);
+void kt_wait_for_interrupt(struct ib_device *dev);
+void kt_run_tasks_in_order(struct kt *t);
 
 /* cost.c */
 u64 kt_free_bytes(void);

@@ -5,8 +5,10 @@
  */
 #include "bench.h"
 
-#define BATCH		32
-#define MOST		1280
+#define GROUP		32
+#define GROUPS		9
+#define BATCH		(GROUPS * GROUP)
+#define MOST		(BATCH + 1024)
 #define CQ_DEPTH	4096
 #define MR_PAGES	256
 
@@ -143,7 +145,7 @@ static void connect_one(struct kt *t, int i, const void *unused)
 	struct ib_qp *peer;
 	int mask;
 
-	kt_assert(t, s->count == BATCH && s->destroy == destroy_qp);
+	kt_assert(t, (i ^ 1) < s->count && s->destroy == destroy_qp);
 	peer = s->obj[i ^ 1];
 	for (state = IB_QPS_INIT; state <= IB_QPS_RTS; state++) {
 		mask = kt_rc_attr(t, &attr, state, peer->qp_num);
@@ -165,33 +167,43 @@ static void destroy_one(struct kt *t, int i, const void *unused)
 }
 
 /*
- * The median leaves out timer ticks and work that others had put off. With
- * several CPUs there is no meter, and a batch serves only to count commands.
+ * The figure is a mean, so that it includes what only some calls pay, such as a
+ * new page for a slab or a pool. It leaves out the most expensive group of calls,
+ * in which an unrelated task may have run. With several CPUs there is no meter,
+ * and one group serves to count commands.
  */
 static void batch(struct kt *t,
 		  void (*action)(struct kt *t, int i, const void *arg),
 		  const void *arg)
 {
-	bool metered = num_online_cpus() == 1;
-	u64 samples[BATCH], before;
-	int i;
+	u64 means[GROUPS], before, sum = 0, highest = 0;
+	int group, i;
 
-	if (metered)
-		kt_meter_start(t, KT_METER_TASKS);
-	for (i = 0; i < BATCH; i++) {
+	if (num_online_cpus() > 1) {
+		for (i = 0; i < GROUP; i++)
+			action(t, i, arg);
+		kt_figure(t, "batch", GROUP);
+		return;
+	}
+
+	kt_meter_start(t, KT_METER_TASKS);
+	for (group = 0; group < GROUPS; group++) {
 		before = kt_meter_read();
-		action(t, i, arg);
-		samples[i] = kt_meter_read() - before;
+		for (i = 0; i < GROUP; i++)
+			action(t, group * GROUP + i, arg);
+		means[group] = (kt_meter_read() - before) / GROUP;
 	}
+	kt_meter_stop(t);
+
 	kt_figure(t, "batch", BATCH);
-	if (metered) {
-		kt_meter_stop(t);
-		kt_print(t->log, "samples");
-		for (i = 0; i < BATCH; i++)
-			kt_print(t->log, " %llu", samples[i]);
-		kt_print(t->log, "\n");
-		kt_figure(t, "instructions", kt_median(samples, BATCH));
+	kt_print(t->log, "samples");
+	for (group = 0; group < GROUPS; group++) {
+		kt_print(t->log, " %llu", means[group]);
+		sum += means[group];
+		highest = max(highest, means[group]);
 	}
+	kt_print(t->log, "\n");
+	kt_figure(t, "instructions", div_u64(sum - highest, GROUPS - 1));
 }
 
 static void create_qps(struct kt *t)
@@ -219,13 +231,13 @@ static void destroy_batch(struct kt *t)
 	batch(t, destroy_one, NULL);
 }
 
-/* The first objects fill the holes in slabs and pools, and do not count. */
+/* The first objects fill the holes that a batch has left in slabs and pools. */
 static void weigh(struct kt *t, const struct kind *kind, int n)
 {
 	u64 before = 0;
 	int i;
 
-	for (i = -n / 4; i < n; i++) {
+	for (i = -BATCH; i < n; i++) {
 		if (!i)
 			before = kt_free_bytes();
 		add_one(t, kind);

@@ -3,14 +3,20 @@
  * Counts instructions over a stretch of time in which the CPU also idles and
  * does other work. Tracepoints and wrappers of the device's operations open
  * and close the parts that count; they nest.
+ *
+ * So that a count repeats, the model finishes its work after each call of the
+ * data path, and the CPU takes interrupts only when it has nothing else to do.
  */
 #include <linux/interrupt.h>
 #include <linux/irq.h>
 #include <linux/msi.h>
 #include <linux/sort.h>
 #include <linux/tracepoint.h>
+#include <trace/events/power.h>
 
 #include "bench.h"
+
+#define MAX_CQS	8
 
 static struct {
 	struct ib_device *dev;
@@ -21,6 +27,11 @@ static struct {
 	cycles_t last_interrupt;
 	cycles_t since;
 	u64 total;
+	u64 notifications;
+	/* The CQs whose completion handler is replaced, and their own handlers. */
+	int nr_cqs;
+	struct ib_cq *cqs[MAX_CQS];
+	ib_comp_handler handlers[MAX_CQS];
 } meter;
 
 /* Interrupts are off in these two. */
@@ -49,6 +60,11 @@ u64 kt_meter_read(void)
 	return total;
 }
 
+u64 kt_meter_notifications(void)
+{
+	return meter.notifications;
+}
+
 cycles_t kt_meter_last_interrupt(void)
 {
 	return meter.last_interrupt;
@@ -60,6 +76,8 @@ static void irq_begins(void *unused, int irq, struct irqaction *action)
 
 	if (!desc || desc->dev != meter.dev->dma_device)
 		return;
+	if (meter.scope != KT_METER_INTERRUPTS)
+		kt_defer_interrupts(true);
 	meter.in_interrupt = true;
 	enter();
 	meter.last_interrupt = get_cycles();
@@ -67,8 +85,9 @@ static void irq_begins(void *unused, int irq, struct irqaction *action)
 
 static void irq_ends(void *unused, int irq, struct irqaction *action, int ret)
 {
-	if (meter.in_interrupt)
-		leave();
+	if (!meter.in_interrupt)
+		return;
+	leave();
 	meter.in_interrupt = false;
 }
 
@@ -98,17 +117,19 @@ static void softirq_ends(void *unused, unsigned int softirq)
 
 /*
  * Firmware takes longer to answer than its caller takes to fall asleep, but a
- * model may not, depending on the host's scheduler. So while tasks are counted,
- * the CPU takes a device's interrupt only when it idles. The timer's vector is
- * of a higher priority class.
+ * model may not. Interrupts that wait for the idle CPU always find the caller
+ * asleep, and the timer's never land in a part that counts.
  */
-static void hold_devices(bool hold)
+static void idle_edge(void *unused, unsigned int state, unsigned int cpu)
 {
-#ifdef CONFIG_X86_64
-	unsigned long class = (hold ? LOCAL_TIMER_VECTOR : FIRST_EXTERNAL_VECTOR) / 16;
-
-	asm volatile("mov %0, %%cr8" : : "r" (class - 1));
-#endif
+	if (meter.scope == KT_METER_INTERRUPTS)
+		return;
+	if (state == PWR_EVENT_EXIT) {
+		kt_defer_interrupts(true);
+	} else {
+		kt_wait_for_interrupt(meter.dev);
+		kt_defer_interrupts(false);
+	}
 }
 
 static void task_switch(void *unused, bool preempt, struct task_struct *prev,
@@ -116,13 +137,10 @@ static void task_switch(void *unused, bool preempt, struct task_struct *prev,
 {
 	if (meter.scope != KT_METER_TASKS)
 		return;
-	if (is_idle_task(prev)) {
-		hold_devices(true);
+	if (is_idle_task(prev))
 		enter();
-	} else if (is_idle_task(next)) {
+	else if (is_idle_task(next))
 		leave();
-		hold_devices(false);
-	}
 }
 
 /* An end is hooked before its beginning, and unhooked after it. */
@@ -135,6 +153,7 @@ static struct hook {
 	{ "irq_handler_entry", irq_begins },
 	{ "softirq_exit", softirq_ends },
 	{ "softirq_entry", softirq_begins },
+	{ "cpu_idle", idle_edge },
 	{ "sched_switch", task_switch },
 };
 
@@ -147,6 +166,40 @@ static void find_hook(struct tracepoint *point, void *unused)
 			hook->point = point;
 }
 
+/*
+ * A CQ's handler is the consumer's code. It wakes a worker, which costs more than
+ * the driver's whole interrupt, by an amount that the scheduler's state decides.
+ */
+static void unmetered_handler(struct ib_cq *cq, void *context)
+{
+	unsigned long flags;
+	int i = 0;
+
+	local_irq_save(flags);
+	leave();
+	while (meter.cqs[i] != cq)
+		i++;
+	meter.handlers[i](cq, context);
+	meter.notifications++;
+	enter();
+	local_irq_restore(flags);
+}
+
+/* Only the CQs of ib_core's pool are sure to last until their handlers go back. */
+static void replace_handler(struct ib_cq *cq)
+{
+	unsigned long flags;
+
+	local_irq_save(flags);
+	if (cq->shared && cq->comp_handler != unmetered_handler &&
+	    !WARN_ON_ONCE(meter.nr_cqs == MAX_CQS)) {
+		meter.cqs[meter.nr_cqs] = cq;
+		meter.handlers[meter.nr_cqs++] = cq->comp_handler;
+		cq->comp_handler = unmetered_handler;
+	}
+	local_irq_restore(flags);
+}
+
 #define metered(call) ({		\
 	unsigned long __flags;		\
 	int __ret;			\
@@ -155,6 +208,7 @@ static void find_hook(struct tracepoint *point, void *unused)
 	enter();			\
 	__ret = (call);			\
 	leave();			\
+	kt_wait_for_model(meter.dev);	\
 	local_irq_restore(__flags);	\
 	__ret;				\
 })
@@ -178,6 +232,7 @@ static int metered_poll(struct ib_cq *cq, int n, struct ib_wc *wc)
 
 static int metered_arm(struct ib_cq *cq, enum ib_cq_notify_flags flags)
 {
+	replace_handler(cq);
 	return metered(meter.ops->req_notify_cq(cq, flags));
 }
 
@@ -206,12 +261,14 @@ static void set_data_path(const struct ib_device_ops *ops)
 
 static int unhook(void *unused)
 {
-	int i = ARRAY_SIZE(hooks);
+	int i;
 
 	WRITE_ONCE(meter.scope, KT_METER_INTERRUPTS);
-	hold_devices(false);
+	kt_defer_interrupts(false);
 	set_data_path(meter.ops);
-	while (i--)
+	for (i = 0; i < meter.nr_cqs; i++)
+		meter.cqs[i]->comp_handler = meter.handlers[i];
+	for (i = ARRAY_SIZE(hooks) - 1; i >= 0; i--)
 		tracepoint_probe_unregister(hooks[i].point, hooks[i].probe,
 					    NULL);
 	tracepoint_synchronize_unregister();
@@ -244,10 +301,10 @@ void kt_meter_start(struct kt *t, enum kt_scope scope)
 	meter.total = 0;
 	if (scope == KT_METER_DRIVER)
 		set_data_path(&metered_ops);
-	if (scope == KT_METER_TASKS) {
-		hold_devices(true);
+	if (scope != KT_METER_INTERRUPTS)
+		kt_defer_interrupts(true);
+	if (scope == KT_METER_TASKS)
 		enter();
-	}
 	local_irq_enable();
 }
 
@@ -272,13 +329,7 @@ u64 kt_median(u64 *samples, int n)
 	return samples[n / 2];
 }
 
-/* These steps put the meter around what a script or a program does. */
-static void start_driver(struct kt *t)
-{
-	kt_meter_start(t, KT_METER_DRIVER);
-	t->keep = true;
-}
-
+/* These steps put the meter around what a program does. */
 static void start_tasks(struct kt *t)
 {
 	kt_meter_start(t, KT_METER_TASKS);
@@ -293,7 +344,6 @@ static void stop(struct kt *t)
 }
 
 const struct kt_case kt_meter_cases[] = {
-	{ "start_driver", start_driver },
 	{ "start_tasks", start_tasks },
 	{ "stop", stop },
 	{}

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * The model is another process on the host, so the host's scheduler decides
+ * when its completions and interrupts arrive. The meter uses these functions to
+ * make them arrive at the same points of the guest's code in every run.
+ */
+#include <linux/pci.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task.h>
+#ifdef CONFIG_X86_64
+#include <asm/apic.h>
+#endif
+
+#include "bench.h"
+
+/* The CPU may be idle because it waits for a timer, so the polling is limited. */
+#define INTERRUPT_POLLS	1000
+#define MAX_WORKERS	256
+
+struct workers {
+	int count;
+	struct task_struct *tasks[MAX_WORKERS];
+};
+
+#ifdef CONFIG_X86_64
+static bool interrupt_pending(void)
+{
+	int word;
+
+	for (word = 0; word < APIC_ISR_NR; word++)
+		if (apic->read(APIC_IRR + word * 0x10))
+			return true;
+	return false;
+}
+#else
+static bool interrupt_pending(void)
+{
+	return true;
+}
+#endif
+
+/**
+ * kt_defer_interrupts() - keep all interrupts of this CPU pending, or stop that
+ * @defer: whether to keep them pending
+ *
+ * Context: Any. The setting lasts across task switches and local_irq_enable().
+ */
+void kt_defer_interrupts(bool defer)
+{
+#ifdef CONFIG_X86_64
+	/* CR8 masks the vectors up to its priority class, of which 15 is the highest. */
+	asm volatile("mov %0, %%cr8" : : "r" (defer ? 15UL : 1UL));
+#endif
+}
+
+/**
+ * kt_wait_for_model() - wait until the model has acted on every doorbell so far
+ * @dev: the device
+ *
+ * The model answers a read only after it has handled the writes before it. A
+ * read of configuration space is not among the register reads that it counts.
+ *
+ * Context: Any.
+ */
+void kt_wait_for_model(struct ib_device *dev)
+{
+	u32 value;
+
+	if (dev->dma_device && dev_is_pci(dev->dma_device))
+		pci_read_config_dword(to_pci_dev(dev->dma_device), PCI_CLASS_REVISION, &value);
+}
+
+/**
+ * kt_wait_for_interrupt() - poll until an interrupt is pending
+ * @dev: the device that is expected to interrupt
+ *
+ * The clock of a halted CPU follows the host's, and what the scheduler does
+ * after a sleep depends on how long the sleep was. While the CPU waits for a
+ * read from the model, its clock stands still.
+ *
+ * Context: Interrupts are off.
+ */
+void kt_wait_for_interrupt(struct ib_device *dev)
+{
+	int i;
+
+	for (i = 0; i < INTERRUPT_POLLS && !interrupt_pending(); i++)
+		kt_wait_for_model(dev);
+}
+
+static int restore_workers(void *obj)
+{
+	struct workers *workers = obj;
+	struct task_struct *task;
+
+	while (workers->count) {
+		task = workers->tasks[--workers->count];
+		sched_set_normal(task, task_nice(task));
+		put_task_struct(task);
+	}
+	return 0;
+}
+
+/**
+ * kt_run_tasks_in_order() - run this thread and all workers first in, first out
+ * @t: the fixture, which gives the workers their policy back
+ *
+ * The fair scheduler chooses a task by how long each has run before, and its
+ * choice decides how many completions a poll finds. Real-time tasks of equal
+ * priority run in the order in which they were woken, each until it sleeps.
+ *
+ * Context: A case's thread.
+ */
+void kt_run_tasks_in_order(struct kt *t)
+{
+	struct workers *workers = kt_alloc(t, sizeof(*workers));
+	struct task_struct *task;
+	int i;
+
+	kt_own(t, KT_OWN_HOOK, restore_workers, workers);
+	rcu_read_lock();
+	for_each_process(task)
+		if ((task->flags & PF_WQ_WORKER) && workers->count < MAX_WORKERS)
+			workers->tasks[workers->count++] = get_task_struct(task);
+	rcu_read_unlock();
+	kt_assert(t, workers->count < MAX_WORKERS);
+
+	for (i = 0; i < workers->count; i++)
+		sched_set_fifo_low(workers->tasks[i]);
+	sched_set_fifo_low(current);
+}
