@@ -74,8 +74,8 @@ static void bnxt_re_qp_reset_queues(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq
  * Calls @fn for each CQ of a kernel QP, under that CQ's lock. Only one such lock is
  * held at a time, so the CQs need no lock order among them.
  */
-static void bnxt_re_qp_for_each_cq(struct bnxt_re_qp *qp,
-				   void (*fn)(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq))
+static void bnxt_re_qp_visit_cqs(struct bnxt_re_qp *qp,
+				 void (*fn)(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq))
 {
 	struct bnxt_re_cq *send_cq = to_bnxt_re_cq(qp->ibqp.send_cq);
 	struct bnxt_re_cq *recv_cq = to_bnxt_re_cq(qp->ibqp.recv_cq);
@@ -110,7 +110,7 @@ static unsigned long bnxt_re_qp_enter_error(struct bnxt_re_qp *qp)
 
 	/* The requests of a relay are the driver's own, so no consumer may see them. */
 	if (!qp->p4.relays_for)
-		bnxt_re_qp_for_each_cq(qp, bnxt_re_qp_flush_queues);
+		bnxt_re_qp_visit_cqs(qp, bnxt_re_qp_flush_queues);
 
 	if (was_running && qp->ibqp.srq)
 		return BIT(IB_EVENT_QP_LAST_WQE_REACHED);
@@ -165,7 +165,7 @@ void bnxt_re_qp_set_state(struct bnxt_re_qp *qp, enum ib_qp_state state)
 			bnxt_re_qp_queue_work(qp, events);
 	} else if (state == IB_QPS_RESET) {
 		bnxt_re_qp_write_state(qp, state);
-		bnxt_re_qp_for_each_cq(qp, bnxt_re_qp_reset_queues);
+		bnxt_re_qp_visit_cqs(qp, bnxt_re_qp_reset_queues);
 		WRITE_ONCE(qp->pending, 0);
 	} else if (qp->state != IB_QPS_ERR) {
 		bnxt_re_qp_write_state(qp, state);
