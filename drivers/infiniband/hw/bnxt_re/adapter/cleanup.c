@@ -39,7 +39,11 @@ static struct bnxt_re_object *bnxt_re_orphan_dequeue(struct bnxt_re_object_list 
 	return NULL;
 }
 
-/* Gives up an orphan again, because its destroy command has failed with @err. */
+/*
+ * Gives up an orphan again, because its destroy command has failed with @err. If a late
+ * reply has unlisted it meanwhile, only its record is freed. Its doubt then lasts until
+ * the adapter is fenced, which keeps memory in quarantine for longer but is safe.
+ */
 static void bnxt_re_orphan_put_back(struct bnxt_re_object_list *objects,
 				    struct bnxt_re_object *orphan, int err)
 {

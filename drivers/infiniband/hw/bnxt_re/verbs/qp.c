@@ -340,10 +340,19 @@ err_destroy:
  * @ibqp: the QP
  * @udata: the provider's request and response, which have to be empty, or NULL
  *
- * The verb succeeds even if the firmware refuses the command or does not answer,
- * because a kernel consumer could not try again. The QP then stays in the firmware as
- * an orphan (adapter/orphan.c), which is destroyed later. The adapter may still use
- * its rings, so those go to the quarantine, and the number of its PD is not reused.
+ * The verb succeeds whatever the firmware does, because a kernel consumer could not try
+ * again. Unless the firmware confirms DESTROY_QP, the QP stays there as an orphan
+ * (adapter/orphan.c). The adapter may still use its rings, so those go to the
+ * quarantine, and this device never reuses the number of its PD. The QP's own number
+ * is the firmware's to reuse.
+ *
+ * - If the firmware refuses, no retry is scheduled. The command is sent again when
+ *   something else starts the orphans' worker, or when the device is removed.
+ * - If it does not answer, the verb waits for the command timeout and a grace period.
+ *   The device keeps running if the firmware answers a ping meanwhile, and a late
+ *   reply then ends the orphan. Otherwise the device fails.
+ * - If the device has failed, no command is sent. The memory is freed once the adapter
+ *   is fenced, which is at once if it has been fenced already.
  *
  * Context: May sleep.
  * Return: 0, or an errno for a @udata that is not empty.

@@ -308,7 +308,10 @@ static int erdma_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 	if (ibqp->qp_type == IB_QPT_GSI)
 		hca_gsi_detach(dev->function);
 
-	/* An error in stopping the QP is ignored, because DESTROY_QP follows anyway. */
+	/*
+	 * Stopping a running QP takes a MODIFY_QP command. Its result is ignored,
+	 * because a refusal is followed by DESTROY_QP, and silence by a reset.
+	 */
 	scoped_guard(mutex, &qp->modify_lock) {
 		qp->destroying = true;
 		erdma_qp_stop(qp);
