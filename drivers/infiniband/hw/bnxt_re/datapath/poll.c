@@ -333,7 +333,7 @@ static __always_inline bool bnxt_re_poll_recv(struct bnxt_re_cq *cq,
 		found = bnxt_re_rq_complete(&qp->rq, tag, &wr_id);
 	else
 		found = bnxt_re_srq_complete(to_bnxt_re_srq(qp->ibqp.srq), tag, &wr_id);
-	if (!found)
+	if (unlikely(!found))
 		return false;
 
 	bnxt_re_recv_wc(qp, cqe, wr_id, wc);

@@ -26,18 +26,19 @@
  */
 #define ERDMA_EQ_BUDGET		64
 
-/* Consumes the next event and returns it, or returns NULL if there is none. */
-static const struct erdma_eqe *erdma_eq_next(struct erdma_queue *q)
+/* Consumes the next event and copies it to @eqe. Returns false if there is none. */
+static bool erdma_eq_next(struct erdma_queue *q, struct erdma_eqe *eqe)
 {
-	const struct erdma_eqe *eqe = q->buf.cpu;
+	const struct erdma_eqe *entry = q->buf.cpu;
 
-	eqe += hca_ring_slot(&q->ring, q->ring.cons);
-	if (!erdma_queue_is_written(q, q->ring.cons, le32_to_cpu(READ_ONCE(eqe->hdr))))
-		return NULL;
+	entry += hca_ring_slot(&q->ring, q->ring.cons);
+	if (!erdma_queue_is_written(q, q->ring.cons, le32_to_cpu(READ_ONCE(entry->hdr))))
+		return false;
 
-	dma_rmb();
 	q->ring.cons++;
-	return eqe;
+	dma_rmb();
+	*eqe = *entry;
+	return true;
 }
 
 static void erdma_eq_arm(struct erdma_queue *q)
@@ -64,17 +65,16 @@ static irqreturn_t erdma_ceq_interrupt(int irq, void *data)
 {
 	struct erdma_eq *eq = data;
 	struct erdma_dev *dev = eq->dev;
+	struct erdma_eqe eqe;
+	int handled = 0;
 
 	if (unlikely(READ_ONCE(dev->doorbells_off)))
 		return IRQ_HANDLED;
 
-	for (int handled = 0; handled < ERDMA_EQ_BUDGET; handled++) {
-		const struct erdma_eqe *eqe;
-
-		eqe = erdma_eq_next(&eq->q);
-		if (!eqe)
+	while (erdma_eq_next(&eq->q, &eqe)) {
+		dev->events->cq_completion(dev, le32_get_bits(eqe.hdr, ERDMA_CEQE_CQN));
+		if (++handled == ERDMA_EQ_BUDGET)
 			break;
-		dev->events->cq_completion(dev, le32_get_bits(eqe->hdr, ERDMA_CEQE_CQN));
 	}
 	erdma_eq_arm(&eq->q);
 	return IRQ_HANDLED;
@@ -83,10 +83,11 @@ static irqreturn_t erdma_ceq_interrupt(int irq, void *data)
 /* The command queue's events carry nothing; they only say that replies have come. */
 static void erdma_handle_cmd_events(struct erdma_dev *dev)
 {
+	struct erdma_eqe eqe;
 	int handled;
 
 	for (handled = 0; handled < ERDMA_EQ_BUDGET; handled++)
-		if (!erdma_eq_next(&dev->cmdq.eq))
+		if (!erdma_eq_next(&dev->cmdq.eq, &eqe))
 			break;
 	if (handled)
 		erdma_cmdq_event(dev);
@@ -96,12 +97,11 @@ static void erdma_handle_cmd_events(struct erdma_dev *dev)
 static void erdma_handle_async_events(struct erdma_dev *dev)
 {
 	for (int handled = 0; handled < ERDMA_EQ_BUDGET; handled++) {
-		const struct erdma_eqe *eqe;
+		struct erdma_eqe eqe;
 
-		eqe = erdma_eq_next(&dev->aeq.q);
-		if (!eqe)
+		if (!erdma_eq_next(&dev->aeq.q, &eqe))
 			break;
-		erdma_async_event(dev, eqe);
+		erdma_async_event(dev, &eqe);
 	}
 	erdma_eq_arm(&dev->aeq.q);
 }
