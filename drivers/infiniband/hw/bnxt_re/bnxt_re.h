@@ -11,6 +11,7 @@
 #include "adapter/caps.h"
 #include "adapter/cmd.h"
 #include "adapter/en.h"
+#include "adapter/events.h"
 #include "adapter/object_list.h"
 #include "adapter/pacing.h"
 
@@ -75,7 +76,7 @@ struct bnxt_re_dev {
 	struct bnxt_re_en *en;
 	struct hca_function *function;
 	struct hca_journal *journal;
-	const struct bnxt_re_event_ops *events;
+	struct bnxt_re_event_ops events;
 	const struct bnxt_re_p4_hooks *p4;
 	enum bnxt_re_gen gen;
 	hca_hold_t fw_hold;

@@ -147,7 +147,7 @@ static struct ib_device *bnxt_re_dev_alloc(void *context, struct net *net)
 	dev->en = en;
 	dev->function = en->function;
 	dev->journal = hca_function_journal(en->function);
-	dev->events = &bnxt_re_events;
+	dev->events = bnxt_re_events;
 	hca_ids_init(&dev->pds, 0, BNXT_RE_PDS - 1);
 	hca_objtable_init(&dev->qps, 0, INT_MAX);
 	hca_objtable_init(&dev->sources, 1, INT_MAX);

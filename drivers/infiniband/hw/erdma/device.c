@@ -120,7 +120,7 @@ static struct ib_device *erdma_dev_create(struct erdma_function *fn, struct net 
 	dev->bar = fn->bar;
 	dev->netdev = fn->netdev;
 	dev->mtu.value = fn->mtu;
-	dev->events = &erdma_events;
+	dev->events = erdma_events;
 
 	dev->db_pool = dma_pool_create("erdma_dbrec", &fn->pdev->dev, sizeof(__le64),
 				       sizeof(__le64), 0);

@@ -14,11 +14,11 @@
 #include "adapter/caps.h"
 #include "adapter/cmd.h"
 #include "adapter/eq.h"
+#include "adapter/events.h"
 #include "adapter/mtu.h"
 #include "hw/cmd.h"
 #include "hw/regs.h"
 
-struct erdma_event_ops;
 struct erdma_iwarp_hooks;
 
 /**
@@ -102,7 +102,7 @@ struct erdma_dev {
 	bool roce;
 	struct erdma_caps caps;
 	struct erdma_mtu mtu;
-	const struct erdma_event_ops *events;
+	struct erdma_event_ops events;
 	const struct erdma_iwarp_hooks *iwarp;
 
 	struct dma_pool *db_pool;

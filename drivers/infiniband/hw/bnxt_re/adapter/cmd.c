@@ -138,10 +138,10 @@ static void bnxt_re_cmdq_event(struct bnxt_re_dev *dev, const struct bnxt_re_eve
 	if (event->code == BNXT_RE_CODE_QP_ERROR) {
 		hca_journal_event(journal, "QP_ERROR", id,
 				  event->responder_fault << 8 | event->requester_fault);
-		dev->events->qp_error(dev, event);
+		dev->events.qp_error(dev, event);
 	} else if (event->code == BNXT_RE_CODE_CQ_ERROR) {
 		hca_journal_event(journal, "CQ_ERROR", id, event->status);
-		dev->events->cq_error(dev, id);
+		dev->events.cq_error(dev, id);
 	} else if (event->code < BNXT_RE_CODE_QP_ERROR) {
 		/* Only the flag is masked, so a cookie that was never sent matches nothing. */
 		u16 cookie = le16_to_cpu(event->cookie) & ~BNXT_RE_COOKIE_POLLED;

@@ -56,7 +56,7 @@ static void bnxt_re_en_event_work(struct work_struct *work)
 	journal = hca_function_journal(en->function);
 	for_each_set_bit(id, &pending, BITS_PER_LONG) {
 		hca_journal_event(journal, "HWRM_EVENT", 0, id);
-		dev->events->hwrm_event(dev, id);
+		dev->events.hwrm_event(dev, id);
 	}
 }
 

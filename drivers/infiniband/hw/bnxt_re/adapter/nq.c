@@ -29,7 +29,7 @@ static int bnxt_re_nq_open(struct bnxt_re_dev *dev, unsigned int index)
 	struct pci_dev *pdev = dev->en->pdev;
 	unsigned int cpu = cpumask_local_spread(index, dev_to_node(&pdev->dev));
 
-	bnxt_re_eq_init(dev, nq, dev->events->notification);
+	bnxt_re_eq_init(dev, nq, dev->events.notification);
 	snprintf(nq->name, sizeof(nq->name), "bnxt_re-nq-%u@pci:%s", index, pci_name(pdev));
 	nq->irq.affinity = cpumask_of(cpu);
 

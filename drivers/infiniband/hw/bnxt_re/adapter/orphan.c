@@ -70,7 +70,7 @@ void bnxt_re_orphan_free(struct bnxt_re_dev *dev, struct bnxt_re_object *orphan)
 {
 	/* The firmware has refused to add this address again for as long as it had it. */
 	if (orphan->destroy_op == BNXT_RE_OP_DELETE_GID)
-		dev->events->gid_deleted(dev);
+		dev->events.gid_deleted(dev);
 	kfree(orphan);
 	hca_doubt_end(dev->function);
 }

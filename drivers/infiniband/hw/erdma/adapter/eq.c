@@ -54,10 +54,10 @@ static void erdma_async_event(struct erdma_dev *dev, const struct erdma_eqe *eqe
 
 	if (type == ERDMA_AEQE_CQ_ERROR) {
 		hca_journal_event(dev->journal, "CQ_ERROR", id, type);
-		dev->events->cq_error(dev, id);
+		dev->events.cq_error(dev, id);
 	} else {
 		hca_journal_event(dev->journal, "QP_ERROR", id, type);
-		dev->events->qp_error(dev, id);
+		dev->events.qp_error(dev, id);
 	}
 }
 
@@ -66,15 +66,14 @@ static irqreturn_t erdma_ceq_interrupt(int irq, void *data)
 	struct erdma_eq *eq = data;
 	struct erdma_dev *dev = eq->dev;
 	struct erdma_eqe eqe;
-	int handled = 0;
 
 	if (unlikely(READ_ONCE(dev->doorbells_off)))
 		return IRQ_HANDLED;
 
-	while (erdma_eq_next(&eq->q, &eqe)) {
-		dev->events->cq_completion(dev, le32_get_bits(eqe.hdr, ERDMA_CEQE_CQN));
-		if (++handled == ERDMA_EQ_BUDGET)
+	for (int handled = 0; handled < ERDMA_EQ_BUDGET; handled++) {
+		if (!erdma_eq_next(&eq->q, &eqe))
 			break;
+		dev->events.cq_completion(dev, le32_get_bits(eqe.hdr, ERDMA_CEQE_CQN));
 	}
 	erdma_eq_arm(&eq->q);
 	return IRQ_HANDLED;
