@@ -15,11 +15,11 @@
 
 /* The CPU may be idle because it waits for a timer, so the polling is limited. */
 #define INTERRUPT_POLLS	1000
-#define MAX_WORKERS	256
+#define MAX_THREADS	256
 
-struct workers {
+struct threads {
 	int count;
-	struct task_struct *tasks[MAX_WORKERS];
+	struct task_struct *tasks[MAX_THREADS];
 };
 
 #ifdef CONFIG_X86_64
@@ -88,13 +88,13 @@ void kt_wait_for_interrupt(struct ib_device *dev)
 		kt_wait_for_model(dev);
 }
 
-static int restore_workers(void *obj)
+static int restore_threads(void *obj)
 {
-	struct workers *workers = obj;
+	struct threads *threads = obj;
 	struct task_struct *task;
 
-	while (workers->count) {
-		task = workers->tasks[--workers->count];
+	while (threads->count) {
+		task = threads->tasks[--threads->count];
 		sched_set_normal(task, task_nice(task));
 		put_task_struct(task);
 	}
@@ -102,8 +102,8 @@ static int restore_workers(void *obj)
 }
 
 /**
- * kt_run_tasks_in_order() - run this thread and all workers first in, first out
- * @t: the fixture, which gives the workers their policy back
+ * kt_run_tasks_in_order() - run all ordinary kernel threads first in, first out
+ * @t: the fixture, which gives the threads their policy back
  *
  * The fair scheduler chooses a task by how long each has run before, and its
  * choice decides how many completions a poll finds. Real-time tasks of equal
@@ -113,19 +113,19 @@ static int restore_workers(void *obj)
  */
 void kt_run_tasks_in_order(struct kt *t)
 {
-	struct workers *workers = kt_alloc(t, sizeof(*workers));
+	struct threads *threads = kt_alloc(t, sizeof(*threads));
 	struct task_struct *task;
 	int i;
 
-	kt_own(t, KT_OWN_HOOK, restore_workers, workers);
+	kt_own(t, KT_OWN_HOOK, restore_threads, threads);
 	rcu_read_lock();
 	for_each_process(task)
-		if ((task->flags & PF_WQ_WORKER) && workers->count < MAX_WORKERS)
-			workers->tasks[workers->count++] = get_task_struct(task);
+		if ((task->flags & PF_KTHREAD) && task->policy == SCHED_NORMAL &&
+		    threads->count < MAX_THREADS)
+			threads->tasks[threads->count++] = get_task_struct(task);
 	rcu_read_unlock();
-	kt_assert(t, workers->count < MAX_WORKERS);
+	kt_assert(t, threads->count < MAX_THREADS);
 
-	for (i = 0; i < workers->count; i++)
-		sched_set_fifo_low(workers->tasks[i]);
-	sched_set_fifo_low(current);
+	for (i = 0; i < threads->count; i++)
+		sched_set_fifo_low(threads->tasks[i]);
 }
