@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # shellcheck shell=bash
 #
-# The lab ends every boot with this: what the tests made must be gone.
+# The lab runs this after the tests of a boot: what they made must be gone.
 
 unloads_clean() {
 	use_adapter "$1"
