@@ -38,7 +38,7 @@ enum bnxt_re_gen {
  * @p4: the hooks for P4 chips; NULL on any other chip
  * @gen: the chip's generation
  * @fw_hold: HCA_HELD while RoCE may be running in the firmware
- * @hwrm_silent: an HWRM message has timed out, so no further one is sent
+ * @hwrm_silent: an HWRM message has timed out, so none is sent until a reclaim
  * @regs: the registers of the command queue and of the doorbell FIFO
  * @hwrm_version: of the HWRM interface, in four parts of 16 bits
  * @fw_version: of the RoCE firmware

@@ -133,7 +133,7 @@ struct hca_identity {
  * @gsi: the state of the current device's QP 1, or NULL if it has had none
  * @work: creates and removes devices, so that no probe or notifier waits for
  *	firmware
- * @identity: what the next device inherits; only the up() and down() ops change it
+ * @identity: what the next device inherits; it belongs to @work until that is cancelled
  * @health_work: checks whether a suspect adapter still answers
  * @quarantine_work: lifts the quarantine when the last doubt has ended
  */

@@ -145,6 +145,8 @@ static int bnxt_re_cc_switch(struct bnxt_re_dev *dev, bool on)
  * bnxt_re_cc_up() - turn congestion control on, and restore the administrator's settings
  * @ibdev: the device
  *
+ * Only a physical function of a P5 or later chip turns it on and off.
+ *
  * Context: May sleep.
  * Return: 0. The device has users by now, and works even if the firmware refuses.
  */

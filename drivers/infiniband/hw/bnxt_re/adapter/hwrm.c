@@ -58,7 +58,7 @@ static unsigned int bnxt_re_hwrm_timeout_ms(struct bnxt_re_dev *dev)
  *
  * Context: May sleep.
  * Return: 0 or an errno. After -ETIMEDOUT the function has failed, and no further
- * message is sent.
+ * message is sent until the device is reclaimed.
  */
 int bnxt_re_hwrm(struct bnxt_re_dev *dev, u16 op, void *req, size_t size,
 		 void *answer, size_t answer_size)

@@ -12,7 +12,7 @@
  * enum bnxt_re_object_state - who has to destroy an object in the firmware
  * @BNXT_RE_OWNED: whoever has the record, which is usually a verbs object
  * @BNXT_RE_ORPHAN_REFUSED: an orphan whose destroy command was refused or could not be
- *	sent. It gets another try when the worker next runs.
+ *	sent to a failed device. It gets another try when the worker next runs.
  * @BNXT_RE_ORPHAN_QUEUED: an orphan that the worker is going to destroy
  * @BNXT_RE_ORPHAN_UNANSWERED: an orphan whose destroy command has had no reply yet
  *

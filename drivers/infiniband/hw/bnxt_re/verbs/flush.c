@@ -80,7 +80,7 @@ static void bnxt_re_qp_visit_cqs(struct bnxt_re_qp *qp,
 	struct bnxt_re_cq *send_cq = to_bnxt_re_cq(qp->ibqp.send_cq);
 	struct bnxt_re_cq *recv_cq = to_bnxt_re_cq(qp->ibqp.recv_cq);
 
-	lockdep_assert_irqs_disabled();
+	lockdep_assert_held(&qp->state_lock);
 
 	if (!qp->handle)
 		return;

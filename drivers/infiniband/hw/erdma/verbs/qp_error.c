@@ -14,7 +14,7 @@
 /**
  * erdma_qp_report_error() - have a kernel QP that the adapter has stopped enter
  * the error state
- * @qp: the QP; nothing is done for a user's, or for one that is reset or already flushing
+ * @qp: the QP; nothing is done for a user's, a RoCE QP in RESET, or one that is flushing
  *
  * Context: Any context.
  */
