@@ -24,4 +24,4 @@ def module(kernel: Kernel) -> Path:
         (out / SOURCE).unlink()
         (out / SOURCE).write_text(text.replace(ANCHOR, ANCHOR + FLIP))
         kernel.kbuild(out, *build.KBUILD_FLAGS, "DRIVERS=bnxt_re")
-    return (out / SOURCE).with_name("bnxt_re.ko")
+    return out / build.driver_folder("bnxt_re") / "bnxt_re.ko"
