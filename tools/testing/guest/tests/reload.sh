@@ -70,11 +70,22 @@ traces_allocations() {
 	[[ -e ${traces[0]} ]] || because "this needs --append slub_debug=U,kmalloc-*"
 }
 
+# A bnxt_en from before the auxiliary bus restarts its rings whenever it lends or
+# takes back vectors, whichever driver asks.  Each restart changes the carrier twice.
+ethernet_is_undisturbed() {
+	local restarts=0 seen=$(($(<"$interface/carrier_changes") - changes))
+
+	if [[ $MODULE == bnxt_re ]] && grep -qw bnxt_ulp_probe /proc/kallsyms; then
+		restarts=$((1 + 2 * cycles))
+	fi
+	((seen <= 2 * restarts)) || fail "the carrier has changed $seen times"
+}
+
 changes=$(<"$interface/carrier_changes")
 check "the driver unloads after traffic" first_cycle || exit
 check "$cycles load cycles leave nothing in the adapter" all_cycles || exit
 check "load cycles leave no interrupt, mapping or device" holdings_are_steady
 check_if counts_dma_pages "load cycles leave no DMA memory" dma_pages_are_steady
 check_if traces_allocations "load cycles leave no allocation" allocations_settle
-check "Ethernet stays up through load cycles" holds "$interface/carrier_changes" "$changes"
+check "load cycles restart Ethernet only where bnxt_en must" ethernet_is_undisturbed
 check "the driver loads once more" driver_load
