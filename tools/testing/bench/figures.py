@@ -74,6 +74,8 @@ TARGETS = {
         "memory.qp": 0.75,
         # Linux's erdma is about as cheap as the floor in these two calls.
         "call.recv_1": 1.15, "call.poll_0": 1.15,
+        # Both drivers spend the same on a CQ, and the figure varies by 1%.
+        "create_cq.instructions": 1.02,
         # Page lists come from a DMA pool, which spares a confidential VM's bounce
         # buffers.  The pool costs more to grow than the slab that Linux uses.
         "create_mr.instructions": 1.07},
