@@ -86,6 +86,15 @@ static void create_ah(struct kt *t)
 				    RDMA_CREATE_AH_SLEEPABLE));
 }
 
+/* The first handle keeps ib_core's entry of its source, even if that is deleted. */
+static void ah_from_held_gid(struct kt *t)
+{
+	struct rdma_ah_attr path = opened(t)->path;
+
+	path.grh.sgid_attr = opened(t)->ah->sgid_attr;
+	report_ah(t, rdma_create_ah(t->pd, &path, RDMA_CREATE_AH_SLEEPABLE));
+}
+
 /*
  * Makes two address handles as a caller that cannot sleep. Once it has given up
  * on the second, the adapter is suspect, and at that moment it destroys the first.
@@ -161,6 +170,7 @@ const struct kt_case kt_doubt_cases[] = {
 	{ "srq", create_srq, KT_ROCE | KT_SRQ },
 	{ "mr", create_mr, KT_ROCE },
 	{ "ah", create_ah, KT_ROCE },
+	{ "ah_from_held_gid", ah_from_held_gid, KT_ROCE },
 	{ "atomic_ahs", atomic_ahs, KT_ROCE },
 	{ "surviving_ah", surviving_ah, KT_ROCE },
 	{}

@@ -10,7 +10,7 @@
 . "$TREE/tools/testing/guest/kfault.sh"
 modprobe hca_test && faults_begin 2 || exit
 
-ETIMEDOUT=110
+ENETDOWN=100 ETIMEDOUT=110
 
 # A driver waits 2 s longer than the timeout, and a caller that cannot sleep 8 s at most.
 in_grace=$((COMMAND_TIMEOUT * 1000 + 700))
@@ -104,6 +104,17 @@ after_refusal() {
 		serves "$2"
 }
 
+# during_delete ADDRESS: a verb asks for the GID while its deletion awaits the reply.
+during_delete() {
+	local status=0
+
+	add "$1" && gets_gids "$1" && kmod_set addr "$1" && kmod_do doubt/open &&
+		gives ah_from_held_gid 0 && inject delay 1 1500 &&
+		ip address del "$1/32" dev "$NETDEV" && wait_for 5 struck &&
+		gives ah_from_held_gid $ENETDOWN || status=1
+	kmod_do step/close && kmod_use && wait_for 10 has_gids "$1" 0 && return $status
+}
+
 answers_out_of_order() {
 	[[ $MODULE == bnxt_re ]] || because "erdma's firmware answers no command while one is late"
 }
@@ -124,3 +135,5 @@ for kind in cq qp srq mr ah; do
 done
 check_if answers_out_of_order "an address whose GID has timed out gets it" \
 	leaves_nothing serves 192.0.2.75 delayed 1 $beyond_grace
+check_if answers_out_of_order "no command names a GID that is being deleted" \
+	leaves_nothing during_delete 192.0.2.76

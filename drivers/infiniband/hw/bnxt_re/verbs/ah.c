@@ -13,27 +13,31 @@
 static int bnxt_re_ah_create_hw(struct ib_ah *ibah, const struct rdma_ah_init_attr *init_attr)
 {
 	const struct ib_global_route *grh = rdma_ah_read_grh(init_attr->ah_attr);
-	const struct bnxt_re_gid *sgid = rdma_read_gid_hw_context(grh->sgid_attr);
+	struct bnxt_re_gid *sgid = rdma_read_gid_hw_context(grh->sgid_attr);
 	struct bnxt_re_cmd_create_ah req = {
 		.network = bnxt_re_gid_network(grh->sgid_attr),
 		.hop_limit = grh->hop_limit,
-		.sgid = cpu_to_le16(sgid->hw.id),
 		.flow = cpu_to_le32(BNXT_RE_AH_ANY_VLAN |
 				    (grh->flow_label & BNXT_RE_AH_FLOW_LABEL)),
 		.pd = cpu_to_le32(to_bnxt_re_pd(ibah->pd)->id),
 		.traffic_class = grh->traffic_class,
 	};
 	enum hca_cmd_mode mode = HCA_CMD_ATOMIC;
+	int err;
 
-	if (sgid->hw.id == BNXT_RE_NO_GID)
-		return -ENETDOWN;
+	err = bnxt_re_gid_pin(sgid);
+	if (err)
+		return err;
 
 	if (init_attr->flags & RDMA_CREATE_AH_SLEEPABLE)
 		mode = HCA_CMD_SLEEP;
+	req.sgid = cpu_to_le16(sgid->hw.id);
 	memcpy(req.dgid, &grh->dgid, sizeof(req.dgid));
 	memcpy(req.dmac, init_attr->ah_attr->roce.dmac, sizeof(req.dmac));
-	return bnxt_re_object_create(to_bnxt_re_dev(ibah->device), &to_bnxt_re_ah(ibah)->hw,
-				     BNXT_RE_OP_CREATE_AH, &req, sizeof(req), mode);
+	err = bnxt_re_object_create(to_bnxt_re_dev(ibah->device), &to_bnxt_re_ah(ibah)->hw,
+				    BNXT_RE_OP_CREATE_AH, &req, sizeof(req), mode);
+	bnxt_re_gid_unpin(sgid);
+	return err;
 }
 
 static int bnxt_re_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init_attr,

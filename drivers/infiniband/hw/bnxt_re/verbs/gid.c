@@ -7,6 +7,7 @@
 #include <linux/etherdevice.h>
 #include <linux/if_vlan.h>
 #include <linux/unaligned.h>
+#include <linux/wait_bit.h>
 #include <rdma/ib_cache.h>
 
 #include "adapter/object.h"
@@ -16,6 +17,47 @@
 
 /* The members before @users identify an entry. */
 #define BNXT_RE_GID_KEY_SIZE offsetof(struct bnxt_re_gid, users)
+
+/* The value of bnxt_re_gid.pins while no command may name the entry. */
+#define BNXT_RE_GID_CLOSED (-1)
+
+/**
+ * bnxt_re_gid_pin() - keep an entry in the firmware while a command names it
+ * @gid: the entry
+ *
+ * ib_core deletes a GID even while a verb holds a reference to it.
+ *
+ * Context: Any.
+ * Return: 0, or -ENETDOWN if the entry has been deleted or is being deleted.
+ */
+int bnxt_re_gid_pin(struct bnxt_re_gid *gid)
+{
+	return atomic_inc_unless_negative(&gid->pins) ? 0 : -ENETDOWN;
+}
+
+/**
+ * bnxt_re_gid_unpin() - undo bnxt_re_gid_pin(), once the command has ended
+ * @gid: the entry
+ *
+ * Context: Any.
+ */
+void bnxt_re_gid_unpin(struct bnxt_re_gid *gid)
+{
+	if (atomic_dec_and_test(&gid->pins))
+		wake_up_var(&gid->pins);
+}
+
+/* Lets commands name the entry, whose id they then see. */
+static void bnxt_re_gid_open(struct bnxt_re_gid *gid)
+{
+	atomic_set_release(&gid->pins, 0);
+}
+
+/* Waits for the commands that name the entry, and refuses further ones. */
+static void bnxt_re_gid_close(struct bnxt_re_gid *gid)
+{
+	wait_var_event(&gid->pins, atomic_cmpxchg(&gid->pins, 0, BNXT_RE_GID_CLOSED) <= 0);
+}
 
 static int bnxt_re_gid_create_hw(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid, u32 stats_id)
 {
@@ -49,9 +91,12 @@ static void bnxt_re_gids_prune(struct bnxt_re_dev *dev)
 		if (gid->users || gid->hw.id == BNXT_RE_NO_GID)
 			continue;
 
+		bnxt_re_gid_close(gid);
 		err = bnxt_re_object_try_destroy(dev, &gid->hw, HCA_CMD_SLEEP);
-		if (hca_cmd_refused(err))
+		if (hca_cmd_refused(err)) {
+			bnxt_re_gid_open(gid);
 			continue;
+		}
 		if (err)
 			bnxt_re_object_disown(dev, &gid->hw, err);
 		gid->hw.id = BNXT_RE_NO_GID;
@@ -92,7 +137,11 @@ static struct bnxt_re_gid *bnxt_re_gid_add(struct bnxt_re_dev *dev, const struct
 	err = bnxt_re_gid_create_hw(dev, gid, stats_id);
 	if (hca_cmd_in_doubt(err))
 		bnxt_re_gid_rescan(dev);
-	return err ? ERR_PTR(err) : gid;
+	if (err)
+		return ERR_PTR(err);
+
+	bnxt_re_gid_open(gid);
+	return gid;
 }
 
 /**
@@ -266,8 +315,10 @@ int bnxt_re_gids_up(struct ib_device *ibdev)
 		return -ENOMEM;
 
 	mutex_init(&dev->gid_lock);
-	for (u32 i = 0; i < dev->caps.gids; i++)
+	for (u32 i = 0; i < dev->caps.gids; i++) {
+		atomic_set(&dev->gids[i].pins, BNXT_RE_GID_CLOSED);
 		dev->gids[i].hw.id = BNXT_RE_NO_GID;
+	}
 	return 0;
 }
 

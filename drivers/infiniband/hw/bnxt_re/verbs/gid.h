@@ -15,6 +15,8 @@ struct bnxt_re_dev;
  * @mac: the port's MAC address when the entry was added
  * @vlan: the VLAN id, or a value beyond those if there is none
  * @users: the entries of ib_core's table, and the QPs of ours, that use this one
+ * @pins: the commands in flight that name the entry. It is negative while the entry is
+ *	free or is being deleted.
  * @hw: the record in the firmware; its id is BNXT_RE_NO_GID if the entry is free
  */
 struct bnxt_re_gid {
@@ -22,6 +24,7 @@ struct bnxt_re_gid {
 	u8 mac[ETH_ALEN];
 	u16 vlan;
 	u32 users;
+	atomic_t pins;
 	struct bnxt_re_object hw;
 };
 
@@ -35,6 +38,8 @@ struct bnxt_re_gid *bnxt_re_gid_get(struct bnxt_re_dev *dev, const union ib_gid 
 				    u16 vlan, u32 stats_id);
 struct bnxt_re_gid *bnxt_re_default_gid_get(struct bnxt_re_dev *dev);
 void bnxt_re_gid_put(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid);
+int bnxt_re_gid_pin(struct bnxt_re_gid *gid);
+void bnxt_re_gid_unpin(struct bnxt_re_gid *gid);
 enum bnxt_re_network bnxt_re_gid_network(const struct ib_gid_attr *attr);
 
 #endif

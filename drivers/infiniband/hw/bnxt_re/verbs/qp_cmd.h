@@ -19,7 +19,7 @@ struct bnxt_re_qp_change {
 	enum ib_qp_state from;
 	u32 set;
 	bool set_rate;
-	const struct bnxt_re_gid *sgid;
+	struct bnxt_re_gid *sgid;
 	u8 network;
 };
 

@@ -66,8 +66,6 @@ static int bnxt_re_change_path(struct bnxt_re_qp *qp, struct bnxt_re_qp_change *
 	if (attr_mask & IB_QP_AV) {
 		change->sgid = rdma_read_gid_hw_context(attr->ah_attr.grh.sgid_attr);
 		change->network = bnxt_re_gid_network(attr->ah_attr.grh.sgid_attr);
-		if (change->sgid->hw.id == BNXT_RE_NO_GID)
-			return -ENETDOWN;
 	}
 
 	if (!bnxt_re_is_transition(change, IB_QPS_INIT, IB_QPS_RTR))
@@ -150,6 +148,20 @@ static void bnxt_re_gsi_restore_dscp(struct bnxt_re_qp *qp)
 		bnxt_re_qp_send_dscp(qp, dscp);
 }
 
+/* Sends a change that gives the QP a new path, whose source must not be deleted meanwhile. */
+static int bnxt_re_send_path_change(struct bnxt_re_qp *qp, struct bnxt_re_qp_change *change)
+{
+	int err;
+
+	err = bnxt_re_gid_pin(change->sgid);
+	if (err)
+		return err;
+
+	err = bnxt_re_qp_send_change(qp, change);
+	bnxt_re_gid_unpin(change->sgid);
+	return err;
+}
+
 static int bnxt_re_modify_qp_locked(struct bnxt_re_qp *qp, const struct ib_qp_attr *attr,
 				    int attr_mask)
 {
@@ -169,7 +181,10 @@ static int bnxt_re_modify_qp_locked(struct bnxt_re_qp *qp, const struct ib_qp_at
 	if (err)
 		return err;
 
-	err = bnxt_re_qp_send_change(qp, &change);
+	if (attr_mask & IB_QP_AV)
+		err = bnxt_re_send_path_change(qp, &change);
+	else
+		err = bnxt_re_qp_send_change(qp, &change);
 	/* On a failed device a QP is stopped, drained and reset without the firmware. */
 	if (hca_failed(dev->function) &&
 	    (change.attr.qp_state == IB_QPS_ERR || change.attr.qp_state == IB_QPS_RESET))
