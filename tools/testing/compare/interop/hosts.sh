@@ -15,19 +15,24 @@ handshake() {
 	timeout 120 "$OUT/hca-handshake" "$@" "$PAIR_PORT"
 }
 
-# Sends, reads and writes, with the data compared.  They must cross the wire.
+# Sends, reads and writes, with the data compared.
 ping_pong() {
+	timeout 120 rping "$1" -a "$2" -p "$PAIR_PORT" -V -C 10 -S 9000
+}
+
+# The model has one channel for questions, and the server runs in the background
+# while "meet" uses that channel.  So the packets are counted out here.
+ping_pong_on_the_wire() {
 	local before
 
 	before=$(model get wire.received)
-	timeout 120 rping "$1" -a "$2" -p "$PAIR_PORT" -V -C 10 -S 9000 &&
-		(($(model get wire.received) >= before + 20))
+	converse cm "$1" ping_pong && (($(model get wire.received) >= before + 20))
 }
 
 connections() {
 	check "$ROLE, $1: private data, rejection and acceptance" \
 		converse cm "${NETWORK[$1]}" handshake
-	check "$ROLE, $1: rping" converse cm "${NETWORK[$1]}" ping_pong
+	check "$ROLE, $1: rping" ping_pong_on_the_wire "${NETWORK[$1]}"
 }
 
 use_disk() {
