@@ -6,7 +6,7 @@ virtual report
 @initialize:python@
 @@
 def outside_libhca(p, message):
-    if "/libhca/" not in p[0].file:
+    if "/hw/libhca/" not in p[0].file:
         coccilib.report.print_report(p[0], message)
 
 // A function that is handed to hca_retire() runs only when the quarantine allows.
