@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 """The verdict on each test, and the report that adds them up."""
 
+import re
 import threading
 import time
 from collections import Counter
@@ -9,6 +10,10 @@ from dataclasses import dataclass, field, replace
 from ktap import Case, Parser, Suite, Verdict, totals
 
 DETAIL_LINES = 80
+KERNEL_TROUBLE = re.compile(
+    r"WARNING: |BUG[: ]|Oops|Call Trace:|Kernel panic|blocked for more than"
+    r"|detected stall|DMAR: .*fault|cut here|UBSAN: |DMA-API: .*driver")
+MODEL_TROUBLE = re.compile(r"VIOLATION: ")
 
 
 @dataclass
@@ -57,6 +62,13 @@ class Result:
         return explained(parser.cases) + parser.rest[-DETAIL_LINES:] + explained(self.added)
 
 
+def cause(case: Case) -> str:
+    """The log line that failed a case, for those who see only the end of a long report."""
+    lines = [line for line in case.output
+             if MODEL_TROUBLE.search(line) or KERNEL_TROUBLE.search(line)]
+    return f" ({lines[0]})" if lines else ""
+
+
 class Report:
     """Prints results as they come, from any thread.
 
@@ -101,7 +113,7 @@ class Report:
             self.passed += good
             self.skipped += counts[Verdict.SKIPPED]
             self.expected += counts[Verdict.EXPECTED]
-            self.failures += [f"{title}: {case.name}" for case in cases
+            self.failures += [f"{title}: {case.name}{cause(case)}" for case in cases
                               if case.verdict is Verdict.FAILED]
             self.summaries.append(summary)
             # The bar keeps a parser from taking the detail for results.

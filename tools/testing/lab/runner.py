@@ -17,12 +17,8 @@ from boot import Boot, find_test
 from common import TREE, LabError, say
 from ktap import Case, Verdict
 from machine import Process
-from results import Report, Result
+from results import KERNEL_TROUBLE, MODEL_TROUBLE, Report, Result
 
-KERNEL_TROUBLE = re.compile(
-    r"WARNING: |BUG[: ]|Oops|Call Trace:|Kernel panic|blocked for more than"
-    r"|detected stall|DMAR: .*fault|cut here|UBSAN: |DMA-API: .*driver")
-MODEL_TROUBLE = re.compile(r"VIOLATION: ")
 # On a busy host, an emulated CPU can run into a breakpoint that another has
 # already patched out of the kernel.  Any module of ours would taint it.
 STALE_BREAKPOINT = re.compile(r"int3: 0000 .*\n.* Not tainted ")
