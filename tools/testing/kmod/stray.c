@@ -167,7 +167,70 @@ static void close_victims(struct kt *t)
 	kt_until(t, all_completed(t));
 }
 
+/* This is not in the CQ, whose memory a failing case has freed. */
+static struct {
+	int (*driver_arm)(struct ib_cq *cq, enum ib_cq_notify_flags flags);
+	struct ib_cq *cq;
+	bool entered;
+	bool freed;
+	bool returned;
+	bool too_late;
+} slow;
+
+/* Stands in for the driver's verb, on a CPU that is held up just before it. */
+static int slow_arm(struct ib_cq *cq, enum ib_cq_notify_flags flags)
+{
+	int missed = 0;
+
+	if (cq != slow.cq)
+		return slow.driver_arm(cq, flags);
+
+	WRITE_ONCE(slow.entered, true);
+	for (int ms = 0; ms < 500 && !READ_ONCE(slow.freed); ms++)
+		mdelay(1);
+	slow.too_late = READ_ONCE(slow.freed);
+	if (!slow.too_late)
+		missed = slow.driver_arm(cq, flags);
+	smp_store_release(&slow.returned, true); /* Publishes too_late. */
+	return missed;
+}
+
+static void raise_event(void *data)
+{
+	struct ib_cq *cq = data;
+
+	cq->comp_handler(cq, cq->cq_context);
+}
+
+static int restore_arm(void *obj)
+{
+	struct ib_device *dev = obj;
+
+	WRITE_ONCE(dev->ops.req_notify_cq, slow.driver_arm);
+	synchronize_rcu();
+	return 0;
+}
+
+/* An event starts ib_core's poller on CPU 1, and CPU 0 frees the CQ before it is armed again. */
+static void free_before_arm(struct kt *t)
+{
+	struct ib_cq *cq = kt_core_cq(t, KT_CQ_DEPTH, IB_POLL_SOFTIRQ);
+
+	kt_ok(t, set_cpus_allowed_ptr(current, cpumask_of(0)));
+	slow = (typeof(slow)){ t->dev->ops.req_notify_cq, cq };
+	WRITE_ONCE(t->dev->ops.req_notify_cq, slow_arm);
+	kt_own(t, KT_OWN_HOOK, restore_arm, t->dev);
+
+	kt_ok(t, smp_call_function_single(1, raise_event, cq, true));
+	kt_until(t, READ_ONCE(slow.entered));
+	kt_release(t, KT_OWN_CQ, cq);
+	WRITE_ONCE(slow.freed, true);
+	kt_until(t, smp_load_acquire(&slow.returned)); /* Pairs with slow_arm(). */
+	kt_assert(t, !slow.too_late);
+}
+
 const struct kt_case kt_stray_cases[] = {
+	{ "free_before_arm", free_before_arm },
 	{ "open", open_victims },
 	{ "poll", poll_victims },
 	{ "close", close_victims },

@@ -3,6 +3,7 @@
 
 #include <linux/export.h>
 #include <linux/log2.h>
+#include <linux/rcupdate.h>
 #include <linux/slab.h>
 
 #include <libhca/function.h>
@@ -196,3 +197,23 @@ void hca_cq_exit(struct hca_cq *cq)
 		cancel_work_sync(&cq->notify);
 }
 EXPORT_SYMBOL_GPL(hca_cq_exit);
+
+/**
+ * hca_cq_sync_poller() - wait until ib_core's poller has let go of a CQ
+ * @cq: the CQ
+ *
+ * ib_core's softirq poller marks itself as idle before it arms the CQ, and
+ * ib_free_cq() waits only for that mark. The poller can therefore still be about to
+ * ring the doorbell of a CQ that is being freed. The driver calls this at the start
+ * of its post_destroy_cq op. A softirq is an RCU read-side critical section, so a
+ * grace period outlasts it.
+ *
+ * Context: Process context. May sleep.
+ */
+void hca_cq_sync_poller(struct hca_cq *cq)
+{
+	/* Only a CQ that ib_core polls has a buffer for work completions. */
+	if (cq->ibcq->wc && cq->ibcq->poll_ctx == IB_POLL_SOFTIRQ)
+		synchronize_rcu_expedited();
+}
+EXPORT_SYMBOL_GPL(hca_cq_sync_poller);

@@ -96,6 +96,7 @@ void hca_wrlog_flush(struct hca_wrlog *log, struct hca_cq *cq);
 
 void hca_cq_init(struct hca_cq *cq, struct ib_cq *ibcq, struct hca_journal *journal);
 void hca_cq_exit(struct hca_cq *cq);
+void hca_cq_sync_poller(struct hca_cq *cq);
 void hca_cq_notify(struct hca_cq *cq);
 bool hca_cq_has_flushes(struct hca_cq *cq);
 int hca_cq_poll_flushes(struct hca_cq *cq, int room, struct ib_wc *wc);

@@ -89,5 +89,6 @@ check "stray completions lose and repeat no request" stray_completions
 check "stray events and replies do neither" stray_events
 check "nor while objects come and go" impatiently racing hail
 check "a stray reply ends no command in flight" stray_replies_meet_a_command
+check_if has_two_cpus "an event that meets the freeing of its CQ is harmless" kmod_do stray/free_before_arm
 check "the device works afterwards" device_works
 check "nothing has leaked" nothing_leaked "$before"

@@ -143,6 +143,7 @@ static void bnxt_re_post_destroy_cq(struct ib_cq *ibcq)
 {
 	struct bnxt_re_cq *cq = to_bnxt_re_cq(ibcq);
 
+	hca_cq_sync_poller(&cq->sw);
 	bnxt_re_destroy(to_bnxt_re_dev(ibcq->device), &cq->source.hw);
 	bnxt_re_cq_free(cq);
 }

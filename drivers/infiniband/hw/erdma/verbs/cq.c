@@ -194,6 +194,8 @@ static void erdma_post_destroy_cq(struct ib_cq *ibcq)
 {
 	struct erdma_cq *cq = to_erdma_cq(ibcq);
 
+	hca_cq_sync_poller(&cq->sw);
+
 	/*
 	 * A held QP may still complete on this CQ, so then the firmware must
 	 * keep it.
