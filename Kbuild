@@ -10,15 +10,6 @@ ifneq ($(filter-out erdma bnxt_re,$(hca-drivers)),)
 $(error hca-drivers: DRIVERS is "$(DRIVERS)"; it takes erdma, bnxt_re or both)
 endif
 
-hca-built-in := $(filter $(hca-drivers),$(if $(filter y,$(CONFIG_INFINIBAND_ERDMA)),erdma) \
-	$(if $(filter y,$(CONFIG_INFINIBAND_BNXT_RE)),bnxt_re))
-
-# The directory Makefiles test these. The target kernel's own values select
-# nothing, because kbuild enters only the directories that obj-m names.
-export CONFIG_INFINIBAND_LIBHCA := m
-export CONFIG_INFINIBAND_ERDMA := m
-export CONFIG_INFINIBAND_BNXT_RE := m
-
 hca-dirs := $(addprefix $(hca-hw)/,libhca $(hca-drivers))
 obj-m := $(addsuffix /,$(hca-dirs))
 clean-files := compat/generated
@@ -27,6 +18,12 @@ clean-files := compat/generated
 ifdef CONFIG_MODULES
 include $(hca-top)/compat/Kbuild.include
 endif
+
+# The directory Makefiles test these. The target kernel's own values select
+# nothing, because kbuild enters only the directories that obj-m names.
+export CONFIG_INFINIBAND_LIBHCA := m
+export CONFIG_INFINIBAND_ERDMA := m
+export CONFIG_INFINIBAND_BNXT_RE := m
 
 # Our copy of the user ABI goes ahead of the kernel's headers, and the stand-ins
 # for headers that an older kernel lacks go behind them.

@@ -9,7 +9,8 @@ VERSION_STRING := $(file <VERSION)
 .PHONY: modules clean help kernel-headers
 
 modules: kernel-headers ## Build the modules for the kernel in KDIR
-	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' modules
+	@drivers='$(DRIVERS)'; [ -n "$$drivers" ] || drivers=$$(compat/buildable '$(KDIR)' erdma bnxt_re); \
+		$(MAKE) -C '$(KDIR)' M='$(CURDIR)' DRIVERS="$$drivers" modules
 
 clean: kernel-headers ## Remove what "make modules" wrote
 	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' clean
@@ -26,8 +27,8 @@ help: ## List the targets
 kernel-headers:
 	@test -f '$(KDIR)/include/config/auto.conf' || { \
 		echo 'hca-drivers: $(KDIR) is not a configured kernel build directory.'; \
-		echo 'Install the headers (Debian: apt install linux-headers-$(shell uname -r)),'; \
-		echo 'or name another kernel with "make KDIR=DIR".'; \
+		echo 'Install the headers (apt install linux-headers-$(shell uname -r), or'; \
+		echo 'dnf install kernel-devel), or name another kernel with "make KDIR=DIR".'; \
 		exit 1; } >&2
 
 -include tools/testing/lab.mk

@@ -11,4 +11,3 @@ const void *const baseline[] = {
 };
 
 static_assert(sizeof_field(struct ib_device_attr, kernel_cap_flags));
-static_assert(RDMA_DRIVER_ERDMA);

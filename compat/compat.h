@@ -34,6 +34,11 @@
 #define ib_alloc_device_with_net(type, member, ...) ib_alloc_device(type, member)
 #endif
 
+/* A kernel that leaves erdma out may keep its number under another name. */
+#ifndef HAVE_ERDMA_ID
+#define RDMA_DRIVER_ERDMA (RDMA_DRIVER_SIW + 1)
+#endif
+
 #ifndef HAVE_PORT_EVENTS
 #include "port_events.h"
 #endif

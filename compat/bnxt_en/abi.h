@@ -1,56 +1,48 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /*
- * bnxt_en's interface, for kernels whose header packages leave it out. The
- * names are bnxt_en's, because check.c looks each one up in the installed
- * module. Members named "unused" only take up the right space. The BTF_* macros
- * come from generated/bnxt_en.h, which must be included first.
+ * bnxt_en's interface, for kernels whose header packages leave it out. The structs
+ * and prototypes come from the installed module: describe.py writes those that
+ * check.c lists into generated/bnxt_en.h. This file adds the constants, which BTF
+ * does not hold, and tells the generations of bnxt_en apart.
  */
 #ifndef HCA_COMPAT_BNXT_EN_ABI_H
 #define HCA_COMPAT_BNXT_EN_ABI_H
 
-#include <linux/auxiliary_bus.h>
-#include <linux/netdevice.h>
+#include <linux/pci.h>
+
+#include <generated/bnxt_en.h>
+
+struct hwrm_async_event_cmpl;
 
 #define BNXT_EN_FLAG_ROCE_CAP		GENMASK(1, 0)
 #define BNXT_EN_FLAG_ULP_STOPPED	BIT(3)
 #define BNXT_EN_FLAG_VF			BIT(4)
 #define BNXT_EN_FLAG_ROCE_VF_RES_MGMT	BIT(5)
 
-/*
- * bnxt_en keeps some facts only in its netdev's private area, whose layout depends
- * on the kernel's configuration. Their places come from the installed module.
- */
-#define BNXT_EN_PRIV(netdev, member) \
-	READ_ONCE(*(BTF_TYPE_bnxt__##member *)(netdev_priv(netdev) + BTF_OFFSET_bnxt__##member))
+/* An older bnxt_en keeps some facts only in its netdev's private area. */
+#define BNXT_EN_PRIV(netdev, member)	READ_ONCE(((struct bnxt *)netdev_priv(netdev))->member)
 
-/* BNXT_FLAG_VF in the private flags, and BNXT_STATE_FW_RESET_DET in the private state. */
+/* This is BNXT_FLAG_VF in the private flags. */
 #define BNXT_EN_PRIV_VF			BIT(1)
-#define BNXT_EN_PRIV_WAS_RESET		BIT(3)
 
-struct bnxt_en_dev;
-struct hwrm_async_event_cmpl;
-struct pci_dev;
+#ifdef BTF_HAS_bnxt_ulp_probe
 
-struct bnxt_msix_entry {
-	u32 vector, ring_idx, db_offset;
-};
+/* Functions are found through their netdevs, and each call names a client by its number. */
+#define BNXT_EN_BY_NETDEV
+#define BNXT_EN_ROCE			0
 
-struct bnxt_fw_msg {
-	void *msg;
-	int msg_len;
-	void *resp;
-	int resp_max_len, timeout;
-};
+#else
 
-#ifdef BTF_TYPE_bnxt_ulp_ops__ulp_async_notifier
-#define BNXT_EN_PASSES_EVENTS
+/* Since the rework of its vectors, bnxt_en locks the netdev itself while a driver registers. */
+#ifndef BTF_HAS_bnxt_en_dev__ulp_num_msix_vec
+#define BNXT_EN_NEEDS_RTNL
 #endif
 
-#ifdef BTF_TYPE_bnxt_ulp_probe
-#define BNXT_EN_BY_NETDEV
-#include "abi_netdev.h"
-#else
-#include "abi_aux.h"
+/* The callback that passes events on came together with the reason for stopping interrupts. */
+#ifndef BTF_HAS_bnxt_ulp_ops__ulp_async_notifier
+#define BNXT_EN_KEEPS_EVENTS
+#endif
+
 #endif
 
 #endif

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 """Read the types of a kernel module from its BTF, on a host with no pahole."""
 
+# Enterprise Linux 9 has Python 3.9, which cannot evaluate "bytes | None".
+from __future__ import annotations
+
 import lzma
 import re
 import struct
@@ -32,6 +35,14 @@ class Type(NamedTuple):
     kind: int
     ref: int  # The size, or the id of the type that this one refers to.
     words: tuple[int, ...]  # All that follows the first three words.
+
+
+class Member(NamedTuple):
+    """One member of a struct."""
+
+    name: str
+    type_id: int
+    offset: int  # In bytes.
 
 
 def unpack(data: bytes) -> bytes:
@@ -119,6 +130,13 @@ class Btf:
 
     def name(self, offset: int) -> str:
         return string_at(self.strings, offset)
+
+    def members(self, struct_type: Type) -> list[Member]:
+        """The members of a struct, without bit fields, whose width is in the top byte."""
+        words = struct_type.words
+        return [Member(self.name(name), type_id, bits // 8)
+                for name, type_id, bits in zip(words[::3], words[1::3], words[2::3])
+                if not bits >> 24]
 
     def spell(self, number: int) -> str:
         """Write the type with this id in C, without typedefs and qualifiers."""

@@ -1,79 +1,87 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * This file compiles only if abi.h agrees with the installed bnxt_en, whose types
- * describe.py has turned into the BTF_* macros. Keep each check on one line,
- * because describe.py finds what differs by the line numbers of the errors.
+ * This is the list of what bnxt_re uses of bnxt_en, with the types that it expects.
+ * describe.py declares each of these as the installed module has it, and then
+ * compiles this file, which fails if one is missing or has another type.
+ *
+ * Keep each entry on one line, because describe.py finds what differs by the line
+ * numbers of the errors. A struct is listed before any that contains it.
  */
 #include "abi.h"
 
-#define SAME_SIZE(tag) \
-	static_assert(sizeof(struct tag) == BTF_SIZE_##tag)
-#define SAME_MEMBER(tag, name) \
-	static_assert(offsetof(struct tag, name) == BTF_OFFSET_##tag##__##name && \
-		      __same_type(((struct tag *)0)->name, BTF_TYPE_##tag##__##name))
-#define SAME_FUNCTION(name) \
-	static_assert(__same_type(name, BTF_TYPE_##name))
-#define SAME_TYPE(tag, name, type) \
-	static_assert(__same_type(type, BTF_TYPE_##tag##__##name))
+#define MEMBER(tag, name, ...) \
+	static_assert(__same_type(((struct tag *)0)->name, typeof(__VA_ARGS__)) && \
+		      offsetof(struct tag, name) == BTF_OFFSET_##tag##__##name)
+#define FUNCTION(name, ...) \
+	static_assert(__same_type(name, typeof(__VA_ARGS__)))
 
-SAME_SIZE(bnxt_msix_entry);
-SAME_MEMBER(bnxt_msix_entry, vector);
-SAME_MEMBER(bnxt_msix_entry, ring_idx);
-SAME_MEMBER(bnxt_msix_entry, db_offset);
+#define EDEV	struct bnxt_en_dev
+#define OPS	struct bnxt_ulp_ops
+#define ENTRY	struct bnxt_msix_entry
 
-SAME_SIZE(bnxt_fw_msg);
-SAME_MEMBER(bnxt_fw_msg, msg);
-SAME_MEMBER(bnxt_fw_msg, msg_len);
-SAME_MEMBER(bnxt_fw_msg, resp);
-SAME_MEMBER(bnxt_fw_msg, resp_max_len);
-SAME_MEMBER(bnxt_fw_msg, timeout);
+MEMBER(bnxt_msix_entry, vector, u32);
+MEMBER(bnxt_msix_entry, ring_idx, u32);
+MEMBER(bnxt_msix_entry, db_offset, u32);
 
-SAME_SIZE(bnxt_ulp_ops);
-SAME_MEMBER(bnxt_ulp_ops, ulp_irq_stop);
-SAME_MEMBER(bnxt_ulp_ops, ulp_irq_restart);
-#ifdef BNXT_EN_PASSES_EVENTS
-SAME_MEMBER(bnxt_ulp_ops, ulp_async_notifier);
+MEMBER(bnxt_fw_msg, msg, void *);
+MEMBER(bnxt_fw_msg, msg_len, int);
+MEMBER(bnxt_fw_msg, resp, void *);
+MEMBER(bnxt_fw_msg, resp_max_len, int);
+MEMBER(bnxt_fw_msg, timeout, int);
+
+MEMBER(bnxt_ulp_ops, ulp_irq_restart, void (*)(void *, ENTRY *));
+#if defined(BNXT_EN_BY_NETDEV) || defined(BNXT_EN_KEEPS_EVENTS)
+MEMBER(bnxt_ulp_ops, ulp_irq_stop, void (*)(void *));
+MEMBER(bnxt, state, unsigned long);
+#else
+MEMBER(bnxt_ulp_ops, ulp_irq_stop, void (*)(void *, bool));
+#endif
+#ifndef BNXT_EN_KEEPS_EVENTS
+MEMBER(bnxt_ulp_ops, ulp_async_notifier, void (*)(void *, struct hwrm_async_event_cmpl *));
 #endif
 
-SAME_SIZE(bnxt_en_dev);
-SAME_MEMBER(bnxt_en_dev, net);
-SAME_MEMBER(bnxt_en_dev, pdev);
-SAME_MEMBER(bnxt_en_dev, flags);
-SAME_MEMBER(bnxt_en_dev, l2_db_size);
-SAME_TYPE(bnxt, state, unsigned long);
+#ifndef BNXT_EN_BY_NETDEV
 
-#ifdef BNXT_EN_BY_NETDEV
-
-SAME_FUNCTION(bnxt_ulp_probe);
-SAME_MEMBER(bnxt_en_dev, en_ops);
-SAME_MEMBER(bnxt_ulp_ops, ulp_stop);
-SAME_MEMBER(bnxt_ulp_ops, ulp_start);
-SAME_MEMBER(bnxt_ulp_ops, ulp_shutdown);
-SAME_MEMBER(bnxt_en_ops, bnxt_register_device);
-SAME_MEMBER(bnxt_en_ops, bnxt_unregister_device);
-SAME_MEMBER(bnxt_en_ops, bnxt_request_msix);
-SAME_MEMBER(bnxt_en_ops, bnxt_free_msix);
-SAME_MEMBER(bnxt_en_ops, bnxt_send_fw_msg);
-SAME_MEMBER(bnxt_en_ops, bnxt_register_fw_async_events);
-SAME_TYPE(bnxt, chip_num, u16);
-SAME_TYPE(bnxt, hw_ring_stats_size, u16);
-SAME_TYPE(bnxt, flags, u32);
+MEMBER(bnxt_ulp, msix_requested, u16);
+MEMBER(bnxt_aux_priv, aux_dev, struct auxiliary_device);
+MEMBER(bnxt_aux_priv, edev, EDEV *);
+MEMBER(bnxt_en_dev, msix_entries, ENTRY[]);
+MEMBER(bnxt_en_dev, ulp_tbl, struct bnxt_ulp *);
+MEMBER(bnxt_en_dev, chip_num, u16);
+MEMBER(bnxt_en_dev, hw_ring_stats_size, u16);
+MEMBER(bnxt_en_dev, en_state, unsigned long);
+FUNCTION(bnxt_register_dev, int (EDEV *, OPS *, void *));
+FUNCTION(bnxt_unregister_dev, void (EDEV *));
+FUNCTION(bnxt_send_msg, int (EDEV *, struct bnxt_fw_msg *));
+#ifndef BNXT_EN_KEEPS_EVENTS
+FUNCTION(bnxt_register_async_events, void (EDEV *, unsigned long *, u16));
+#endif
+#ifdef BNXT_EN_NEEDS_RTNL
+MEMBER(bnxt_ulp, handle, void *);
+MEMBER(bnxt_ulp, ulp_ops, OPS *);
+MEMBER(bnxt, irq_tbl, struct bnxt_irq *);
+#endif
 
 #else
 
-SAME_FUNCTION(bnxt_register_dev);
-SAME_FUNCTION(bnxt_unregister_dev);
-SAME_FUNCTION(bnxt_send_msg);
-#ifdef BNXT_EN_PASSES_EVENTS
-SAME_FUNCTION(bnxt_register_async_events);
-#endif
-SAME_MEMBER(bnxt_en_dev, msix_entries);
-SAME_MEMBER(bnxt_en_dev, ulp_tbl);
-SAME_MEMBER(bnxt_en_dev, chip_num);
-SAME_MEMBER(bnxt_en_dev, hw_ring_stats_size);
-SAME_MEMBER(bnxt_en_dev, en_state);
-SAME_MEMBER(bnxt_ulp, msix_requested);
-SAME_MEMBER(bnxt_aux_priv, aux_dev);
-SAME_MEMBER(bnxt_aux_priv, edev);
+MEMBER(bnxt_ulp_ops, ulp_stop, void (*)(void *));
+MEMBER(bnxt_ulp_ops, ulp_start, void (*)(void *));
+MEMBER(bnxt_ulp_ops, ulp_shutdown, void (*)(void *));
+MEMBER(bnxt_en_ops, bnxt_register_device, int (*)(EDEV *, u32, OPS *, void *));
+MEMBER(bnxt_en_ops, bnxt_unregister_device, int (*)(EDEV *, u32));
+MEMBER(bnxt_en_ops, bnxt_request_msix, int (*)(EDEV *, u32, ENTRY *, int));
+MEMBER(bnxt_en_ops, bnxt_free_msix, int (*)(EDEV *, u32));
+MEMBER(bnxt_en_ops, bnxt_send_fw_msg, int (*)(EDEV *, u32, struct bnxt_fw_msg *));
+MEMBER(bnxt_en_ops, bnxt_register_fw_async_events, int (*)(EDEV *, u32, unsigned long *, u16));
+MEMBER(bnxt_en_dev, en_ops, struct bnxt_en_ops *);
+MEMBER(bnxt, chip_num, u16);
+MEMBER(bnxt, hw_ring_stats_size, u16);
+MEMBER(bnxt, flags, u32);
+FUNCTION(bnxt_ulp_probe, EDEV *(struct net_device *));
 
 #endif
+
+MEMBER(bnxt_en_dev, net, struct net_device *);
+MEMBER(bnxt_en_dev, pdev, struct pci_dev *);
+MEMBER(bnxt_en_dev, flags, u32);
+MEMBER(bnxt_en_dev, l2_db_size, int);

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-"""Describe an installed bnxt_en in a header, and refuse one that differs from abi.h.
+"""Declare the interface of an installed bnxt_en, and refuse one that lacks what bnxt_re needs.
 
 usage: describe.py HEADER MODULE KERNEL_IMAGE... -- COMPILER...
 
-HEADER gets macros for the size of each struct that check.c names, the offset
-and type of its members, and the type of each function. COMPILER then compiles
-check.c with them. The kernel's BTF is taken from the first KERNEL_IMAGE that
-has it.
+HEADER gets each function and struct that check.c lists, as the module's BTF
+describes it. A struct has its true size, and the listed members at their true
+offsets. COMPILER then compiles check.c, which compares their types. The kernel's
+BTF is taken from the first KERNEL_IMAGE that has it.
 """
 
 import re
@@ -19,6 +19,8 @@ from pathlib import Path
 import btf
 
 CHECK = Path(__file__).with_name("check.c")
+ENTRY = re.compile(r"^(?:FUNCTION\((?P<function>\w+)|MEMBER\((?P<struct>\w+), (?P<member>\w+))",
+                   re.MULTILINE)
 
 
 class Refusal(Exception):
@@ -39,54 +41,80 @@ def base_btf(sections: dict[str, bytes], images: list[str]) -> bytes:
                   + "\n  ".join(images) + "\nInstall this kernel's image package.")
 
 
-def macros(types: btf.Btf) -> Iterator[tuple[str, str]]:
-    """Yield the name and value of each macro that check.c needs."""
-    wanted = set(re.findall(r"\((bnxt\w*)", CHECK.read_text()))
-    for entry in types.own:
-        name = types.name(entry.name)
-        if name not in wanted:
+def listed() -> dict[str, set[str]]:
+    """The functions and structs of check.c in its order, each with its members."""
+    names: dict[str, set[str]] = {}
+    for entry in ENTRY.finditer(CHECK.read_text()):
+        names.setdefault(entry["function"] or entry["struct"], set()).add(entry["member"])
+    return names
+
+
+def struct_lines(types: btf.Btf, entry: btf.Type, wanted: set[str]) -> Iterator[str]:
+    """Define a struct in which padding stands for every member that is not wanted."""
+    tag = types.name(entry.name)
+    end = "0"
+    yield f"struct {tag} {{"
+    for name, type_id, offset in sorted(types.members(entry), key=lambda member: member.offset):
+        yield f"#define BTF_HAS_{tag}__{name}"
+        if name in wanted:
+            yield f"#define BTF_OFFSET_{tag}__{name} {offset}"
+            yield f"\tu8 before_{name}[{offset} - ({end})];"
+            yield f"\t{types.spell(type_id)} {name};"
+            end = f"{offset} + sizeof({types.spell(type_id)})"
+    yield f"\tu8 rest[{entry.ref} - ({end})];"
+    yield "};"
+
+
+def declarations(types: btf.Btf) -> Iterator[str]:
+    """Yield the lines that declare what check.c lists, as far as the module has it."""
+    own = {types.name(entry.name): entry for entry in types.own
+           if entry.kind in (btf.STRUCT, btf.FUNC)}
+    for name, members in listed().items():
+        if name not in own:
             continue
-        if entry.kind == btf.FUNC:
-            yield f"BTF_TYPE_{name}", types.spell(entry.ref)
-        if entry.kind == btf.STRUCT:
-            yield f"BTF_SIZE_{name}", str(entry.ref)
-            words = entry.words
-            for member, type_id, bit_offset in zip(words[::3], words[1::3], words[2::3]):
-                # A bit field has its width in the top byte, and so matches nothing.
-                yield f"BTF_OFFSET_{name}__{types.name(member)}", str(bit_offset // 8)
-                yield f"BTF_TYPE_{name}__{types.name(member)}", types.spell(type_id)
+        yield f"#define BTF_HAS_{name}"
+        if own[name].kind == btf.STRUCT:
+            yield from struct_lines(types, own[name], members)
+        else:
+            yield f"{types.spell(own[name].ref)} {name};"
 
 
 def describe(module: Path, images: list[str]) -> str:
     """Return the text of the header."""
     sections = btf.elf_sections(btf.unpack(module.read_bytes()))
     if ".BTF" not in sections:
-        raise Refusal("it has no BTF, so its layouts cannot be verified.")
-    types = btf.Btf(base_btf(sections, images), sections[".BTF"])
-    defines = dict(macros(types))
+        raise Refusal("it has no BTF, so its layouts are unknown.")
+    body = "\n".join(declarations(btf.Btf(base_btf(sections, images), sections[".BTF"])))
     aliases = re.findall(rb"(?:^|\0)alias=(pci:[\w*]+)", sections[".modinfo"])
-    defines["BNXT_EN_MODULE_ALIASES"] = "; ".join(f'MODULE_ALIAS("{a.decode()}")' for a in aliases)
-    return "".join(f"#define {name} {value}\n" for name, value in defines.items())
+    return "\n".join([
+        "#include <linux/auxiliary_bus.h>",
+        "#include <linux/netdevice.h>",
+        *(f"{tag};" for tag in sorted(set(re.findall(r"struct \w+", body)))),
+        body,
+        "#define BNXT_EN_MODULE_ALIASES "
+        + "; ".join(f'MODULE_ALIAS("{alias.decode()}")' for alias in aliases),
+        ""])
 
 
 def failed_checks(messages: str) -> Iterator[str]:
-    """Yield "struct.member", or a lone name, for each check that the compiler mentions."""
+    """Yield "struct.member", or a function's name, for each entry that the compiler mentions."""
     source = CHECK.read_text().splitlines()
     numbers = {int(number) for number in re.findall(r"check\.c:(\d+)", messages)}
     for number in sorted(numbers):
-        check = re.match(r"SAME_\w+\((\w+)(?:, (\w+))?", source[number - 1])
-        if check:
-            yield ".".join(name for name in check.groups() if name)
+        entry = ENTRY.match(source[number - 1])
+        if entry:
+            yield ".".join(name for name in entry.groups() if name)
 
 
 def verify(header: Path, compiler: list[str]) -> None:
     """Compile check.c, and refuse with the name of each thing that differs."""
-    result = subprocess.run([*compiler, "-include", str(header), str(CHECK)],
+    # abi.h includes the header as <generated/NAME>.
+    result = subprocess.run([*compiler, f"-I{header.parents[1]}", str(CHECK)],
                             capture_output=True, text=True)
     if result.returncode == 0:
         return
     details = "\n  ".join(failed_checks(result.stderr)) or result.stderr
-    raise Refusal(f"its interface differs from the one that bnxt_re knows, in\n  {details}")
+    raise Refusal(f"what bnxt_re needs of it is missing or has another type:\n  {details}")
 
 
 def main(arguments: list[str]) -> None:
@@ -102,8 +130,7 @@ def main(arguments: list[str]) -> None:
         reason = "its BTF is damaged, or belongs to another kernel."
     Path(header).unlink(missing_ok=True)
     sys.exit(f"hca-drivers: cannot build bnxt_re against {module}:\n{reason}\n"
-             "If that bnxt_en is a vendor's, remove it or use the vendor's bnxt_re.\n"
-             'To build erdma alone, run "make DRIVERS=erdma".')
+             "If that bnxt_en is a vendor's, remove it or use the vendor's bnxt_re.")
 
 
 if __name__ == "__main__":

@@ -132,11 +132,7 @@ int bnxt_re_en_register(struct bnxt_re_en *en)
 	rtnl_lock();
 	err = compat_en_register(en);
 	rtnl_unlock();
-	if (err) {
-		dev_err(&en->pdev->dev, "no RDMA: bnxt_en refused: %pe\n", ERR_PTR(err));
-		return err;
-	}
-	return bnxt_re_en_check_vectors(en);
+	return bnxt_re_en_check_registration(en, err);
 }
 
 /* bnxt_en frees nothing of a removed function until the reference to its netdev is put. */

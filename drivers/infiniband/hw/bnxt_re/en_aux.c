@@ -22,6 +22,11 @@
 
 static const struct hca_function_ops *bnxt_re_aux_function_ops;
 
+static unsigned int bnxt_re_aux_nr_vectors(const struct bnxt_en_dev *edev)
+{
+	return min_t(unsigned int, edev->ulp_tbl->msix_requested, BNXT_RE_EN_MAX_VECTORS);
+}
+
 /* bnxt_en finds a reset that came while the netdev was down when that is opened again. */
 static void bnxt_re_aux_irq_stop(void *handle, bool firmware_was_reset)
 {
@@ -39,7 +44,7 @@ static void bnxt_re_aux_irq_restart(void *handle, struct bnxt_msix_entry *table)
 
 	/* This call can come before bnxt_re_aux_register() has counted the vectors. */
 	mutex_lock(&en->irqs.lock);
-	en->nr_vectors = en->edev->ulp_tbl->msix_requested;
+	en->nr_vectors = bnxt_re_aux_nr_vectors(en->edev);
 	mutex_unlock(&en->irqs.lock);
 
 	bnxt_re_en_vectors_changed(en, table);
@@ -75,7 +80,7 @@ static int bnxt_re_aux_register(struct bnxt_re_en *en)
 	if (en->nr_vectors || en->irqs.stopped)
 		return 0;
 
-	en->nr_vectors = edev->ulp_tbl->msix_requested;
+	en->nr_vectors = bnxt_re_aux_nr_vectors(edev);
 	return bnxt_re_en_irqs_start(en, edev->msix_entries);
 }
 
@@ -94,11 +99,7 @@ int bnxt_re_en_register(struct bnxt_re_en *en)
 	int err;
 
 	err = bnxt_re_aux_register(en);
-	if (err) {
-		dev_err(&en->pdev->dev, "no RDMA: bnxt_en refused: %pe\n", ERR_PTR(err));
-		return err;
-	}
-	return bnxt_re_en_check_vectors(en);
+	return bnxt_re_en_check_registration(en, err);
 }
 
 static int bnxt_re_aux_probe(struct auxiliary_device *adev, const struct auxiliary_device_id *id)
@@ -175,6 +176,8 @@ static struct auxiliary_driver bnxt_re_aux_driver = {
 	.resume = bnxt_re_aux_resume,
 	.remove = bnxt_re_aux_remove,
 	.shutdown = bnxt_re_aux_remove,
+	/* Devices are numbered in the order of their probes. */
+	.driver.probe_type = PROBE_FORCE_SYNCHRONOUS,
 };
 
 /**

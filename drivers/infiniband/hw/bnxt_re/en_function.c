@@ -11,10 +11,6 @@
 #include "adapter/en_irq.h"
 #include "en_function.h"
 
-/* Bits of bnxt_en's state word: BNXT_STATE_FW_RESET_DET and BNXT_STATE_FW_FATAL_COND. */
-#define BNXT_RE_EN_STATE_WAS_RESET	BIT(3)
-#define BNXT_RE_EN_STATE_CRASHED	BIT(6)
-
 /* An event is a completion record, with its id in the second 16-bit word. */
 #define BNXT_RE_EN_EVENT_ID_OFFSET	2
 
@@ -138,14 +134,19 @@ void bnxt_re_en_stop(struct bnxt_re_en *en, enum bnxt_re_en_stop_cause cause)
 }
 
 /**
- * bnxt_re_en_check_vectors() - check that bnxt_en lends enough vectors for a device
+ * bnxt_re_en_check_registration() - check that bnxt_en has given what a device needs
  * @en: the function
+ * @err: the result of registering with bnxt_en
  *
  * Context: any.
- * Return: 0, or -ENOSPC with advice in the log.
+ * Return: 0, @err, or -ENOSPC if there are too few vectors. The reason is in the log.
  */
-int bnxt_re_en_check_vectors(struct bnxt_re_en *en)
+int bnxt_re_en_check_registration(struct bnxt_re_en *en, int err)
 {
+	if (err) {
+		dev_err(&en->pdev->dev, "no RDMA: bnxt_en refused: %pe\n", ERR_PTR(err));
+		return err;
+	}
 	if (en->nr_vectors >= BNXT_RE_EN_MIN_VECTORS)
 		return 0;
 

@@ -29,7 +29,7 @@ void bnxt_re_en_start(struct bnxt_re_en *en);
 enum bnxt_re_en_stop_cause bnxt_re_en_stop_cause(struct bnxt_re_en *en, unsigned long state);
 void bnxt_re_en_stop(struct bnxt_re_en *en, enum bnxt_re_en_stop_cause cause);
 
-int bnxt_re_en_check_vectors(struct bnxt_re_en *en);
+int bnxt_re_en_check_registration(struct bnxt_re_en *en, int err);
 void bnxt_re_en_vectors_changed(struct bnxt_re_en *en, const struct bnxt_msix_entry *table);
 void bnxt_re_en_async_event(void *handle, struct hwrm_async_event_cmpl *event);
 

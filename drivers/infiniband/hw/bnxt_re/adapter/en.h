@@ -21,6 +21,10 @@
 #define BNXT_RE_EN_MIN_VECTORS	2
 #define BNXT_RE_EN_MAX_VECTORS	64
 
+/* Bits of bnxt_en's state word: BNXT_STATE_FW_RESET_DET and BNXT_STATE_FW_FATAL_COND. */
+#define BNXT_RE_EN_STATE_WAS_RESET	BIT(3)
+#define BNXT_RE_EN_STATE_CRASHED	BIT(6)
+
 struct bnxt_en_dev;
 struct bnxt_re_dev;
 
