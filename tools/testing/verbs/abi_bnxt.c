@@ -171,6 +171,50 @@ static void uninitialised_mask(void)
 	}
 }
 
+/* rdma-core 63.0 does the same with the mask of a CQ, and its ring has a spare entry. */
+static void uninitialised_cq_mask(void)
+{
+	static const uint64_t litter[] = { UINT64_MAX, 1, 2 };
+	/* The mask is newer than Debian's header. */
+	struct { uint64_t cq_va, cq_handle, comp_mask; } req;
+	uint8_t *page = map_pages(2 * PAGE);
+	uint32_t fitting;
+	struct user u;
+
+	start(&u);
+	fitting = PAGE / u.context.cqe_sz;
+	expect_ok(mprotect(page + PAGE, PAGE, PROT_NONE));
+	for (size_t i = 0; i < ARRAY_SIZE(litter); i++) {
+		req = (typeof(req)){ (uintptr_t)page, (uintptr_t)&u, litter[i] };
+		expect_ok(raw_cq(&u.raw, fitting - 1, UDATA(&req, &u.cq)));
+		expect_eq(raw_cq(&u.raw, fitting, UDATA(&req, &u.cq)), EFAULT);
+	}
+}
+
+/* Before rdma-core 50 a ring's size is a power of two, even above the adapter's limit. */
+static void rounded_past_limit(void)
+{
+	const struct ibv_qp_cap most = { MOST_ROUNDED_SENDS, MOST_ROUNDED_RECVS, 1, 1 };
+	struct ibv_qp_cap sends = most, recvs = most;
+	struct user u;
+
+	sends.max_send_wr++;
+	recvs.max_recv_wr++;
+	prepare(&u);
+	u.qp_req.qpsva = queue_memory(10 * MIB, RW);
+	u.qp_req.qprva = queue_memory(10 * MIB, RW);
+	u.srq_req.srqva = queue_memory(10 * MIB, RW);
+	expect_ok(raw_context(&u.raw, REPLY(&u.context)));
+	expect_ok(raw_pd(&u.raw, REPLY(&u.pd)));
+	expect_ok(new_cq(&u));
+
+	expect_ok(raw_qp(&u.raw, most, UDATA(&u.qp_req, &u.qp)));
+	expect_eq(raw_qp(&u.raw, sends, UDATA(&u.qp_req, &u.qp)), EINVAL);
+	expect_eq(raw_qp(&u.raw, recvs, UDATA(&u.qp_req, &u.qp)), EINVAL);
+	expect_ok(raw_srq(&u.raw, most.max_recv_wr, UDATA(&u.srq_req, &u.srq)));
+	expect_eq(raw_srq(&u.raw, recvs.max_recv_wr, UDATA(&u.srq_req, &u.srq)), EINVAL);
+}
+
 static void short_requests(void)
 {
 	struct user u;
@@ -326,6 +370,8 @@ const struct test abi_bnxt_tests[] = {
 	{ "abi.bnxt-replies", replies, BNXT },
 	{ "abi.bnxt-oldest-provider", oldest_provider, BNXT },
 	{ "abi.bnxt-uninitialised-mask", uninitialised_mask, BNXT },
+	{ "abi.bnxt-uninitialised-cq-mask", uninitialised_cq_mask, BNXT },
+	{ "abi.bnxt-rounded-past-limit", rounded_past_limit, BNXT_P5 },
 	{ "abi.bnxt-short-requests", short_requests, BNXT },
 	{ "abi.bnxt-short-buffers", short_buffers, BNXT },
 	{ "abi.bnxt-unaligned-buffers", unaligned_buffers, BNXT },

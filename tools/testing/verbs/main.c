@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Identifies the device, and hands the cases that were asked for to the runner. */
+#include <dlfcn.h>
+#include <limits.h>
+
 #include <rdma/rdma_cma.h>
 
 #include "../harness/ktap.h"
@@ -39,6 +42,18 @@ bool device_is(unsigned int set)
 int max_send_sge(void)
 {
 	return device_is(ERDMA) ? 6 : limits.max_sge;
+}
+
+/* Broadcom's provider did so before rdma-core 50. A library's file name ends in its release. */
+bool provider_rounds_queues(void)
+{
+	char path[PATH_MAX];
+	int release;
+	Dl_info lib;
+
+	expect(dladdr(ibv_open_device, &lib) && realpath(lib.dli_fname, path));
+	expect_eq(sscanf(strrchr(path, '/'), "/libibverbs.so.%*d.%*d.%d", &release), 1);
+	return device_is(BNXT) && release < 50;
 }
 
 static void identify_device(void)

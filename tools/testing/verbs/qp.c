@@ -22,11 +22,18 @@ static bool can_create(struct pair *p, struct ibv_qp_cap cap)
 
 static void within_limits(void)
 {
+	uint32_t sends = limits.max_qp_wr, recvs = limits.max_qp_wr;
 	struct pair p = {};
 
 	pair_alloc(&p);
-	expect(can_create(&p, (struct ibv_qp_cap){ limits.max_qp_wr, 1, 1, 1 }));
-	expect(can_create(&p, (struct ibv_qp_cap){ 1, limits.max_qp_wr, 1, 1 }));
+	if (provider_rounds_queues()) {
+		expect(!can_create(&p, (struct ibv_qp_cap){ sends, 1, 1, 1 }));
+		expect(!can_create(&p, (struct ibv_qp_cap){ 1, recvs, 1, 1 }));
+		sends = MOST_ROUNDED_SENDS;
+		recvs = MOST_ROUNDED_RECVS;
+	}
+	expect(can_create(&p, (struct ibv_qp_cap){ sends, 1, 1, 1 }));
+	expect(can_create(&p, (struct ibv_qp_cap){ 1, recvs, 1, 1 }));
 	expect(can_create(&p, (struct ibv_qp_cap){ 1, 1, 1, 1, 64 }));
 	expect(can_create(&p, (struct ibv_qp_cap){
 		1, 1, max_send_sge(), limits.max_sge }));

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Shared receive queues. */
+#include <sys/param.h>
+
 #include "pair.h"
 
 #define DEPTH	16
@@ -141,7 +143,8 @@ static void size_limits(void)
 {
 	struct ibv_pd *pd = must(ibv_alloc_pd(ctx));
 
-	expect(can_create(pd, limits.max_srq_wr, 1));
+	expect(can_create(pd, limits.max_srq_wr, 1) == !provider_rounds_queues());
+	expect(can_create(pd, MIN(limits.max_srq_wr, MOST_ROUNDED_RECVS), 1));
 	expect(can_create(pd, 1, limits.max_srq_sge));
 	expect(!can_create(pd, limits.max_srq_wr + 1, 1));
 	expect(!can_create(pd, 1, limits.max_srq_sge + 1));

@@ -19,6 +19,10 @@
 #define GIB		(1024 * MIB)
 #define PAGE		((size_t)getpagesize())
 
+/* The deepest queues of Broadcom's adapter that still fit when rounded to a power of two. */
+#define MOST_ROUNDED_SENDS	32639
+#define MOST_ROUNDED_RECVS	32767
+
 /* How long anything may take: an emulated guest on a busy host is slow. */
 #define PATIENCE_MS	10000
 /* How long to watch for something that must not happen. */
@@ -79,6 +83,7 @@ extern struct ibv_device_attr limits;
 void open_device(void);
 bool device_is(unsigned int set);
 int max_send_sge(void);
+bool provider_rounds_queues(void);
 const char *env(const char *name);
 
 _Noreturn void fail_at(const char *file, int line, const char *fmt, ...);

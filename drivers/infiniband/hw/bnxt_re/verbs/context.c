@@ -39,16 +39,18 @@ int bnxt_re_context_db_page(struct bnxt_re_ucontext *uctx)
  * bnxt_re_ring_entries() - size a ring as its owner does
  * @uctx: the owner's context, or NULL for the kernel
  * @entries: how many entries the ring needs
- * @max_entries: the adapter's limit
+ *
+ * A provider that rounds up does so even beyond the adapter's limit, except for a CQ.
+ * The caller has to refuse such a ring, because both sides must agree on its size.
  *
  * Context: Any.
  * Return: @entries, or the next power of two for a provider that rounds up.
  */
-u32 bnxt_re_ring_entries(struct bnxt_re_ucontext *uctx, u32 entries, u32 max_entries)
+u32 bnxt_re_ring_entries(struct bnxt_re_ucontext *uctx, u32 entries)
 {
 	if (!uctx || uctx->any_depth)
 		return entries;
-	return min_t(u32, roundup_pow_of_two(entries), max_entries);
+	return roundup_pow_of_two(entries);
 }
 
 /* The provider offers features in its request, and the response says which ones are used. */

@@ -31,7 +31,7 @@ struct bnxt_re_ucontext {
 extern const struct ib_device_ops bnxt_re_context_ops;
 
 int bnxt_re_context_db_page(struct bnxt_re_ucontext *uctx);
-u32 bnxt_re_ring_entries(struct bnxt_re_ucontext *uctx, u32 entries, u32 max_entries);
+u32 bnxt_re_ring_entries(struct bnxt_re_ucontext *uctx, u32 entries);
 
 static inline struct bnxt_re_ucontext *to_bnxt_re_ucontext(struct ib_ucontext *ibucontext)
 {

@@ -198,6 +198,24 @@ static int bnxt_re_create_cq(struct ib_cq *ibcq, const struct ib_cq_init_attr *a
 	return bnxt_re_cq_setup(cq, attr->comp_vector, NULL);
 }
 
+/* Returns the size that the provider gives the ring of a CQ with @cqe entries. */
+static u32 bnxt_re_cq_user_entries(struct bnxt_re_dev *dev, struct ib_udata *udata, u32 cqe)
+{
+	u32 entries = bnxt_re_ring_entries(bnxt_re_udata_context(udata), cqe + 1);
+
+	return min(entries, dev->caps.cq_depth + 1);
+}
+
+/*
+ * rdma-core 63.0 leaves the mask in its request uninitialised. That provider always
+ * gives an address and a handle, and has no doorbell regions. The mask counts only if
+ * the caller differs from it in one of these.
+ */
+static bool bnxt_re_cq_mask_is_valid(const struct bnxt_re_cq_req *req, struct ib_udata *udata)
+{
+	return !req->cq_va || !req->cq_handle || READ_ONCE(bnxt_re_udata_context(udata)->uses_dbr);
+}
+
 static int bnxt_re_cq_pin(struct bnxt_re_cq *cq, u32 cqe, struct uverbs_attr_bundle *attrs)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(cq->ibcq.device);
@@ -209,6 +227,8 @@ static int bnxt_re_cq_pin(struct bnxt_re_cq *cq, u32 cqe, struct uverbs_attr_bun
 	err = ib_copy_validate_udata_in(udata, req, cq_handle);
 	if (err)
 		return err;
+	if (!bnxt_re_cq_mask_is_valid(&req, udata))
+		req.comp_mask = 0;
 	if (req.comp_mask & ~BNXT_RE_CQ_FIXED_NUM_CQE_ENABLE)
 		return -EOPNOTSUPP;
 
@@ -216,8 +236,7 @@ static int bnxt_re_cq_pin(struct bnxt_re_cq *cq, u32 cqe, struct uverbs_attr_bun
 	if (req.comp_mask)
 		cq->entries = cqe;
 	else
-		cq->entries = bnxt_re_ring_entries(bnxt_re_udata_context(udata), cqe + 1,
-						   dev->caps.cq_depth + 1);
+		cq->entries = bnxt_re_cq_user_entries(dev, udata, cqe);
 	cq->ibcq.cqe = max(cq->entries - 1, cqe);
 
 	umem = ib_umem_get_cq_buf_or_va(&dev->ibdev, attrs, req.cq_va,
@@ -316,8 +335,7 @@ static int bnxt_re_resize_cq(struct ib_cq *ibcq, unsigned int cqe, struct ib_uda
 	if (err)
 		return err;
 
-	entries = bnxt_re_ring_entries(bnxt_re_udata_context(udata), cqe + 1,
-				       dev->caps.cq_depth + 1);
+	entries = bnxt_re_cq_user_entries(dev, udata, cqe);
 	err = bnxt_re_mem_pin(dev, &mem, req.cq_va, entries * sizeof(struct bnxt_re_cqe));
 	if (err)
 		return err;

@@ -54,7 +54,10 @@ static int bnxt_re_size_static_sq(struct bnxt_re_qp *qp, struct bnxt_re_ucontext
 		return -EINVAL;
 
 	qp->sq.stride = bnxt_re_wqe_size(BNXT_RE_STATIC_SGES);
-	qp->sq.positions = bnxt_re_ring_entries(uctx, cap->max_send_wr + unused, max_wr + unused);
+	qp->sq.positions = bnxt_re_ring_entries(uctx, cap->max_send_wr + unused);
+	if (qp->sq.positions > max_wr + unused)
+		return -EINVAL;
+
 	if (cap->max_inline_data)
 		cap->max_inline_data = max_inline;
 	return 0;
@@ -80,7 +83,7 @@ static int bnxt_re_size_sq(struct bnxt_re_qp *qp, const struct bnxt_re_user_qp_a
 	return 0;
 }
 
-static void bnxt_re_size_rq(struct bnxt_re_qp *qp, const struct bnxt_re_user_qp_attr *user)
+static int bnxt_re_size_rq(struct bnxt_re_qp *qp, const struct bnxt_re_user_qp_attr *user)
 {
 	u32 max_wr = to_bnxt_re_dev(qp->ibqp.device)->caps.qp_depth;
 	struct ib_qp_cap *cap = &qp->attr.cap;
@@ -89,7 +92,7 @@ static void bnxt_re_size_rq(struct bnxt_re_qp *qp, const struct bnxt_re_user_qp_
 	if (qp->ibqp.srq) {
 		cap->max_recv_wr = 0;
 		cap->max_recv_sge = 0;
-		return;
+		return 0;
 	}
 
 	/* The entry of a receive has an SGE even if the receive is empty. */
@@ -104,7 +107,10 @@ static void bnxt_re_size_rq(struct bnxt_re_qp *qp, const struct bnxt_re_user_qp_
 	else if (user->exact_sizes)
 		rq->positions = cap->max_recv_wr;
 	else
-		rq->positions = bnxt_re_ring_entries(user->uctx, cap->max_recv_wr + 1, max_wr + 1);
+		rq->positions = bnxt_re_ring_entries(user->uctx, cap->max_recv_wr + 1);
+	if (rq->positions > max_wr + 1)
+		return -EINVAL;
+	return 0;
 }
 
 /* Returns the bytes of the table that lies behind the send ring. */
@@ -181,7 +187,10 @@ int bnxt_re_qp_rings_alloc(struct bnxt_re_qp *qp, const struct bnxt_re_user_qp_a
 	err = bnxt_re_size_sq(qp, user);
 	if (err)
 		return err;
-	bnxt_re_size_rq(qp, user);
+	err = bnxt_re_size_rq(qp, user);
+	if (err)
+		return err;
+
 	qp->psns.size = bnxt_re_psn_table_size(qp);
 
 	err = bnxt_re_wq_alloc(qp, sq, sq->positions * sq->stride + qp->psns.size,

@@ -93,7 +93,10 @@ static int bnxt_re_create_srq(struct ib_srq *ibsrq, struct ib_srq_init_attr *ini
 
 	spin_lock_init(&srq->lock);
 	srq->source.is_srq = true;
-	srq->entries = bnxt_re_ring_entries(uctx, attr->max_wr + 1, dev->caps.srq_depth + 1);
+	srq->entries = bnxt_re_ring_entries(uctx, attr->max_wr + 1);
+	if (srq->entries > dev->caps.srq_depth + 1)
+		return -EINVAL;
+
 	srq->max_wr = srq->entries - 1;
 	srq->max_sge = attr->max_sge;
 
