@@ -90,13 +90,13 @@ int main(int argc, char **argv)
 	parse_mac(given[MAC]);
 	state_init();
 	fault_init();
-	pci_init();
 	dma_init();
 	peer_init();
 	poison_init();
 	if (given[TRACE])
 		trace_open(given[TRACE]);
 	adapter->init();
+	pci_init();
 	options_check();
 
 	if (given[WIRE])

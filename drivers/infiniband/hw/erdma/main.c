@@ -83,8 +83,8 @@ static int erdma_pci_init(struct erdma_function *fn)
 		return err;
 	dma_set_max_seg_size(&pdev->dev, UINT_MAX);
 
-	if (pci_resource_len(pdev, ERDMA_BAR) <
-	    max(ERDMA_DB_KERNEL_SQ, ERDMA_DB_SHARED_CQ + 0UL) + PAGE_SIZE)
+	/* The shared page for CQs is the last that every adapter has. */
+	if (pci_resource_len(pdev, ERDMA_BAR) < ERDMA_DB_SHARED_CQ + ERDMA_PAGE_SIZE)
 		return dev_err_probe(&pdev->dev, -ENXIO,
 				     "BAR 0 is too small for the doorbells\n");
 
@@ -217,6 +217,8 @@ static struct pci_driver erdma_driver = {
 	.remove = erdma_remove,
 	.shutdown = erdma_shutdown,
 	.err_handler = &erdma_error_handlers,
+	/* Devices are numbered in the order of their probes. */
+	.driver.probe_type = PROBE_FORCE_SYNCHRONOUS,
 	.driver.pm = pm_sleep_ptr(&erdma_pm_ops),
 };
 module_pci_driver(erdma_driver);

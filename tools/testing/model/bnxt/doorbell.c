@@ -5,15 +5,31 @@
 #define RESERVED_BITS	(GENMASK(31, 27) | GENMASK(55, 52) | BIT(57) | BIT(59))
 
 static u64 *strays;
+static u64 page_size = PAGE_SIZE;
 
 void doorbell_init(void)
 {
 	strays = counter("stray_doorbells");
 }
 
+/* Doorbell pages have the host's page size, which is at most 64 KiB. */
+bool doorbell_set_page_order(u16 order)
+{
+	if (!expect(order <= 4 && !(chip->kernel_page % (PAGE_SIZE << order)),
+		    "doorbell pages of order %u cannot start at %#x", order, chip->kernel_page))
+		return false;
+	page_size = PAGE_SIZE << order;
+	return true;
+}
+
+u64 doorbell_page_offset(u32 page)
+{
+	return chip->kernel_page + page * page_size;
+}
+
 bool doorbell_page_exists(u32 page)
 {
-	return expect(chip->kernel_page + (u64)page * PAGE_SIZE < DOORBELL_BAR_SIZE,
+	return expect(doorbell_page_offset(page) < DOORBELL_BAR_SIZE,
 		      "there is no doorbell page %u", page);
 }
 
@@ -136,8 +152,8 @@ void doorbell_write(u64 offset, u64 value, unsigned int size)
 	if (eth_firmware_is_down() || push_data(offset, value))
 		return;
 	offset -= chip->kernel_page;
-	if (offset >= PAGE_SIZE && offset % PAGE_SIZE >= PUSH_LANE_BYTES)
+	if (offset >= page_size && offset % page_size >= PUSH_LANE_BYTES)
 		++*strays;
 	else
-		ring_roce(offset / PAGE_SIZE, offset % PAGE_SIZE / sizeof(u64), value);
+		ring_roce(offset / page_size, offset % page_size / sizeof(u64), value);
 }

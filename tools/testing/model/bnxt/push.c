@@ -51,7 +51,7 @@ void push_start(struct qp *qp, unsigned int lane, u64 value)
 		die("more than %d pushes at once", OPEN_PUSHES);
 	open_pushes[open_count++] = (struct push){
 		.qp = qp,
-		.lane = chip->kernel_page + page * PAGE_SIZE + lane * PUSH_LANE_BYTES,
+		.lane = doorbell_page_offset(page) + lane * PUSH_LANE_BYTES,
 		.position = FIELD_GET(DB_INDEX, value),
 	};
 }

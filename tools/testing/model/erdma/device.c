@@ -33,6 +33,8 @@ enum {
 #define STEP_RESET	BIT(0)
 #define STEP_START	BIT(1)
 
+static struct adapter adapters[ERDMA_ROCE + 1];
+
 static const struct setting {
 	const char *name;
 	u8 offset;
@@ -311,6 +313,7 @@ static void init(void)
 	option("log_gids", &erdma_caps.log_gids);
 	option("log_ahs", &erdma_caps.log_ahs);
 	option("mtu", &mtu);
+	option("bar_size", &adapters[adapter->variant].bar_size[0]);
 	option("lax_dead_cq", &erdma_lax_dead_cq);
 	resets = counter("resets");
 	discarded = counter("discarded");
@@ -323,7 +326,6 @@ static void init(void)
 static void __constructor register_adapters(void)
 {
 	static const char *const names[] = { "erdma-iwarp", "erdma-roce" };
-	static struct adapter adapters[ARRAY_SIZE(names)];
 
 	for (enum erdma_protocol p = ERDMA_IWARP; p <= ERDMA_ROCE; p++) {
 		adapters[p] = (struct adapter){

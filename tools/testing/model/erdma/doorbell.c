@@ -157,7 +157,8 @@ static bool allocate_pages(struct erdma_call *call)
 {
 	u32 context = obj_unused_id(&erdma_contexts, 1);
 
-	if (!wants_all_pages(call) || page_of(context, DOORBELL_CQ) >= ERDMA_BAR_SIZE >> page_shift)
+	if (!wants_all_pages(call) ||
+	    page_of(context, DOORBELL_CQ) >= adapter->bar_size[0] >> page_shift)
 		return false;
 	call->reply[0] = page_of(context, DOORBELL_SQ) |
 			 FIELD_PREP(GENMASK(47, 32), page_of(context, DOORBELL_RQ)) |

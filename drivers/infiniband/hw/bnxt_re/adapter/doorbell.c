@@ -12,7 +12,8 @@
  * @ibdev: the device
  *
  * Context: May sleep.
- * Return: 0, -ENOMEM, or -ERANGE if the firmware's offsets do not fit the BAR.
+ * Return: 0, -ENOMEM, or -ERANGE if the firmware's offsets do not fit the BAR or the
+ * host's pages.
  */
 int bnxt_re_doorbells_up(struct ib_device *ibdev)
 {
@@ -27,6 +28,14 @@ int bnxt_re_doorbells_up(struct ib_device *ibdev)
 	}
 	if (dev->user_db_offset < dev->kernel_db_offset || dev->user_db_offset > size)
 		return -ERANGE;
+
+	/* A process would otherwise map part of the page before its own, even the kernel's. */
+	if (!PAGE_ALIGNED(dev->kernel_db_offset) || !PAGE_ALIGNED(dev->user_db_offset)) {
+		dev_err(&pdev->dev,
+			"no RDMA: this function's doorbells need a kernel with pages below %lu KiB\n",
+			PAGE_SIZE / SZ_1K);
+		return -ERANGE;
+	}
 
 	dev->db = pci_iomap_range(pdev, BNXT_RE_BAR_DOORBELLS,
 				  dev->kernel_db_offset, sizeof(u64));

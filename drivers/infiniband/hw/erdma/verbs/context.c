@@ -18,6 +18,29 @@ struct erdma_db_map {
 	unsigned long pfn;
 };
 
+/* An adapter without private doorbell pages has one set that all contexts share. */
+static int erdma_db_pages_share(struct erdma_dev *dev, u64 offsets[ERDMA_MAPS])
+{
+	/*
+	 * The provider rings at the start of each page that it maps. On a host with
+	 * larger pages, those would be other doorbells and the registers.
+	 */
+	if (PAGE_SIZE != ERDMA_PAGE_SIZE) {
+		dev_warn_once(&dev->pdev->dev,
+			      "no user verbs: this adapter needs a kernel with 4 KiB pages for them\n");
+		return -EOPNOTSUPP;
+	}
+
+	/* The shared pages can ring the queues of every other user too. */
+	if (!capable(CAP_SYS_RAWIO))
+		return -EPERM;
+
+	offsets[ERDMA_MAP_SQ] = ERDMA_DB_SHARED_SQ;
+	offsets[ERDMA_MAP_RQ] = ERDMA_DB_SHARED_RQ;
+	offsets[ERDMA_MAP_CQ] = ERDMA_DB_SHARED_CQ;
+	return 0;
+}
+
 /* Gets the context's doorbell pages, and gives their @offsets in the BAR. */
 static int erdma_db_pages_alloc(struct erdma_dev *dev, struct erdma_ucontext *uctx,
 				u64 offsets[ERDMA_MAPS])
@@ -26,15 +49,8 @@ static int erdma_db_pages_alloc(struct erdma_dev *dev, struct erdma_ucontext *uc
 	struct erdma_reply reply;
 	int err;
 
-	if (!(dev->caps.flags & ERDMA_CAP_PRIVATE_DB)) {
-		offsets[ERDMA_MAP_SQ] = ERDMA_DB_SHARED_SQ;
-		offsets[ERDMA_MAP_RQ] = ERDMA_DB_SHARED_RQ;
-		offsets[ERDMA_MAP_CQ] = ERDMA_DB_SHARED_CQ;
-		/* The shared pages can ring the queues of every other user too. */
-		if (!capable(CAP_SYS_RAWIO))
-			return -EPERM;
-		return 0;
-	}
+	if (!(dev->caps.flags & ERDMA_CAP_PRIVATE_DB))
+		return erdma_db_pages_share(dev, offsets);
 
 	err = erdma_cmd(dev, ERDMA_CMD_ALLOC_DB, &req, &reply);
 	if (err)
