@@ -218,8 +218,12 @@ static void bnxt_re_dev_release(struct ib_device *ibdev)
 	bnxt_re_eq_release(&dev->cmdq.replies);
 }
 
+static DEFINE_IDA(bnxt_re_numbers);
+
 const struct hca_function_ops bnxt_re_function_ops = {
 	.name = KBUILD_MODNAME,
+	.stem = "bnxt_re",
+	.numbers = &bnxt_re_numbers,
 	.prefix = BNXT_RE_LOG,
 	.remedy = "waiting for the firmware to answer or to be reset",
 	.alloc = bnxt_re_dev_alloc,

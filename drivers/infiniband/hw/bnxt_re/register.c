@@ -91,7 +91,7 @@ int bnxt_re_register_up(struct ib_device *ibdev)
 	if (err)
 		return err;
 
-	return hca_register(dev->function, "bnxt_re%d");
+	return hca_register(dev->function);
 }
 
 /**

@@ -154,8 +154,12 @@ static struct ib_device *erdma_dev_alloc(void *context, struct net *net)
 	return erdma_dev_create(fn, net);
 }
 
+static DEFINE_IDA(erdma_numbers);
+
 const struct hca_function_ops erdma_function_ops = {
 	.name = KBUILD_MODNAME,
+	.stem = "erdma_",
+	.numbers = &erdma_numbers,
 	.prefix = "",
 	.remedy = "resetting the adapter",
 	.alloc = erdma_dev_alloc,

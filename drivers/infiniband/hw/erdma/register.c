@@ -95,7 +95,7 @@ int erdma_register_up(struct ib_device *ibdev)
 	err = ib_device_set_netdev(ibdev, dev->netdev, 1);
 	if (err)
 		return err;
-	return hca_register(dev->function, "erdma_%d");
+	return hca_register(dev->function);
 }
 
 /**

@@ -216,9 +216,13 @@ struct hca_function *hca_function_create(struct device *dev,
 	INIT_WORK(&fn->health_work, hca_health_work);
 	INIT_WORK(&fn->quarantine_work, hca_quarantine_work);
 
+	err = hca_identity_init(fn);
+	if (err)
+		goto err_free;
+
 	fn->journal = hca_journal_create(dev, ops->name);
 	if (!fn->journal)
-		goto err_free;
+		goto err_exit_identity;
 
 	hca_report_add(fn->journal);
 	err = hca_memory_init(fn);
@@ -230,6 +234,8 @@ struct hca_function *hca_function_create(struct device *dev,
 err_remove_report:
 	hca_report_remove(fn->journal);
 	hca_journal_destroy(fn->journal);
+err_exit_identity:
+	hca_identity_exit(fn);
 err_free:
 	kfree(fn);
 	return NULL;
@@ -295,7 +301,7 @@ void hca_function_destroy(struct hca_function *fn)
 {
 	might_sleep();
 
-	hca_identity_put_net(fn);
+	hca_identity_exit(fn);
 	hca_memory_exit(fn);
 	hca_report_remove(fn->journal);
 	hca_journal_destroy(fn->journal);

@@ -17,6 +17,7 @@
 struct device;
 struct ib_device;
 struct ib_pd;
+struct ida;
 struct net;
 
 /**
@@ -95,6 +96,8 @@ enum hca_blocker {
 /**
  * struct hca_function_ops - the driver's part in the life of a function
  * @name: the name of the driver
+ * @stem: begins the name of each RDMA device, which ends in a number
+ * @numbers: the numbers that the driver's functions have taken for those names
  * @prefix: begins each log message. It is empty unless another driver owns the
  *	function.
  * @remedy: ends the log message about a silent adapter, and says what happens next
@@ -120,6 +123,8 @@ enum hca_blocker {
  */
 struct hca_function_ops {
 	const char *name;
+	const char *stem;
+	struct ida *numbers;
 	const char *prefix;
 	const char *remedy;
 
@@ -164,7 +169,7 @@ void hca_function_fenced(struct hca_function *fn);
 void hca_function_was_reset(struct hca_function *fn);
 
 /* identity.c */
-int hca_register(struct hca_function *fn, const char *pattern);
+int hca_register(struct hca_function *fn);
 void hca_unregister(struct hca_function *fn);
 
 /* users.c */

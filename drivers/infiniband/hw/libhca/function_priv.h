@@ -91,13 +91,17 @@ struct hca_timeout {
 
 /**
  * struct hca_identity - the settings that a device passes on to the next one
- * @name: the device's name, or empty if the function has not had a device
+ * @number: the number in the name of the function's first device
+ * @name: the device's name
+ * @inherited: the function has had a device, which left the members below
  * @node_desc: the description that sysfs shows
  * @adaptive_moderation: the setting that the rdma tool changes
  * @net: the device's namespace, referenced until the next device is registered
  */
 struct hca_identity {
+	int number;
 	char name[IB_DEVICE_NAME_MAX];
+	bool inherited;
 	char node_desc[IB_DEVICE_NODE_DESC_MAX];
 	bool adaptive_moderation;
 	struct net *net;
@@ -207,6 +211,8 @@ bool hca_gsi_is_ready(struct hca_function *fn);
 void hca_gsi_free(struct hca_function *fn);
 
 /* identity.c */
+int hca_identity_init(struct hca_function *fn);
+void hca_identity_exit(struct hca_function *fn);
 struct net *hca_identity_net(struct hca_function *fn);
 void hca_identity_put_net(struct hca_function *fn);
 

@@ -5,6 +5,7 @@
  */
 
 #include <linux/export.h>
+#include <linux/idr.h>
 #include <net/net_namespace.h>
 
 #include "function_priv.h"
@@ -36,28 +37,58 @@ void hca_identity_put_net(struct hca_function *fn)
 	fn->identity.net = NULL;
 }
 
-static int hca_register_as_before(struct hca_function *fn, const char *pattern)
+/**
+ * hca_identity_init() - choose the name of a function's first device
+ * @fn: the function
+ *
+ * Devices are registered in the background, in whatever order their adapters come
+ * up. Functions are probed in the order of the PCI bus, so the number is taken here.
+ *
+ * Context: The driver's probe. May sleep.
+ * Return: 0 or -ENOMEM.
+ */
+int hca_identity_init(struct hca_function *fn)
 {
 	struct hca_identity *identity = &fn->identity;
-	struct ib_device *ibdev = fn->ibdev;
+
+	identity->number = ida_alloc(fn->ops->numbers, GFP_KERNEL);
+	if (identity->number < 0)
+		return identity->number;
+
+	scnprintf(identity->name, sizeof(identity->name), "%s%d", fn->ops->stem, identity->number);
+	return 0;
+}
+
+/**
+ * hca_identity_exit() - undo hca_identity_init(), and forget the last device
+ * @fn: the function
+ *
+ * Context: After the function's work has been cancelled.
+ */
+void hca_identity_exit(struct hca_function *fn)
+{
+	hca_identity_put_net(fn);
+	ida_free(fn->ops->numbers, fn->identity.number);
+}
+
+static int hca_register_by_name(struct hca_function *fn)
+{
+	char pattern[IB_DEVICE_NAME_MAX];
 	int err;
 
-	memcpy(ibdev->node_desc, identity->node_desc, sizeof(ibdev->node_desc));
-	ibdev->use_cq_dim = identity->adaptive_moderation;
-	err = ib_register_device(ibdev, identity->name, fn->dev);
+	err = ib_register_device(fn->ibdev, fn->identity.name, fn->dev);
 	if (err != -ENFILE)
 		return err;
 
 	dev_warn(fn->dev, "%sanother RDMA device has taken the name %s\n", fn->ops->prefix,
-		 identity->name);
-	return ib_register_device(ibdev, pattern, fn->dev);
+		 fn->identity.name);
+	scnprintf(pattern, sizeof(pattern), "%s%%d", fn->ops->stem);
+	return ib_register_device(fn->ibdev, pattern, fn->dev);
 }
 
 /**
  * hca_register() - register the current device with ib_core
  * @fn: the function
- * @pattern: the pattern for the name of the first device, as ib_register_device()
- *	takes it
  *
  * A later device gets the name, description and settings of the one before it.
  * Consumers may start to use the device at once, so no later step of the up() op
@@ -67,14 +98,18 @@ static int hca_register_as_before(struct hca_function *fn, const char *pattern)
  * Return: 0; an error of ib_register_device(); or -EIO if the MAD layer could not
  * start QP 1.
  */
-int hca_register(struct hca_function *fn, const char *pattern)
+int hca_register(struct hca_function *fn)
 {
+	struct hca_identity *identity = &fn->identity;
+	struct ib_device *ibdev = fn->ibdev;
 	int err;
 
-	if (fn->identity.name[0])
-		err = hca_register_as_before(fn, pattern);
-	else
-		err = ib_register_device(fn->ibdev, pattern, fn->dev);
+	if (identity->inherited) {
+		memcpy(ibdev->node_desc, identity->node_desc, sizeof(ibdev->node_desc));
+		ibdev->use_cq_dim = identity->adaptive_moderation;
+	}
+
+	err = hca_register_by_name(fn);
 	if (err)
 		return err;
 
@@ -82,8 +117,7 @@ int hca_register(struct hca_function *fn, const char *pattern)
 	hca_identity_put_net(fn);
 
 	/* ib_core accepts a device without QP 1, but no connection could be set up on it. */
-	if (rdma_cap_ib_mad(fn->ibdev, 1) && !hca_gsi_is_ready(fn) &&
-	    hca_state(fn) < HCA_DRAINING) {
+	if (rdma_cap_ib_mad(ibdev, 1) && !hca_gsi_is_ready(fn) && hca_state(fn) < HCA_DRAINING) {
 		hca_unregister(fn);
 		return -EIO;
 	}
@@ -110,5 +144,6 @@ void hca_unregister(struct hca_function *fn)
 	strscpy(identity->name, ibdev->name, sizeof(identity->name));
 	memcpy(identity->node_desc, ibdev->node_desc, sizeof(identity->node_desc));
 	identity->adaptive_moderation = ibdev->use_cq_dim;
+	identity->inherited = true;
 }
 EXPORT_SYMBOL_GPL(hca_unregister);
