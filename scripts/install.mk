@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 
-.PHONY: install uninstall deb
+.PHONY: install uninstall deb rpm
 
 install: ## Install by DKMS for every kernel that has headers (as root)
 	@DRIVERS='$(DRIVERS)' scripts/install install
@@ -8,5 +8,8 @@ install: ## Install by DKMS for every kernel that has headers (as root)
 uninstall: ## Undo "make install"; the kernel's own modules come back (as root)
 	@scripts/install uninstall
 
-deb: ## Build the hca-drivers-dkms package in build/
+deb: ## Build the Debian package hca-drivers-dkms in build/
 	@scripts/install deb
+
+rpm: ## Build the RPM package hca-drivers-dkms in build/
+	@scripts/install rpm

@@ -15,7 +15,7 @@ reduce_system() {
 
 	small=$(mktemp -d)
 	mkdir "$small/$RELEASE"
-	grep -E '/(bnxt_en|bnxt_re|virtio_net|rdma_ucm|nvmet?-rdma|loop|crc.*)\.ko[^ ]*:' \
+	grep -E '/(bnxt_en|bnxt_re|virtio_(net|blk|pci)|ext4|rdma_ucm|nvmet?-rdma|loop|crc.*)\.ko[^ ]*:' \
 		"$MODULE_DIR/modules.dep" | tr -d : | xargs printf '%s\n' | sort -u |
 		(cd "$MODULE_DIR" && xargs cp --parents -t "$small/$RELEASE") &&
 		cp "$MODULE_DIR"/modules.{order,builtin*} "$small/$RELEASE" &&
@@ -35,11 +35,38 @@ system_state() {
 		-exec cksum {} + | sort
 	find /usr/src /var/lib/dkms /usr/{,local/}bin /usr/{,local/}share/man/man1/ \
 		/{etc,usr/share}/initramfs-tools/hooks -maxdepth 1 -name 'hca-d*' 2>/dev/null
+	find /usr/lib/{udev/rules.d,dracut/modules.d} -name '*hca-d*' 2>/dev/null
 	initramfs_modules
 }
 
 state_is() {
 	diff <(echo "$1") <(system_state)
+}
+
+# use_generator initramfs-tools|dracut
+use_generator() {
+	GENERATOR=$1
+	[[ $1 != dracut ]] || INITRD=/boot/initramfs-$RELEASE.img
+}
+
+# A small image that can mount a root, with the kernel's bnxt_re in it.
+make_initramfs() {
+	local modules='bnxt_re virtio_pci virtio_blk ext4'
+
+	if [[ ${GENERATOR-} == dracut ]]; then
+		printf '%s\n' 'hostonly=no' 'compress=cat' 'do_strip=no' 'early_microcode=no' \
+			"drivers+=' $modules '" >/etc/dracut.conf.d/lab.conf && dracut --quiet "$INITRD" "$RELEASE"
+	else
+		printf '%s\n' MODULES=list BUSYBOX=n COMPRESSLEVEL=1 RESUME=none FSTYPE=tmpfs \
+			>/etc/initramfs-tools/conf.d/lab &&
+			tr ' ' '\n' <<<"$modules" >>/etc/initramfs-tools/modules &&
+			update-initramfs -c -k "$RELEASE"
+	fi && [[ $(initramfs_modules) == kernel/*/bnxt_re ]]
+}
+
+# rpm_here ARGUMENT...: this system's packages are dpkg's, so rpm knows of none.
+rpm_here() {
+	rpm --nodeps --define "_install_script_path $PATH" "$@"
 }
 
 initramfs_modules() {
