@@ -3,28 +3,37 @@
 # shellcheck shell=dash
 #
 # The initrd's init: mount what the host shares, and hand over to "init".
-# The kernel's command line sets TREE.
+# The kernel's command line sets TREE, the type of the SHARES, and perhaps a LAYER,
+# which is a directory of the cache that is laid over the root.
 set -e
 
 share() {
 	mkdir -p "$2"
-	mount -t 9p -o "trans=virtio,cache=loose,msize=512000,$3" "$1" "$2"
+	case $SHARES in
+	9p) mount -t 9p -o "trans=virtio,cache=loose,msize=512000,$3" "$1" "$2" ;;
+	*) mount -t "$SHARES" -o "$3" "$1" "$2" ;;
+	esac
 }
 
-/busybox mkdir /proc
+/busybox mkdir -p /proc
 /busybox mount -t proc proc /proc
+# With "lab run --initrd", another initramfs has run first and has loaded some of them.
 for module in /*.ko; do
-	[ ! -e "$module" ] || insmod "$module"
+	[ ! -e "$module" ] || insmod "$module" || true
 done
 
 share root /lower ro
+share cache /cache ro
 mkdir /changes /new
 mount -t tmpfs -o size=75% tmpfs /changes
 mkdir /changes/upper /changes/work
-mount -t overlay -o lowerdir=/lower,upperdir=/changes/upper,workdir=/changes/work \
-	overlay /new
+mount -t overlay -o "lowerdir=${LAYER:+/cache/$LAYER:}/lower" \
+	-o upperdir=/changes/upper,workdir=/changes/work overlay /new
 share tree "/new$TREE" ro
-share cache /new/var/cache/lab ro
+mkdir -p /new/var/cache/lab
+mount --bind /cache /new/var/cache/lab
 share run /new/lab rw
 
-exec switch_root /new "$TREE/tools/testing/guest/init"
+cd /new
+mount --move . /
+exec chroot . "$TREE/tools/testing/guest/init"

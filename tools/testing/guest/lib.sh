@@ -8,6 +8,8 @@ exec {never}<> <(:)
 
 # shellcheck source=tools/testing/harness/ktap.sh
 . "$TREE/tools/testing/harness/ktap.sh"
+# shellcheck source=tools/testing/guest/udev.sh
+. "$TREE/tools/testing/guest/udev.sh"
 
 # Conditions for check_if.
 is_roce() { [[ $PROTO == roce ]] || because "this needs RoCE"; }
@@ -113,7 +115,9 @@ find_gid() {
 device_ready() {
 	find_device && port_is ACTIVE && { [[ $PROTO == iwarp ]] || find_gid "$ADDR"; } &&
 		# sysfs shows a device before its clients have it.  A rename waits for them.
-		rdma dev set "$DEV" name "$DEV" 2>/dev/null
+		rdma dev set "$DEV" name "$DEV" 2>/dev/null &&
+		# Only then does udev hear of it, and may give it another name.
+		udev_settle && find_device
 }
 
 # modaliases: what udev would load for the function and the devices under it.

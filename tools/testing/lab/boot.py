@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from common import DEBUG, KERNELS, TESTING, LabError
+from common import ARM64_KERNELS, BOOTABLE, DEBUG, TESTING, LabError, is_given
 
 # Each adapter's module.  The soft devices have no model: they prove tests.
 MODELLED = {"erdma-iwarp": "erdma", "erdma-roce": "erdma",
@@ -36,6 +36,9 @@ class Boot:
     trace: bool
     timeout: int
     prepare: str
+    initrd: bool
+    rdma_core: str
+    udev: bool
     settings: tuple[str, ...]
     append: tuple[str, ...]
     env: tuple[str, ...]
@@ -47,7 +50,9 @@ class Boot:
         return " ".join([
             self.kernel, ",".join(self.adapters),
             *([] if self.driver == "ours" else [f"driver={self.driver}"]),
-            *(["iommu"] if self.iommu else []), *self.settings])
+            *([f"initrd={self.prepare.split()[-1]}"] if self.initrd and self.prepare else []),
+            *(["iommu"] if self.iommu else []),
+            *([f"rdma-core={self.rdma_core}"] if self.rdma_core else []), *self.settings])
 
     @property
     def modules(self) -> list[str]:
@@ -57,17 +62,15 @@ class Boot:
     def debug(self) -> bool:
         return self.kernel == DEBUG
 
-    @property
-    def series(self) -> str:
-        return KERNELS[-1] if self.debug else self.kernel
-
     def obstacle(self) -> str | None:
         """Why the kernel cannot drive one of the adapters, if it cannot."""
         if self.kernel == "6.1" and "bnxt-p7" in self.adapters:
             return "bnxt_en of Linux 6.1 does not know the P7 chip"
         if self.debug and (self.driver != "ours" or SOFT.keys() & self.adapters):
             return "the debug kernel has no RDMA driver but ours"
-        if self.driver != "linux":
+        if self.kernel in ARM64_KERNELS and self.driver != "ours":
+            return "the arm64 guests have no RDMA driver but ours"
+        if self.driver != "linux" or is_given(self.kernel):
             return None
         if self.kernel == "6.1" and "bnxt_re" in self.modules:
             return "Debian's Linux 6.1 has no bnxt_re"
@@ -81,6 +84,13 @@ def adapter_list(text: str) -> tuple[str, ...]:
     if len(set(names) & set(ADAPTERS)) != len(names) or len(names) > 2:
         raise LabError(f"'{text}' is not one or two of: {' '.join(ADAPTERS)}")
     return names
+
+
+def kernel_name(text: str) -> str:
+    if text not in BOOTABLE and not is_given(text):
+        raise argparse.ArgumentTypeError(
+            f"'{text}' is not one of {' '.join(BOOTABLE)}, nor a path with a slash in it")
+    return text
 
 
 def assignment(text: str) -> str:
@@ -116,6 +126,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="the limit for the boot and for each test (default: 300)")
     add("--prepare", default="", metavar="COMMAND",
         help="run this natively first, with KERNEL and OUT set")
+    add("--initrd", action="store_true",
+        help="boot through the initramfs that --prepare leaves as OUT/initrd")
+    add("--rdma-core", default="", metavar="SUITE",
+        help="the libraries and providers of another Debian suite")
+    add("--no-udev", dest="udev", action="store_false",
+        help="do not start udev, so that devices keep the kernel's names")
     add("--set", dest="settings", action="append", default=[],
         type=assignment, metavar="KEY=VALUE", help="a setting of the model")
     add("--append", action="append", default=[], metavar="ARGUMENT",
@@ -131,6 +147,7 @@ def from_options(options: argparse.Namespace, kernel: str,
         for name, value in vars(options).items()}
     values.update(kernel=kernel, adapters=adapter_list(adapters),
                   cpus=1 if options.icount else options.cpus,
+                  udev=options.udev and not options.icount,
                   load=options.load and options.driver != "none")
     return Boot(**{field.name: values[field.name] for field in fields(Boot)
                    if field.name in values})

@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from common import BUILD, CPUS, LAB, TESTING, TREE, locked, run, step
+import userland
+from arch import AMD64, Arch
+from common import BUILD, CPUS, LAB, TESTING, TREE, locked, run, stamp, step
 from kernel import Kernel
 
 DRIVERS = ("erdma", "bnxt_re")
@@ -44,12 +46,6 @@ def sources(names: Iterable[str]) -> list[str]:
                       "-type", "f", "-regextype", "egrep", "!", "-regex",
                       r".*(/\..*|/(generated|__pycache__)/.*|\.(o|ko|mod|mod\.c|order|symvers))",
                       cwd=TREE).splitlines())
-
-
-def stamp(path: Path) -> tuple[int, ...]:
-    """This changes whenever the file is written or replaced."""
-    status = path.stat()
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def mirror(names: Iterable[str], out: Path) -> None:
@@ -95,6 +91,10 @@ def exclusive(kernel: Kernel) -> AbstractContextManager[None]:
     return locked(BUILD / kernel.series)
 
 
+def strip(kernel: Kernel, module: Path, target: Path) -> None:
+    run(f"{kernel.arch.cross}strip", "--strip-debug", "-o", target / module.name, module)
+
+
 def copy_stripped(kernel: Kernel, name: str, make: Callable[[], list[Path]],
                   more_sources: Sequence[str], target: Path) -> None:
     """Give a guest the modules that make() builds.
@@ -105,7 +105,7 @@ def copy_stripped(kernel: Kernel, name: str, make: Callable[[], list[Path]],
     kept = BUILD / "modules" / kernel.series / name
     record = kept / "stamps"
     paths = [*(TREE / path for path in sources([*MODULE_SOURCES, *more_sources])),
-             *sorted(LAB.glob("*.py")), kernel.installed / "build/Module.symvers", PACKAGES]
+             *sorted(LAB.glob("*.py")), kernel.headers / "Module.symvers", PACKAGES]
     with locked(kept):
         stamps = repr([[(path, stamp(path)) for path in paths], variables()])
         if not record.exists() or record.read_text() != stamps:
@@ -113,7 +113,7 @@ def copy_stripped(kernel: Kernel, name: str, make: Callable[[], list[Path]],
             kept.mkdir()
             with exclusive(kernel):
                 for module in make():
-                    run("strip", "--strip-debug", "-o", kept / module.name, module)
+                    strip(kernel, module, kept)
             record.write_text(stamps)
         for module in kept.glob("*.ko"):
             shutil.copy(module, target)
@@ -123,9 +123,14 @@ def folder(part: str) -> Path:
     return TESTING / FOLDERS.get(part, part)
 
 
-def programs(name: str) -> Path:
+def programs_dir(name: str, arch: Arch = AMD64) -> Path:
+    return BUILD / (name if arch == AMD64 else f"{name}-{arch.name}")
+
+
+def programs(name: str, arch: Arch = AMD64) -> Path:
     """Build a directory of programs, and return where they are."""
-    out = BUILD / name
+    out = programs_dir(name, arch)
+    compiler = [f"CC={arch.cross}gcc --sysroot={userland.root(arch)}"] if arch.cross else []
     with locked(out), step(f"building {folder(name).relative_to(TREE)}"):
         out.mkdir(exist_ok=True)
         # make notices a newer source, but none of these changes.
@@ -133,7 +138,7 @@ def programs(name: str) -> Path:
                       sources([str(folder(name).relative_to(TREE))])])
         record = out / "setup"
         anew = [] if record.exists() and record.read_text() == setup else ["--always-make"]
-        run("make", "-s", f"-j{CPUS}", *anew, "-C", folder(name), f"O={out}")
+        run("make", "-s", f"-j{CPUS}", *anew, "-C", folder(name), f"O={out}", *compiler)
         record.write_text(setup)
     return out
 

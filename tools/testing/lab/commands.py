@@ -16,8 +16,9 @@ import lint
 import plan
 import runner
 import schedule
-from common import BOOTABLE, CPUS, DEBUG, KERNELS, LAB, TESTING, LabError
-from debug import kernel_named
+from arch import AMD64
+from common import CPUS, DEBUG, KERNELS, LAB, TESTING, LabError, is_given
+from kernels import kernel_named
 from jobs import GuestJob
 from results import Report
 
@@ -40,7 +41,7 @@ def do_build(args: Namespace) -> int:
         if "kmod" in parts:
             build.test_modules(kernel)
     for part in set(parts) & set(build.PROGRAMS):
-        build.programs(part)
+        build.programs(part, AMD64 if part == "model" else kernel.arch)
     return 0
 
 
@@ -73,19 +74,21 @@ def do_shell(args: Namespace) -> int:
 
 
 def do_check(args: Namespace) -> int:
-    choice = plan.Choice(args.kernel, args.adapter, args.driver, args.tests)
+    choice = plan.Choice(args.kernel or "", args.adapter, args.driver, args.tests)
     jobs = plan.read(args.tiers, choice)
     if not jobs:
         raise LabError(f"nothing in {plan.PLAN} matches; try \"make check-all\", "
                        "or \"lab run\" for any other combination")
+    # Nothing records what a given kernel consists of.
+    fresh = args.fresh or is_given(choice.kernel)
     report = Report()
     run = schedule.Run(jobs, report)
     if args.list:
         for job in jobs:
-            print(job.listing + " (reusable)" * (not args.fresh and run.can_reuse(job)))
+            print(job.listing + " (reusable)" * (not fresh and run.can_reuse(job)))
         return 0
     # Much of the full matrix sleeps through the timeouts of firmware.
-    run.run_all(args.jobs or (2 * CPUS if "all" in args.tiers else CPUS), args.fresh)
+    run.run_all(args.jobs or (2 * CPUS if "all" in args.tiers else CPUS), fresh)
     if DEBUG in args.tiers and choice.any_guest and not choice.tests:
         coverage.judge(run.lines, report)
     print(run.summary())
@@ -93,10 +96,10 @@ def do_check(args: Namespace) -> int:
 
 
 def do_demo(args: Namespace) -> int:
-    choice = plan.Choice(args.kernel, args.adapter, args.driver, [])
+    choice = plan.Choice(args.kernel or "", args.adapter, args.driver, [])
+    column = plan.GIVEN if is_given(choice.kernel) else choice.kernel
     guests = [choice.apply(guest) for adapter, kernel in DEMO_KERNEL.items()
-              for guest, _ in plan.guest_line([args.kernel or kernel, adapter,
-                                               "demo"])]
+              for guest, _ in plan.guest_line([column or kernel, adapter, "demo"], choice.kernel)]
     if not any(guests):
         raise LabError(f"Linux {args.kernel} cannot drive {args.adapter}")
     report = Report(verbose=True)
@@ -124,17 +127,17 @@ def parser() -> ArgumentParser:
         return sub
 
     def guest_options(sub: ArgumentParser) -> None:
-        sub.add_argument("--kernel", choices=BOOTABLE, default=KERNELS[-1])
+        sub.add_argument("--kernel", type=boot.kernel_name, default=KERNELS[-1])
         sub.add_argument("--adapter", default="erdma-roce",
                          help=f"one of {' '.join(boot.ADAPTERS)}, or two "
                          "joined by a comma")
         boot.add_options(sub)
 
     def choice_options(sub: ArgumentParser) -> None:
-        sub.add_argument("--kernel", choices=KERNELS)
+        sub.add_argument("--kernel", type=boot.kernel_name)
         sub.add_argument("--adapter", choices=boot.MODELLED)
         sub.add_argument("--driver", choices=("ours", "linux"), default="ours")
-        sub.set_defaults(kernel="", adapter="")
+        sub.set_defaults(adapter="")
 
     # The entry point does these two by itself.
     commands.add_parser("exec", help="run a command in the lab's root"
@@ -142,7 +145,7 @@ def parser() -> ArgumentParser:
     commands.add_parser("clean", help="remove the lab's cache")
 
     sub = command("build", do_build, "build modules and programs")
-    sub.add_argument("--kernel", choices=BOOTABLE, default=KERNELS[-1])
+    sub.add_argument("--kernel", type=boot.kernel_name, default=KERNELS[-1])
     sub.add_argument("--driver", choices=("ours", "linux"), default="ours")
     sub.add_argument("parts", nargs="*", metavar="PART",
                      help=f"{' '.join(PARTS)} (default: the drivers)")

@@ -2,13 +2,15 @@
 """Places, locks and subprocesses that every part of the lab uses."""
 
 import fcntl
+import hashlib
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,7 +27,9 @@ STATE = Path("/var/lib/lab")
 
 KERNELS = ("6.1", "6.12", "7.3")
 DEBUG = "debug"
-BOOTABLE = (*KERNELS, DEBUG)
+# Each is Debian's flavour of that name in a series, or else is built from NAME.config.
+ARM64_KERNELS = {"arm64": "7.3", "arm64-16k": "6.12", "arm64-64k": ""}
+BOOTABLE = (*KERNELS, DEBUG, *ARM64_KERNELS)
 PATIENCE = 3
 
 Word = str | Path
@@ -43,6 +47,21 @@ def say(text: str) -> None:
 def words(path: Path) -> list[str]:
     """The words of a list file, without its comments."""
     return shlex.split(path.read_text(), comments=True)
+
+
+def is_given(kernel: str) -> bool:
+    """Whether a kernel's name is the directory of one that the user has brought."""
+    return "/" in kernel
+
+
+def digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:8]
+
+
+def stamp(path: Path) -> tuple[int, ...]:
+    """This changes whenever the file is written or replaced."""
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 @contextmanager
@@ -66,6 +85,19 @@ def step(text: str) -> Iterator[None]:
         notice.cancel()
     if (seconds := time.monotonic() - start) > PATIENCE:
         say(f"{text}: {seconds:.0f} s")
+
+
+def cached(path: Path, doing: str, fill: Callable[[Path], None]) -> Path:
+    """A directory of the cache, which appears whole or not at all."""
+    with locked(path):
+        if not path.exists():
+            draft = Path(f"{path}.new")
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir()
+            with step(doing):
+                fill(draft)
+            draft.rename(path)
+    return path
 
 
 def run(*command: Word, cwd: Path | None = None, title: str = "") -> str:

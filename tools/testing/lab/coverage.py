@@ -9,7 +9,7 @@ from pathlib import Path
 
 import build
 from common import BUILD, DEBUG, TREE, run
-from debug import kernel_named
+from kernels import kernel_named
 from ktap import Case, Verdict
 from results import Report, Result
 

@@ -1,8 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 #
-# Usage: enter.sh CACHE TREE COMMAND...
-# Runs COMMAND in the lab's root.  The caller provides a mount namespace.
+# Usage: enter.sh CACHE TREE [DIRECTORY...] -- COMMAND...
+# Runs COMMAND in the lab's root, where it can also read each DIRECTORY.  The caller
+# provides a mount namespace.
 set -eu
 
 cache=$1 tree=$2 root=$1/root
@@ -11,6 +12,11 @@ shift 2
 for dir in /dev /proc /sys /tmp "$tree"; do
 	mount --no-mtab --rbind --mkdir "$dir" "$root$dir"
 done
+while [ "$1" != -- ]; do
+	mount --no-mtab --bind --mkdir -o ro "$1" "$root$1"
+	shift
+done
+shift
 mount --no-mtab --bind --mkdir "$cache" "$root/var/cache/lab"
 # Built under this name, every checkout hits the same entries of ccache.
 mount --no-mtab --bind --mkdir "$tree" "$root/src"

@@ -14,13 +14,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import build
-from common import BUILD, KERNELS, STATE, TREE, locked, run
+from common import BUILD, KERNELS, STATE, TREE, locked, run, stamp
 
 EVERYTHING = "."
 # These count only for a job that names them, in the plan or in its scripts.
 OPTIONAL = (
     *map(build.driver_folder, build.DRIVERS),
-    ".ci", "Documentation", "MAINTAINERS", "README.md", "debian", "scripts/coccinelle",
+    ".ci", "Documentation", "MAINTAINERS", "README.md", "debian", "rpm", "scripts/coccinelle",
     "tools/hca-doctor",
     *(f"tools/testing/{name}" for name in (
         "bench", "compare", "guest/tests", "kmod", "packaging", "plan", "unit", "verbs",
@@ -107,7 +107,7 @@ class Snapshot:
         for name in listing(tree):
             # A checkout may remove a file at this very moment.
             with suppress(FileNotFoundError):
-                self.stamps[name] = build.stamp(tree / name)
+                self.stamps[name] = stamp(tree / name)
                 self.contents[name] = (os.access(tree / name, os.X_OK),
                                        hashlib.sha256((tree / name).read_bytes()).hexdigest())
 

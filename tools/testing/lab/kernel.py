@@ -2,6 +2,7 @@
 """A Debian kernel, and what the lab derives from it once and caches."""
 
 import hashlib
+import re
 import shutil
 import struct
 from collections.abc import Callable
@@ -9,8 +10,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
+import userland
+from arch import AMD64, Arch
 from common import (CACHE, CPUS, KERNELS, LAB, STATE, TESTING, TREE, TREE_ALIAS,
-                    locked, pipeline, run, step, words)
+                    cached, digest, pipeline, run, words)
 
 # Where Linux keeps the drivers that Debian does not build.
 UNSHIPPED = {"erdma": "drivers/infiniband/hw/erdma",
@@ -19,17 +22,14 @@ SOURCE_PARTS = (*UNSHIPPED.values(), "scripts")
 # kernel-doc and its Sphinx extension, which only the newest kernel has to provide.
 KERNEL_DOC_PARTS = ("tools/docs/kernel-doc", "tools/lib/python",
                     "Documentation/sphinx/kerneldoc.py")
-BOOT_MODULES = ("virtio_pci", "9pnet_virtio", "9p", "overlay")
-
-
-def digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:8]
+# The modules of each file system through which the host can share its directories.
+SHARE_MODULES = {"9p": ("9pnet_virtio", "9p"), "virtiofs": ("virtiofs",)}
 
 
 def unpack_module(source: Path, target: Path) -> None:
     """Copy a module uncompressed: an emulated CPU is slow to do that."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    pipeline('xz -dcf "$1" >"$2"', source, str(target).removesuffix(".xz"))
+    pipeline('zstd -dcf <"$1" >"$2"', source, re.sub(r"(?<=\.ko)\.\w+$", "", str(target)))
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,38 @@ class Kernel:
         return (STATE / self.series).read_text()
 
     @property
+    def arch(self) -> Arch:
+        return AMD64
+
+    @property
+    def cache_name(self) -> str:
+        return self.release
+
+    @property
+    def prefix(self) -> Path:
+        """The directory that holds lib/modules."""
+        return Path("/")
+
+    @property
     def installed(self) -> Path:
-        return Path("/lib/modules", self.release)
+        return self.prefix / "lib/modules" / self.release
+
+    @property
+    def headers(self) -> Path:
+        return self.installed / "build"
+
+    def has(self, option: str) -> bool:
+        return f"\nCONFIG_{option}=" in (self.headers / ".config").read_text()
+
+    @property
+    def share_type(self) -> str:
+        """Enterprise Linux leaves 9p out."""
+        return "9p" if self.has("NET_9P_VIRTIO") else "virtiofs"
+
+    @property
+    def make_flags(self) -> tuple[str, ...]:
+        """What kbuild is told for every module."""
+        return ()
 
     @property
     def driver_flags(self) -> tuple[str, ...]:
@@ -54,22 +84,13 @@ class Kernel:
         if directory.is_relative_to(TREE):
             directory = TREE_ALIAS / directory.relative_to(TREE)
         return pipeline('make "$@" 2>&1', "-s", f"-j{CPUS}", "-C",
-                        self.installed / "build", f"M={directory}",
+                        self.headers, f"M={directory}", *self.make_flags,
                         "CONFIG_DEBUG_INFO_BTF_MODULES=", *args, "modules")
 
     def cached(self, name: str, what: str,
                fill: Callable[[Path], None]) -> Path:
-        """A directory of the cache, which appears whole or not at all."""
-        path = CACHE / "kernels" / self.release / name
-        with locked(path):
-            if not path.exists():
-                draft = path.with_suffix(".new")
-                shutil.rmtree(draft, ignore_errors=True)
-                draft.mkdir()
-                with step(f"preparing {what} of Linux {self.series}"):
-                    fill(draft)
-                draft.rename(path)
-        return path
+        return cached(CACHE / "kernels" / self.cache_name / name,
+                      f"preparing {what} of Linux {self.series}", fill)
 
     def unpack_source(self, out: Path, *parts: str) -> None:
         """Unpack parts of the matching linux-source, or all of it."""
@@ -100,7 +121,7 @@ class Kernel:
                 self.kbuild(out, "CONFIG_INFINIBAND_ERDMA=m",
                             "CONFIG_RDMA_SIW=m")
             else:
-                path = run("modinfo", "-k", self.release, "-n", module)
+                path = run("modinfo", "-b", self.prefix, "-k", self.release, "-n", module)
                 unpack_module(Path(path.strip()), out / f"{module}.ko")
 
         return self.cached(module, f"the {module}", fill) / f"{module}.ko"
@@ -135,23 +156,33 @@ class Kernel:
         return self.cached("image", "the image", fill) / "vmlinux"
 
     def initrd(self) -> Path:
-        """Busybox, and the modules that reach the root over 9p."""
+        """Busybox, and the modules that reach the root on the host."""
         init = TESTING / "guest/initrd.sh"
 
         def fill(out: Path) -> None:
             files = out / "files"
             files.mkdir()
-            listing = run("modprobe", "-S", self.release, "--show-depends",
-                          "-a", *BOOT_MODULES)
+            listing = run("modprobe", "-d", self.prefix, "-S", self.release, "--show-depends",
+                          "-a", "virtio_pci", "overlay", *SHARE_MODULES[self.share_type])
             paths = dict.fromkeys(Path(line.split()[1])
                                   for line in listing.splitlines()
                                   if line.startswith("insmod"))
             for number, path in enumerate(paths):
                 unpack_module(path, files / f"{number:02}-{path.name}")
-            shutil.copy("/usr/bin/busybox", files)
+            shutil.copy(userland.root(self.arch) / "usr/bin/busybox", files)
             shutil.copy(init, files / "init")
             pipeline("find . | cpio -oH newc >../initrd", cwd=files)
             shutil.rmtree(files)
 
         return self.cached(f"initrd-{digest(init)}", "the initrd",
                            fill) / "initrd"
+
+    def root_disk(self) -> Path:
+        """The lab's initrd as a file system, for another initramfs to mount as its root."""
+        initrd = self.initrd()
+
+        def fill(out: Path) -> None:
+            pipeline('mkdir -p files/{dev,proc,run,sys}; cpio -iD files <"$1";'
+                     'mkfs.ext4 -qd files disk 32M; rm -r files', initrd, cwd=out)
+
+        return self.cached(f"disk-{initrd.parent.name}", "a root disk", fill) / "disk"

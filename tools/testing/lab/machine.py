@@ -8,8 +8,8 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 import build
@@ -19,7 +19,7 @@ import qemu
 from boot import MODELLED, Boot
 from common import (BUILD, CACHE, CPUS, TESTING, TREE, LabError, Word, locked,
                     run, step)
-from debug import kernel_named
+from kernels import kernel_named
 
 Process = subprocess.Popen[bytes]
 
@@ -41,7 +41,7 @@ def install_modules(boot: Boot, directory: Path, test_modules: bool) -> None:
     for name in ("order", "builtin", "builtin.modinfo"):
         shutil.copy(kernel.installed / f"modules.{name}", out)
     for module in modules:
-        run("strip", "--strip-debug", "-o", out / "updates" / module.name, module)
+        build.strip(kernel, module, out / "updates")
     if ours:
         build.copy_stripped(kernel, "+".join(ours), lambda: build.drivers(kernel, ours), [],
                             out / "updates")
@@ -53,12 +53,16 @@ def install_modules(boot: Boot, directory: Path, test_modules: bool) -> None:
 
 def write_job(boot: Boot, directory: Path, scripts: list[Path]) -> None:
     """Tell the guest's init what to do; without scripts, to give a prompt."""
-    path = [TESTING / "guest/bin", BUILD / "verbs", BUILD / "unit",
-            BUILD / "bench", "/usr/sbin", "/usr/bin"]
-    variables = [f"PATH={':'.join(map(str, path))}", f"KERNEL={boot.series}",
+    kernel = kernel_named(boot.kernel)
+    series = ".".join(kernel.release.split(".")[:2])
+    path = [TESTING / "guest/bin",
+            *(build.programs_dir(name, kernel.arch) for name in ("verbs", "unit", "bench")),
+            "/usr/sbin", "/usr/bin"]
+    variables = [f"PATH={':'.join(map(str, path))}", f"KERNEL={series}",
                  f"DEBUG_KERNEL={'1' * boot.debug}", f"SLOT={'1' * boot.slot}",
                  f"ADAPTERS={' '.join(boot.adapters)}", f"DRIVER={boot.driver}",
                  f"HOST={boot.host or ''}", f"LOAD={'1' * boot.load}",
+                 f"UDEV={'1' * boot.udev}",
                  f"INTERACTIVE={'' if scripts else 1}", *boot.env]
     seen = [script if script.is_relative_to(TREE) else
             "/lab" / Path(shutil.copy(script, directory)).relative_to(directory)
@@ -124,7 +128,19 @@ def child(command: list[Word], directory: Path, log: str,
 
 
 @contextmanager
-def model(boot: Boot, number: int, directory: Path) -> Iterator[Process]:
+def server(name: str, command: list[Word], directory: Path, log: str,
+           sockets: Sequence[str]) -> Iterator[Process]:
+    """A child that is ready once it has made its sockets."""
+    with child(command, directory, log, subprocess.DEVNULL) as process:
+        deadline = time.monotonic() + 30
+        while not all((directory / socket).exists() for socket in sockets):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise LabError(f"{name} did not start:\n" + (directory / log).read_text())
+            time.sleep(0.02)
+        yield process
+
+
+def model(boot: Boot, number: int, directory: Path) -> AbstractContextManager[Process]:
     name = boot.adapters[number - 1]
     sockets = (f"{name}.pci", f"{name}.control")
     command: list[Word] = [
@@ -139,14 +155,16 @@ def model(boot: Boot, number: int, directory: Path) -> Iterator[Process]:
         command += ["--set", f"{leave}=1"]
     if boot.trace:
         command += ["--trace", f"{name}.trace"]
-    with child(command, directory, "model.log", subprocess.DEVNULL) as process:
-        deadline = time.monotonic() + 30
-        while not all((directory / socket).exists() for socket in sockets):
-            if process.poll() is not None or time.monotonic() > deadline:
-                raise LabError(f"the model of {name} did not start:\n"
-                               + (directory / "model.log").read_text())
-            time.sleep(0.02)
-        yield process
+    return server(f"the model of {name}", command, directory, "model.log", sockets)
+
+
+def file_server(tag: str, path: Path, directory: Path) -> AbstractContextManager[Process]:
+    """virtiofs, unlike 9p, is served from outside QEMU."""
+    command: list[Word] = [
+        "/usr/libexec/virtiofsd", "--sandbox=none", "--seccomp=none", "--log-level=warn",
+        f"--socket-path={tag}.fs", f"--shared-dir={path}",
+        *([] if tag == qemu.WRITABLE_SHARE else ["--readonly", "--cache=always"])]
+    return server("virtiofsd", command, directory, "virtiofsd.log", [f"{tag}.fs"])
 
 
 @contextmanager
@@ -154,9 +172,10 @@ def started(boot: Boot, scripts: list[Path]) -> Iterator[tuple[Path, Process, li
     """Build and boot; give the directory of the logs, QEMU and the models."""
     if obstacle := boot.obstacle():
         raise LabError(obstacle)
+    kernel = kernel_named(boot.kernel)
     (BUILD / "run").mkdir(parents=True, exist_ok=True)
     directory = Path(tempfile.mkdtemp(
-        dir=BUILD / "run", prefix=f"{boot.kernel}-{boot.adapters[0]}-"))
+        dir=BUILD / "run", prefix=f"{kernel.series}-{boot.adapters[0]}-"))
     numbers = [number for number, name in enumerate(boot.adapters, 1)
                if name in MODELLED]
     with ExitStack() as stack:
@@ -164,8 +183,10 @@ def started(boot: Boot, scripts: list[Path]) -> Iterator[tuple[Path, Process, li
         text = "".join(map(Path.read_text, scripts)) if scripts else None
         # A program may also be named by a script that one of these reads.
         reached = inputs.follow(TREE, map(str, scripts))[1] if scripts else None
-        for name in build.programs_in(reached) + ["model"] * bool(numbers):
-            build.programs(name)
+        for name in build.programs_in(reached):
+            if name != "model":
+                build.programs(name, kernel.arch)
+        build.programs("model")
         if boot.driver != "none":
             install_modules(boot, directory, build.named_in(text, "kmod"))
         if boot.prepare:
@@ -176,6 +197,9 @@ def started(boot: Boot, scripts: list[Path]) -> Iterator[tuple[Path, Process, li
         # Whoever joins two guests has taken one slot for both.
         if not boot.link:
             stack.enter_context(slot())
+        if kernel.share_type == "virtiofs":
+            for tag, path in qemu.shared_directories(kernel).items():
+                stack.enter_context(file_server(tag, path, directory))
         models = [stack.enter_context(model(boot, number, directory))
                   for number in numbers]
         yield directory, stack.enter_context(child(

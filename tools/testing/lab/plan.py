@@ -11,11 +11,13 @@ from pathlib import Path
 import boot
 import build
 from boot import Boot
-from common import BOOTABLE, KERNELS, TESTING, TREE, LabError
+from common import BOOTABLE, KERNELS, TESTING, TREE, LabError, is_given
 from inputs import EVERYTHING
 from jobs import GuestJob, HostJob, Job
 
 PLAN = TESTING / "plan"
+# In the plan, this stands for a kernel whose directory the user has given.
+GIVEN = "given"
 HOST_LIMIT = 1200
 # This line marks a test of what the Linux drivers do not promise.
 OURS_ONLY = "\n# For our drivers only.\n"
@@ -61,7 +63,7 @@ def expand(column: str, everything: list[str]) -> list[str]:
     return everything if column == "all" else column.split("|")
 
 
-def guest_line(words: list[str]) -> Iterator[tuple[Boot, list[str]]]:
+def guest_line(words: list[str], chosen: str = "") -> Iterator[tuple[Boot, list[str]]]:
     parser = argparse.ArgumentParser(prog=str(PLAN), add_help=False)
     parser.add_argument("kernels")
     parser.add_argument("adapters")
@@ -70,9 +72,13 @@ def guest_line(words: list[str]) -> Iterator[tuple[Boot, list[str]]]:
     args = parser.parse_intermixed_args(words)
     for kernel, adapter in product(expand(args.kernels, [*KERNELS]),
                                    expand(args.adapters, boot.PRINCIPAL)):
-        if kernel not in BOOTABLE:
+        if kernel == GIVEN:
+            if is_given(chosen):
+                yield boot.from_options(args, chosen, adapter), args.tests
+        elif kernel in BOOTABLE:
+            yield boot.from_options(args, kernel, adapter), args.tests
+        else:
             raise LabError(f"{PLAN}: there is no kernel '{kernel}'")
-        yield boot.from_options(args, kernel, adapter), args.tests
 
 
 def host_line(name: str, words: list[str]) -> Iterator[tuple[HostJob, str]]:
@@ -115,7 +121,7 @@ def read(tiers: list[str], choice: Choice, path: Path = PLAN) -> list[Job]:
                     if tier in tiers and choice.wants_on_host(name, adapter):
                         commands[job.name] = job
             case ["check" | "all" | "debug" as tier, *words]:
-                for planned, tests in guest_line(words):
+                for planned, tests in guest_line(words, choice.kernel):
                     guest = choice.apply(planned)
                     for script in map(boot.find_test, tests):
                         if (guest and tier in tiers and choice.wants(script.stem)

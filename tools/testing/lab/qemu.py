@@ -7,19 +7,25 @@ import re
 import subprocess
 from pathlib import Path
 
+import userland
+from arch import AMD64
 from boot import MODELLED, Boot
-from common import CACHE, TREE, locked
-from debug import kernel_named
+from common import CACHE, KERNELS, TREE, LabError, locked
 from kernel import Kernel
+from kernels import kernel_named
 
-QEMU = ("qemu-system-x86_64", "-nodefaults", "-no-reboot", "-display", "none")
+HEADLESS = ("-nodefaults", "-no-reboot", "-display", "none")
+QEMU = ("qemu-system-x86_64", *HEADLESS)
 # Wider vector units make an emulated CPU slower, not faster.
 EMULATED_CPU = "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt,+rdrand,+pdpe1gb"
 SHARES_PORT = 3
+WRITABLE_SHARE = "run"
 KERNEL_ARGUMENTS = (
     "console=ttyS0,115200 loglevel=5 panic=-1 oops=panic printk.devkmsg=on",
     # An emulated CPU that shares its host keeps poor time.
     "tsc=reliable no_timer_check nowatchdog",
+    # Tests keep a netdev's name from the moment that it appears.
+    "net.ifnames=0",
     # The rest only shortens the boot.
     "mitigations=off cryptomgr.notests rcupdate.rcu_expedited=1 audit=0",
     "init_on_alloc=0 lsm=capability norandmaps nokaslr",
@@ -60,7 +66,7 @@ def clock(boot: Boot) -> list[str]:
 def processor(boot: Boot) -> list[str]:
     if boot.icount:
         return ["-accel", "tcg", "-cpu", EMULATED_CPU, "-icount", "shift=0"]
-    if kvm_works(Kernel(boot.series)):
+    if kvm_works(Kernel(KERNELS[-1])):
         return ["-accel", "kvm", "-cpu", "host"]
     return ["-accel", "tcg", "-cpu", EMULATED_CPU]
 
@@ -70,18 +76,58 @@ def root_port(number: int) -> list[str]:
             f"addr=1{number}.0,hotplug=off"]
 
 
-def shares(boot: Boot) -> list[str]:
+def shared_directories(kernel: Kernel) -> dict[str, Path]:
+    """The tags by which guest/initrd.sh mounts them, and their paths."""
+    return {"root": userland.root(kernel.arch), "tree": TREE, "cache": CACHE,
+            WRITABLE_SHARE: Path(".")}
+
+
+def shares(boot: Boot, kernel: Kernel) -> list[str]:
     options = root_port(SHARES_PORT) if boot.slot else []
-    for function, (tag, path) in enumerate((
-            ("root", CACHE / "root"), ("tree", TREE), ("cache", CACHE),
-            ("run", "."))):
+    for function, (tag, path) in enumerate(shared_directories(kernel).items()):
         # 9p survives a suspend only if its device is not reset.
         place = (f",bus=port{SHARES_PORT},addr=0.{function},multifunction=on,"
                  "x-pcie-pm-no-soft-reset=on") if boot.slot else ""
-        options += ["-fsdev", f"local,id={tag},path={path},multidevs=remap,"
-                    f"security_model=none,readonly={'off' if tag == 'run' else 'on'}",
-                    "-device", f"virtio-9p-pci,fsdev={tag},mount_tag={tag}{place}"]
+        if kernel.share_type == "virtiofs":
+            options += ["-chardev", f"socket,id={tag},path={tag}.fs",
+                        "-device", f"vhost-user-fs-pci,chardev={tag},tag={tag}{place}"]
+        else:
+            options += ["-fsdev", f"local,id={tag},path={path},multidevs=remap,security_model=none,"
+                        f"readonly={'off' if tag == WRITABLE_SHARE else 'on'}",
+                        "-device", f"virtio-9p-pci,fsdev={tag},mount_tag={tag}{place}"]
     return options
+
+
+def serial_ports(boot: Boot, interactive: bool) -> list[str]:
+    """The back ends of ttyS0 to ttyS3: the console, the results, and each model's channel."""
+    ports = (["stdio,signal=off,logfile=console.log", "null"] if interactive else
+             ["file,path=console.log", "stdio"])
+    ports += [f"socket,path={name}.control" if name in MODELLED else "null"
+              for name in boot.adapters]
+    return [word for number, port in enumerate(ports)
+            for word in ("-chardev", f"{port},id=serial{number}")]
+
+
+def x86_machine(boot: Boot) -> list[str]:
+    options = [*QEMU, *processor(boot),
+               "-machine", "q35,memory-backend=ram,sata=off,smbus=off,i8042=off",
+               "-global", "ICH9-LPC.acpi-pci-hotplug-with-bridge-support=off"]
+    for number in range(2 + len(boot.adapters)):
+        options += ["-device", f"isa-serial,chardev=serial{number},index={number}"]
+    if boot.iommu:
+        options += ["-device", "intel-iommu,caching-mode=on,intremap=off"]
+    return options
+
+
+def arm64_machine(boot: Boot) -> list[str]:
+    """The board has too few serial ports of its own, so all are on a PCI card."""
+    if boot.iommu or boot.icount or boot.slot:
+        raise LabError("--iommu, --icount and --slot are only for x86-64 guests")
+    ports = "".join(f",chardev{number + 1}=serial{number}"
+                    for number in range(2 + len(boot.adapters)))
+    return ["qemu-system-aarch64", *HEADLESS, "-accel", "tcg", "-cpu", "cortex-a76",
+            "-machine", "virt,gic-version=3,memory-backend=ram",
+            "-device", f"pci-serial-4x{ports}"]
 
 
 def adapter(boot: Boot, name: str, number: int) -> list[str]:
@@ -93,9 +139,7 @@ def adapter(boot: Boot, name: str, number: int) -> list[str]:
             *(root_port(number) if boot.slot else []),
             "-device", json.dumps({
                 "driver": "vfio-user-pci", **place,
-                "socket": {"type": "unix", "path": f"{name}.pci"}}),
-            "-chardev", f"socket,id={name},path={name}.control",
-            "-device", f"isa-serial,chardev={name},index={number + 1}"]
+                "socket": {"type": "unix", "path": f"{name}.pci"}})]
     if MODELLED.get(name) != "bnxt_re":
         device = f"virtio-net-pci,mac={mac(boot.host or number)},romfile="
         if boot.link:
@@ -109,22 +153,21 @@ def adapter(boot: Boot, name: str, number: int) -> list[str]:
 
 def command(boot: Boot, interactive: bool) -> list[str]:
     kernel = kernel_named(boot.kernel)
-    arguments = [*KERNEL_ARGUMENTS, *clock(boot), f"TREE={TREE}", *boot.append]
-    options = [*QEMU, *processor(boot), "-smp", str(boot.cpus),
-               "-machine", "q35,memory-backend=ram,sata=off,smbus=off,i8042=off",
-               "-global", "ICH9-LPC.acpi-pci-hotplug-with-bridge-support=off",
+    arguments = [*KERNEL_ARGUMENTS, *clock(boot), f"TREE={TREE}", f"SHARES={kernel.share_type}"]
+    options = [*(x86_machine(boot) if kernel.arch == AMD64 else arm64_machine(boot)),
+               "-smp", str(boot.cpus), "-m", boot.memory, *serial_ports(boot, interactive),
                "-object", f"memory-backend-memfd,id=ram,size={boot.memory},share=on",
-               "-kernel", str(kernel.image()), "-initrd", str(kernel.initrd())]
+               "-kernel", str(kernel.image()),
+               "-initrd", "initrd" if boot.initrd else str(kernel.initrd())]
+    if boot.initrd:
+        options += ["-drive", f"file={kernel.root_disk()},format=raw,if=virtio,snapshot=on"]
+        arguments += ["root=/dev/vda rootfstype=ext4 rw init=/init"]
+    if boot.rdma_core:
+        arguments += [f"LAYER={userland.rdma_core(kernel.arch, boot.rdma_core).relative_to(CACHE)}"]
     if boot.iommu:
-        options += ["-device", "intel-iommu,caching-mode=on,intremap=off"]
         arguments += ["intel_iommu=on iommu.strict=1"]
     if boot.slot:
         arguments += ["pcie_ports=native pcie_port_pm=off suspend.pm_test_delay=1"]
-    if interactive:
-        options += ["-chardev", "stdio,id=console,signal=off,logfile=console.log",
-                    "-serial", "chardev:console", "-serial", "null"]
-    else:
-        options += ["-serial", "file:console.log", "-serial", "stdio"]
     for number, name in enumerate(boot.adapters, 1):
         options += adapter(boot, name, number)
-    return [*options, *shares(boot), "-append", " ".join(arguments)]
+    return [*options, *shares(boot, kernel), "-append", " ".join([*arguments, *boot.append])]

@@ -5,11 +5,12 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from common import (KERNELS, LAB, STATE, TREE, LabError, Word, locked, run,
-                    say, step, words)
+from common import (KERNELS, LAB, STATE, TREE, LabError, Word, is_given, locked,
+                    run, say, step, words)
 
 HOST_CACHE = Path(os.environ.get("XDG_CACHE_HOME")
                   or Path.home() / ".cache").resolve() / "hca-drivers"
@@ -32,8 +33,25 @@ def namespace() -> list[str]:
     return ["unshare", "--mount", *user]
 
 
-def entered(*command: Word) -> list[Word]:
-    return [*namespace(), LAB / "enter.sh", HOST_CACHE, TREE, *command]
+def entered(*command: Word, shown: Sequence[Path] = ()) -> list[Word]:
+    return [*namespace(), LAB / "enter.sh", HOST_CACHE, TREE, *shown, "--", *command]
+
+
+def given_kernels(args: list[str]) -> tuple[list[str], list[Path]]:
+    """Make the path of a kernel's directory absolute, and list what the root must see of it."""
+    result, shown = [], []
+    for before, word in zip(["", *args], args):
+        option = "--kernel=" if word.startswith("--kernel=") else ""
+        if (option or before == "--kernel") and is_given(word):
+            directory = Path(word.removeprefix(option)).expanduser().resolve()
+            if not directory.is_dir() or directory == Path("/"):
+                raise LabError(f"{directory} is not a directory with one kernel's "
+                               "unpacked packages or built tree")
+            # A tree that was built with O= has a link to its sources.
+            shown += [path.resolve() for path in (directory, directory / "source") if path.is_dir()]
+            word = f"{option}{directory}"
+        result.append(word)
+    return result, shown
 
 
 def require_host() -> None:
@@ -87,11 +105,11 @@ def bootstrap() -> None:
     ROOT_STATE.mkdir()
 
 
-def newest_kernel(series: str) -> str:
+def newest_release(packages: str, series: str, flavour: str) -> str:
     """The newest release of a series that has both an image and headers."""
-    names = set(run(*entered("apt-cache", "pkgnames", "linux-")).split())
+    names = set(packages.split())
     image = re.compile(
-        rf"linux-image-({re.escape(series)}\.[-\d]+(\+deb\d+)?-amd64)")
+        rf"linux-image-({re.escape(series)}\.[-\d]+(\+deb\d+)?-{flavour})")
     releases = [match[1] for match in map(image.fullmatch, names)
                 if match and f"linux-headers-{match[1]}" in names]
     if not releases:
@@ -130,7 +148,8 @@ def install(packages: list[str]) -> None:
     for name in ("hosts", "resolv.conf"):
         shutil.copy(f"/etc/{name}", ROOT / "etc")
     run(*entered("apt-get", "update", "--error-on=any"))
-    kernels = {series: newest_kernel(series) for series in KERNELS
+    offered = run(*entered("apt-cache", "pkgnames", "linux-"))
+    kernels = {series: newest_release(offered, series, "amd64") for series in KERNELS
                if not (ROOT_STATE / series).exists()}
     apt_install(packages + [f"linux-{part}-{release}"
                             for release in kernels.values()
@@ -141,8 +160,9 @@ def install(packages: list[str]) -> None:
         print(*packages, file=record)
 
 
-def enter(*command: Word) -> NoReturn:
+def enter(*args: str) -> NoReturn:
     """Bring the root up to date, and become a command inside it."""
+    command, shown = given_kernels([*args])
     if missing_packages():
         with locked(ROOT):
             if not ROOT_STATE.exists():
@@ -150,4 +170,4 @@ def enter(*command: Word) -> NoReturn:
             if packages := missing_packages():
                 with step(f"installing {len(packages)} packages in the root"):
                     install(packages)
-    os.execvp("unshare", [*map(str, entered(*command))])
+    os.execvp("unshare", [*map(str, entered(*command, shown=shown))])

@@ -22,7 +22,7 @@ transfer() {
 	matches "$report" 'READ:.*io=64\.0MiB.*WRITE:.*io=64\.0MiB'
 }
 
-printf '\n== %s on Linux %s, driver: %s ==\n' "$ADAPTER" "$KERNEL" "$DRIVER"
+printf '\n== %s on Linux %s, driver: %s ==\n' "$ADAPTER" "$(</proc/sys/kernel/osrelease)" "$DRIVER"
 check "rdma link" show rdma link show "$DEV/1"
 check ibv_devinfo show ibv_devinfo -d "$DEV"
 check "rping -V, 20 rounds" rping_pair "$ADDR" 20 4096

@@ -29,7 +29,7 @@ names() {
 
 # with FAULTS: run the doctor after FAULTS, whose mounts no one else sees.
 with() {
-	unshare --mount bash -ec "$(declare -p doctor release modules device counters; declare -f "$1")
+	unshare --mount bash -ec "$(declare -p doctor release modules device counters; declare -f vendor_stack "$1")
 		$1; exec $doctor"
 }
 
@@ -56,6 +56,13 @@ vendor_stack() {
 
 	echo N/A >/tmp/text
 	mount --bind /tmp/text "${counters[0]}"
+}
+
+enterprise_linux() {
+	vendor_stack
+	mv "/boot/initrd.img-$release" "/boot/initramfs-$release.img"
+	printf '%s\n' 'ID="almalinux"' 'ID_LIKE="rhel centos fedora"' >/tmp/text.os
+	mount --bind /tmp/text.os /etc/os-release
 }
 
 stuck_and_blacklisted() {
@@ -93,6 +100,11 @@ check "doctor: a vendor's parameter" names 'ignores compat_mode=1' /etc/modprobe
 check "doctor: a vendor's provider" names 'wants ABI 6 to 8, the driver has 1' ibverbs-providers
 check "doctor: a counter that is no number" names "${counters[0]##*/}:N/A" dmesg
 
+check "doctor: the same on Enterprise Linux" diagnose 1 with enterprise_linux
+check "doctor: dracut's stale image" names "initramfs-.*img holds another $MODULE" 'dracut --force'
+check "doctor: how to build again there" names OFED 'dnf reinstall'
+check "doctor: the provider's package there" names 'wants ABI' "distribution's libibverbs"
+
 check "doctor: ends though a read blocks" diagnose 1 with stuck_and_blacklisted
 check "doctor: a counter that blocks" names 'reading hw_counters blocks' 'does not answer'
 check "doctor: a blacklist" names "$MODULE is blacklisted" /etc/modprobe.d/off.conf
@@ -111,5 +123,5 @@ check "doctor: memlock" names 'only 8192 KiB' limits.conf
 ip -batch - <<<"link set $NETDEV up
 address add $ADDR/24 dev $NETDEV
 address add $ADDR6/64 dev $NETDEV"
-rm -r /tmp/{image,modules,text,stuck}
+rm -r /tmp/{image,modules,text,text.os,stuck}
 wait_for 30 device_ready

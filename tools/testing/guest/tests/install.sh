@@ -10,6 +10,7 @@
 . "$TREE/tools/testing/packaging/common.sh"
 
 PATH=/usr/local/bin:$PATH
+export ALL_BUILDABLE=1
 set +h # hca-doctor changes its place
 read -ra methods <<<"${METHODS:-git deb}"
 
