@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Shims for the core kernel. Only compat.h includes this file. */
+#include <linux/cleanup.h>
 #include <linux/pci_ids.h>
 #include <linux/slab.h>
 
