@@ -20,7 +20,10 @@ struct hwrm_async_event_cmpl;
 #define BNXT_EN_FLAG_ROCE_VF_RES_MGMT	BIT(5)
 
 /* An older bnxt_en keeps some facts only in its netdev's private area. */
-#define BNXT_EN_PRIV(netdev, member)	READ_ONCE(((struct bnxt *)netdev_priv(netdev))->member)
+static inline const struct bnxt *bnxt_en_priv(const struct net_device *netdev)
+{
+	return netdev_priv(netdev);
+}
 
 /* This is BNXT_FLAG_VF in the private flags. */
 #define BNXT_EN_PRIV_VF			BIT(1)

@@ -10,7 +10,7 @@
 #include "abi.h"
 
 #define MEMBER(tag, name, ...) \
-	static_assert(__same_type(((struct tag *)0)->name, typeof(__VA_ARGS__)) && \
+	static_assert(__same_type(typeof_member(struct tag, name), typeof(__VA_ARGS__)) && \
 		      offsetof(struct tag, name) == BTF_OFFSET_##tag##__##name)
 #define FUNCTION(name, ...) \
 	static_assert(__same_type(name, typeof(__VA_ARGS__)))

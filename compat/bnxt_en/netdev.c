@@ -40,7 +40,7 @@ static void compat_en_stop(void *handle)
 	struct bnxt_re_en *en = handle;
 	enum bnxt_re_en_stop_cause cause;
 
-	cause = bnxt_re_en_stop_cause(en, BNXT_EN_PRIV(en->netdev, state));
+	cause = bnxt_re_en_stop_cause(en, READ_ONCE(bnxt_en_priv(en->netdev)->state));
 	bnxt_re_en_stop(en, cause);
 }
 
@@ -110,9 +110,9 @@ static int compat_en_register(struct bnxt_re_en *en)
 	if (edev->flags & BNXT_EN_FLAG_ULP_STOPPED)
 		return -EBUSY;
 
-	en->chip = BNXT_EN_PRIV(en->netdev, chip_num);
-	en->stats_size = BNXT_EN_PRIV(en->netdev, hw_ring_stats_size);
-	en->is_vf = BNXT_EN_PRIV(en->netdev, flags) & BNXT_EN_PRIV_VF;
+	en->chip = READ_ONCE(bnxt_en_priv(en->netdev)->chip_num);
+	en->stats_size = READ_ONCE(bnxt_en_priv(en->netdev)->hw_ring_stats_size);
+	en->is_vf = READ_ONCE(bnxt_en_priv(en->netdev)->flags) & BNXT_EN_PRIV_VF;
 	return compat_en_request_vectors(en);
 }
 

@@ -19,7 +19,7 @@ static const struct compat_ulp_ops *compat_ulp_driver __maybe_unused;
 static inline void compat_ulp_irq_stop(void *handle)
 {
 	struct bnxt_re_en *en = handle;
-	bool was_reset = BNXT_EN_PRIV(en->netdev, state) & BNXT_RE_EN_STATE_WAS_RESET;
+	bool was_reset = READ_ONCE(bnxt_en_priv(en->netdev)->state) & BNXT_RE_EN_STATE_WAS_RESET;
 
 	compat_ulp_driver->ulp_irq_stop(handle, was_reset);
 }

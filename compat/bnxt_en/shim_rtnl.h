@@ -20,7 +20,7 @@ static inline int compat_rtnl_register(struct bnxt_en_dev *edev, struct bnxt_ulp
 
 	rtnl_lock();
 	/* bnxt_en would read its table of vectors even while a reset has freed it. */
-	if (BNXT_EN_PRIV(edev->net, irq_tbl))
+	if (READ_ONCE(bnxt_en_priv(edev->net)->irq_tbl))
 		err = bnxt_register_dev(edev, ops, handle);
 	rtnl_unlock();
 	return err;
@@ -61,7 +61,8 @@ static inline int compat_aux_resume(struct auxiliary_device *adev)
 	 */
 	err = bnxt_register_dev(edev, ulp->ulp_ops, ulp->handle);
 	if (err) {
-		dev_err(&edev->pdev->dev, "no RDMA: bnxt_en refused to resume: %pe\n", ERR_PTR(err));
+		dev_err(&edev->pdev->dev, "no RDMA: bnxt_en refused to resume: %pe\n",
+			ERR_PTR(err));
 		return err;
 	}
 	return compat_aux_driver.resume(adev);

@@ -245,6 +245,15 @@ struct net *hca_identity_net(struct hca_function *fn)
 	return NULL;
 }
 
+int hca_identity_init(struct hca_function *fn)
+{
+	return 0;
+}
+
+void hca_identity_exit(struct hca_function *fn)
+{
+}
+
 void hca_identity_put_net(struct hca_function *fn)
 {
 }

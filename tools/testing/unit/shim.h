@@ -261,9 +261,15 @@ struct ib_qp {
 	u32 qp_num;
 };
 
+enum ib_poll_context { IB_POLL_SOFTIRQ };
+
+#define synchronize_rcu_expedited() do { } while (0)
+
 struct ib_cq {
 	void (*comp_handler)(struct ib_cq *cq, void *context);
 	void *cq_context;
+	enum ib_poll_context poll_ctx;
+	struct ib_wc *wc;
 };
 
 struct ib_wc {

@@ -52,7 +52,7 @@ bool provider_rounds_queues(void)
 	Dl_info lib;
 
 	expect(dladdr(ibv_open_device, &lib) && realpath(lib.dli_fname, path));
-	expect_eq(sscanf(strrchr(path, '/'), "/libibverbs.so.%*d.%*d.%d", &release), 1);
+	expect(sscanf(strrchr(path, '/'), "/libibverbs.so.%*d.%*d.%d", &release) == 1);
 	return device_is(BNXT) && release < 50;
 }
 
