@@ -55,7 +55,8 @@ make_initramfs() {
 
 	if [[ ${GENERATOR-} == dracut ]]; then
 		printf '%s\n' 'hostonly=no' 'compress=cat' 'do_strip=no' 'early_microcode=no' \
-			"drivers+=' $modules '" >/etc/dracut.conf.d/lab.conf && dracut --quiet "$INITRD" "$RELEASE"
+			"drivers+=' $modules '" "omit_dracutmodules+=' shutdown '" \
+			>/etc/dracut.conf.d/lab.conf && dracut --quiet "$INITRD" "$RELEASE"
 	else
 		printf '%s\n' MODULES=list BUSYBOX=n COMPRESSLEVEL=1 RESUME=none FSTYPE=tmpfs \
 			>/etc/initramfs-tools/conf.d/lab &&
@@ -64,9 +65,10 @@ make_initramfs() {
 	fi && [[ $(initramfs_modules) == kernel/*/bnxt_re ]]
 }
 
-# rpm_here ARGUMENT...: this system's packages are dpkg's, so rpm knows of none.
+# rpm_here ARGUMENT...: this system's packages are dpkg's, so rpm knows of none.  Its plugin
+# that gives each scriptlet a mount namespace does not work in the lab's root.
 rpm_here() {
-	rpm --nodeps --define "_install_script_path $PATH" "$@"
+	rpm --nodeps --noplugins --define "_install_script_path $PATH" "$@"
 }
 
 initramfs_modules() {
