@@ -182,7 +182,9 @@ class Kernel:
         initrd = self.initrd()
 
         def fill(out: Path) -> None:
-            pipeline('mkdir -p files/{dev,proc,run,sys}; cpio -iD files <"$1";'
+            # systemd takes only a file system with an os-release for a root.
+            pipeline('mkdir -p files/{dev,etc,proc,run,sys}; cpio -iD files <"$1";'
+                     'echo ID=lab >files/etc/os-release;'
                      'mkfs.ext4 -qd files disk 32M; rm -r files', initrd, cwd=out)
 
         return self.cached(f"disk-{initrd.parent.name}", "a root disk", fill) / "disk"
