@@ -9,6 +9,7 @@ offsets. COMPILER then compiles check.c, which compares their types. The kernel'
 BTF is taken from the first KERNEL_IMAGE that has it.
 """
 
+import os
 import re
 import struct
 import subprocess
@@ -22,9 +23,22 @@ CHECK = Path(__file__).with_name("check.c")
 ENTRY = re.compile(r"^(?:FUNCTION\((?P<function>\w+)|MEMBER\((?P<struct>\w+), (?P<member>\w+))",
                    re.MULTILINE)
 
+# compat/buildable tells these two apart by their first words.
+REFUSED = """hca-drivers: cannot build bnxt_re against {module}:
+{reason}
+If that bnxt_en is a vendor's, remove it or use the vendor's bnxt_re."""
+UNREADABLE = """hca-drivers: cannot read the layouts of {module}:
+{reason}
+Install this kernel's image and modules, and zstd if they are packed with it. Only root
+can read some images. To build erdma alone, run "make DRIVERS=erdma"."""
+
 
 class Refusal(Exception):
     """The reason why bnxt_re cannot be built against the module."""
+
+
+class Unreadable(Exception):
+    """A file that is needed is missing, which says nothing about the module itself."""
 
 
 def base_btf(sections: dict[str, bytes], images: list[str]) -> bytes:
@@ -32,13 +46,13 @@ def base_btf(sections: dict[str, bytes], images: list[str]) -> bytes:
     if ".BTF.base" in sections:
         return sections[".BTF.base"]
     for image in map(Path, images):
-        if not image.is_file():
+        if not os.access(image, os.R_OK):
             continue
         found = btf.kernel_btf(image)
         if found:
             return found
-    raise Refusal("its types build on the kernel's BTF, which is in none of\n  "
-                  + "\n  ".join(images) + "\nInstall this kernel's image package.")
+    raise Unreadable("its types build on the kernel's BTF, and none of these can be read or has "
+                     "that:\n  " + "\n  ".join(images))
 
 
 def listed() -> dict[str, set[str]]:
@@ -124,13 +138,15 @@ def main(arguments: list[str]) -> None:
         Path(header).write_text(describe(Path(module), images))
         verify(Path(header), arguments[split + 1:])
         return
-    except (Refusal, OSError) as error:
-        reason = str(error)
+    except (Unreadable, OSError) as error:
+        message = UNREADABLE.format(module=module, reason=error)
+    except Refusal as error:
+        message = REFUSED.format(module=module, reason=error)
     except (IndexError, KeyError, ValueError, RecursionError, struct.error):
-        reason = "its BTF is damaged, or belongs to another kernel."
+        message = REFUSED.format(module=module,
+                                 reason="its BTF is damaged, or belongs to another kernel.")
     Path(header).unlink(missing_ok=True)
-    sys.exit(f"hca-drivers: cannot build bnxt_re against {module}:\n{reason}\n"
-             "If that bnxt_en is a vendor's, remove it or use the vendor's bnxt_re.")
+    sys.exit(message)
 
 
 if __name__ == "__main__":

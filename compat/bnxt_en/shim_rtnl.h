@@ -13,15 +13,23 @@ static struct {
 	int (*resume)(struct auxiliary_device *adev);
 } compat_aux_driver __maybe_unused;
 
+static inline int compat_register_locked(struct bnxt_en_dev *edev, struct bnxt_ulp_ops *ops,
+					 void *handle)
+{
+	/* bnxt_en would read its table of vectors even while a reset has freed it. */
+	if (!bnxt_en_priv(edev->net)->irq_tbl)
+		return -ENODEV;
+
+	return bnxt_register_dev(edev, ops, handle);
+}
+
 static inline int compat_rtnl_register(struct bnxt_en_dev *edev, struct bnxt_ulp_ops *ops,
 				       void *handle)
 {
-	int err = -ENODEV;
+	int err;
 
 	rtnl_lock();
-	/* bnxt_en would read its table of vectors even while a reset has freed it. */
-	if (READ_ONCE(bnxt_en_priv(edev->net)->irq_tbl))
-		err = bnxt_register_dev(edev, ops, handle);
+	err = compat_register_locked(edev, ops, handle);
 	rtnl_unlock();
 	return err;
 }
@@ -59,7 +67,7 @@ static inline int compat_aux_resume(struct auxiliary_device *adev)
 	 * A reset renumbers the vectors. The older modules of this generation bring
 	 * edev->msix_entries up to date only when a driver registers, so register again.
 	 */
-	err = bnxt_register_dev(edev, ulp->ulp_ops, ulp->handle);
+	err = compat_register_locked(edev, ulp->ulp_ops, ulp->handle);
 	if (err) {
 		dev_err(&edev->pdev->dev, "no RDMA: bnxt_en refused to resume: %pe\n",
 			ERR_PTR(err));

@@ -114,6 +114,8 @@ find_gid() {
 # device_ready: the device exists and can make connections from ADDR.
 device_ready() {
 	find_device && port_is ACTIVE && { [[ $PROTO == iwarp ]] || find_gid "$ADDR"; } &&
+		# The rename below must not undo one of udev's.
+		udev_settle && find_device &&
 		# sysfs shows a device before its clients have it.  A rename waits for them.
 		rdma dev set "$DEV" name "$DEV" 2>/dev/null &&
 		# Only then does udev hear of it, and may give it another name.

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 #
 # Usage: enter.sh CACHE TREE [DIRECTORY...] -- COMMAND...
-# Runs COMMAND in the lab's root, where it can also read each DIRECTORY.  The caller
+# Runs COMMAND in the lab's root, where it also sees each DIRECTORY.  The caller
 # provides a mount namespace.
 set -eu
 
@@ -13,7 +13,7 @@ for dir in /dev /proc /sys /tmp "$tree"; do
 	mount --no-mtab --rbind --mkdir "$dir" "$root$dir"
 done
 while [ "$1" != -- ]; do
-	mount --no-mtab --bind --mkdir -o ro "$1" "$root$1"
+	mount --no-mtab --bind --mkdir "$1" "$root$1"
 	shift
 done
 shift

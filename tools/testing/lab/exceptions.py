@@ -87,10 +87,17 @@ def listed_cases(guest: Boot, adapter: str) -> dict[str, Row]:
     return {case: row for row in table.rows_for(adapter) for case in row.subjects}
 
 
+def provider_failures(guest: Boot, adapter: str) -> list[str]:
+    """The cases that the provider of another suite fails, whichever driver is under it."""
+    return [f"{case} fails The provider: {row.reason}"
+            for row in Table("providers").rows_for(adapter) if guest.rdma_core in row.symptoms
+            for case in row.subjects]
+
+
 def expected_failures(guest: Boot, adapter: str) -> str:
     """The value of EXPECTED_FAILURES, which harness/ktap.sh describes."""
     reference = REFERENCE_KERNEL.get(ADAPTERS[adapter], KERNELS[-1])
-    lines = []
+    lines = provider_failures(guest, adapter)
     for case, row in listed_cases(guest, adapter).items():
         if f"ONLY_CASE={case}" in guest.env:
             # The lab judges this one by the logs as well.

@@ -2,7 +2,6 @@
 """A kernel that is not installed in the lab's root: unpacked packages, or a built tree."""
 
 import hashlib
-import shutil
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from arch import AMD64, ARM64, Arch
 from common import LabError, run, stamp
-from kernel import Kernel
+from kernel import Kernel, copy_lists
 
 HELP = "see \"Another kernel\" in Documentation/devel/lab.rst"
 # A guest cannot reach its root, or have a device, without one option of each group.
@@ -23,6 +22,10 @@ class GivenKernel(Kernel):
     """The lab reads the directory, and keeps all that it derives in its cache."""
 
     directory: Path
+
+    @abstractmethod
+    def module_files(self) -> list[Path]:
+        """The kernel's modules, always in the same order."""
 
     @abstractmethod
     def copy_modules(self, out: Path) -> None:
@@ -38,7 +41,8 @@ class GivenKernel(Kernel):
     @cached_property
     def cache_name(self) -> str:
         """A kernel that is built again keeps its release, so its files' stamps count too."""
-        stamps = [stamp(path) for path in (self.image(), self.headers / "Module.symvers")]
+        stamps = [(path, stamp(path)) for path in (self.image(), self.headers / "Module.symvers",
+                                                   *self.module_files())]
         return f"{self.release}-{hashlib.sha256(repr(stamps).encode()).hexdigest()[:8]}"
 
     @property
@@ -82,14 +86,16 @@ class BuiltTree(GivenKernel):
     def image(self) -> Path:
         return self.directory / self.arch.image
 
+    def module_files(self) -> list[Path]:
+        return [(self.directory / line).with_suffix(".ko")
+                for line in (self.directory / "modules.order").read_text().split()]
+
     def copy_modules(self, out: Path) -> None:
-        for name in ("order", "builtin", "builtin.modinfo"):
-            shutil.copy(self.directory / f"modules.{name}", out)
-        for line in (self.directory / "modules.order").read_text().split():
-            module = Path(line).with_suffix(".ko")
-            (out / "kernel" / module).parent.mkdir(parents=True, exist_ok=True)
-            run(f"{self.arch.cross}strip", "--strip-debug", "-o", out / "kernel" / module,
-                self.directory / module)
+        copy_lists(self.directory, out)
+        for module in self.module_files():
+            copy = out / "kernel" / module.relative_to(self.directory)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            run(f"{self.arch.cross}strip", "--strip-debug", "-o", copy, module)
 
 
 class UnpackedPackages(GivenKernel):
@@ -132,12 +138,17 @@ class UnpackedPackages(GivenKernel):
 
         return (*super().make_flags, f"--file={self.cached('make', 'a Makefile', fill)}/Makefile")
 
+    @property
+    def module_directory(self) -> Path:
+        return self.find("modules", f"lib/modules/{self.release}",
+                         f"usr/lib/modules/{self.release}")
+
+    def module_files(self) -> list[Path]:
+        return sorted((self.module_directory / "kernel").rglob("*.ko*"))
+
     def copy_modules(self, out: Path) -> None:
-        modules = self.find("modules", f"lib/modules/{self.release}",
-                            f"usr/lib/modules/{self.release}")
-        (out / "kernel").symlink_to(modules / "kernel")
-        for name in ("order", "builtin", "builtin.modinfo"):
-            shutil.copy(modules / f"modules.{name}", out)
+        copy_lists(self.module_directory, out)
+        (out / "kernel").symlink_to(self.module_directory / "kernel")
 
 
 def kernel_in(directory: Path, name: str = "") -> Kernel:

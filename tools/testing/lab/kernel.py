@@ -32,6 +32,12 @@ def unpack_module(source: Path, target: Path) -> None:
     pipeline('zstd -dcf <"$1" >"$2"', source, re.sub(r"(?<=\.ko)\.\w+$", "", str(target)))
 
 
+def copy_lists(source: Path, target: Path) -> None:
+    """Copy what depmod needs to know of a kernel, beside its modules."""
+    for name in ("order", "builtin", "builtin.modinfo"):
+        shutil.copy(source / f"modules.{name}", target)
+
+
 @dataclass(frozen=True)
 class Kernel:
     series: str

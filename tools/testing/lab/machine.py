@@ -19,6 +19,7 @@ import qemu
 from boot import MODELLED, Boot
 from common import (BUILD, CACHE, CPUS, TESTING, TREE, LabError, Word, locked,
                     run, step)
+from kernel import copy_lists
 from kernels import kernel_named
 
 Process = subprocess.Popen[bytes]
@@ -38,8 +39,7 @@ def install_modules(boot: Boot, directory: Path, test_modules: bool) -> None:
     out = directory / "lib/modules" / kernel.release
     (out / "updates").mkdir(parents=True)
     (out / "kernel").symlink_to(kernel.modules() / "kernel")
-    for name in ("order", "builtin", "builtin.modinfo"):
-        shutil.copy(kernel.installed / f"modules.{name}", out)
+    copy_lists(kernel.installed, out)
     for module in modules:
         build.strip(kernel, module, out / "updates")
     if ours:

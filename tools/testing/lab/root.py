@@ -100,7 +100,7 @@ def bootstrap() -> None:
                                  "--exclude=./dev/*"], stdin=archive.stdout)
     if archive.returncode or unpack.returncode:
         raise LabError("could not make the root; it needs Debian's mirror "
-                       "and 6 GB of disk")
+                       "and 7 GB of disk")
     shutil.copy(LAB / "apt.preferences", ROOT / "etc/apt/preferences.d/lab")
     ROOT_STATE.mkdir()
 

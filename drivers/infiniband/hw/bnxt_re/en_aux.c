@@ -3,7 +3,8 @@
  * The binding to bnxt_en, which offers each function as a device on the
  * auxiliary bus. bnxt_en calls suspend and resume itself, for firmware resets
  * and PCI errors as well as for system sleep. It then holds its own mutex, but
- * not RTNL.
+ * not RTNL. An older bnxt_en holds RTNL instead, so no call here waits for that
+ * without a limit.
  */
 
 #include <linux/auxiliary_bus.h>
