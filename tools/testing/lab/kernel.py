@@ -71,6 +71,10 @@ class Kernel:
         return f"\nCONFIG_{option}=" in (self.headers / ".config").read_text()
 
     @property
+    def page_size(self) -> int:
+        return 1024 * next((kib for kib in (16, 64) if self.has(f"ARM64_{kib}K_PAGES")), 4)
+
+    @property
     def share_type(self) -> str:
         """Enterprise Linux leaves 9p out."""
         return "9p" if self.has("NET_9P_VIRTIO") else "virtiofs"

@@ -150,6 +150,8 @@ def model(boot: Boot, number: int, directory: Path) -> AbstractContextManager[Pr
         command += ["--wire", f"{boot.link}.wire"]
     for setting in boot.settings:
         command += ["--set", setting]
+    if name.startswith("bnxt"):
+        command += ["--set", f"host_page_size={kernel_named(boot.kernel).page_size}"]
     if boot.driver != "ours":
         leave = "lax_psn_table" if name.startswith("bnxt") else "lax_dead_cq"
         command += ["--set", f"{leave}=1"]

@@ -79,7 +79,7 @@ static void short_qp_buffer(void)
 	u.qp_req.qbuf_len--;
 	expect_eq(new_qp(&u), EINVAL);
 	u.qp_req.qbuf_len++;
-	u.qp_req.qbuf_va = queue_memory(12 * KIB, RW);
+	u.qp_req.qbuf_va = queue_memory(64 * KIB, RW) + 52 * KIB;
 	expect_eq(new_qp(&u), EFAULT);
 }
 

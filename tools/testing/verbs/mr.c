@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Memory regions of every shape: each byte must land where it should. */
+#include <linux/memfd.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 
@@ -123,11 +124,11 @@ static void table_sizes(void)
 
 static int huge_file(size_t len)
 {
-	int fd = memfd_create("huge", MFD_HUGETLB);
+	int fd = memfd_create("huge", MFD_HUGETLB | MFD_HUGE_2MB);
 
 	expect(fd >= 0);
 	if (fallocate(fd, 0, 0, len))
-		fail("no huge pages; raise vm.nr_hugepages");
+		fail("no huge pages of 2 MiB; raise their nr_hugepages in sysfs");
 	return fd;
 }
 

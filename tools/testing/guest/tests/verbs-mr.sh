@@ -3,8 +3,9 @@
 #
 # Memory regions of every shape, up to 4 GiB and more; re-registration; windows.
 
-echo 10 >/proc/sys/vm/nr_hugepages
-trap 'echo 0 >/proc/sys/vm/nr_hugepages' EXIT
+huge_pages=/sys/kernel/mm/hugepages/hugepages-2048kB/nr_hugepages
+echo 10 >$huge_pages
+trap 'echo 0 >$huge_pages' EXIT
 
 subtest hca-verbs mr bigmr rereg window
 # udmabuf is the only exporter that needs no GPU.

@@ -281,8 +281,10 @@ void kt_meter_start(struct kt *t, enum kt_scope scope)
 	int i, err = 0;
 
 	/* The rest of this module is also built for kernels without them. */
-	if (!IS_ENABLED(CONFIG_TRACEPOINTS))
+	if (!IS_ENABLED(CONFIG_TRACEPOINTS)) {
 		kt_fail(t, "the meter needs tracepoints");
+		return;
+	}
 
 	kt_equal(t, num_online_cpus(), 1);
 	kt_assert(t, !meter.dev);

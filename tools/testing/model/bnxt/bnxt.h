@@ -49,6 +49,7 @@ struct settings {
 	u64 doubtful;
 	u64 shapers;
 	u64 mirror;
+	u64 host_page_size;
 };
 
 extern const struct chip *chip;
@@ -135,7 +136,7 @@ void stats_clear(void);
 /* doorbell.c, fifo.c and push.c */
 void doorbell_init(void);
 void doorbell_write(u64 offset, u64 value, unsigned int size);
-bool doorbell_set_page_order(u16 order);
+bool doorbell_page_order_valid(u16 order);
 u64 doorbell_page_offset(u32 page);
 bool doorbell_page_exists(u32 page);
 void fifo_init(void);

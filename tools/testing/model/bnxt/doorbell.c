@@ -5,26 +5,24 @@
 #define RESERVED_BITS	(GENMASK(31, 27) | GENMASK(55, 52) | BIT(57) | BIT(59))
 
 static u64 *strays;
-static u64 page_size = PAGE_SIZE;
 
 void doorbell_init(void)
 {
 	strays = counter("stray_doorbells");
 }
 
-/* Doorbell pages have the host's page size, which is at most 64 KiB. */
-bool doorbell_set_page_order(u16 order)
+/* Doorbell pages have the host's page size. */
+bool doorbell_page_order_valid(u16 order)
 {
-	if (!expect(order <= 4 && !(chip->kernel_page % (PAGE_SIZE << order)),
-		    "doorbell pages of order %u cannot start at %#x", order, chip->kernel_page))
-		return false;
-	page_size = PAGE_SIZE << order;
-	return true;
+	return expect(order < 32 && (u64)PAGE_SIZE << order == settings.host_page_size,
+		      "doorbell pages of order %u are not the guest's", order) &&
+	       expect(!(chip->kernel_page % settings.host_page_size),
+		      "doorbell pages of order %u cannot start at %#x", order, chip->kernel_page);
 }
 
 u64 doorbell_page_offset(u32 page)
 {
-	return chip->kernel_page + page * page_size;
+	return chip->kernel_page + page * settings.host_page_size;
 }
 
 bool doorbell_page_exists(u32 page)
@@ -138,6 +136,7 @@ static void ring_roce(u32 page, unsigned int word, u64 value)
 
 void doorbell_write(u64 offset, u64 value, unsigned int size)
 {
+	u64 page_size = settings.host_page_size;
 	bool low = offset < chip->kernel_page;
 
 	if (low && chip->generation == P4 && size == sizeof(u32) && !(offset % DB32_STRIDE))

@@ -117,7 +117,7 @@ int function_start(const void *command, struct cmd_reply *reply)
 		expect(function_struck(), "RoCE was started twice");
 		return CMD_INVALID;
 	}
-	if (!doorbell_set_page_order(cmd->doorbell_page_order) ||
+	if (!doorbell_page_order_valid(cmd->doorbell_page_order) ||
 	    !expect(!!(cmd->head.flags & START_HW_RETRANSMIT) == offered,
 		    "start flags %#x disagree about retransmission", cmd->head.flags) ||
 	    !expect(settings.mirror || !(cmd->head.flags & START_MIRROR),

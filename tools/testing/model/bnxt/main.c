@@ -119,6 +119,8 @@ static void declare_options(void)
 		.hwrm_patch = 18, .shapers = chip->generation == P7 ? 64 : 0,
 		.mirror = chip->generation == P7, .max_gid = 128,
 	};
+	settings.host_page_size = PAGE_SIZE;
+	option("host_page_size", &settings.host_page_size);
 	option("max_qp", &settings.max_qp);
 	option("max_cq", &settings.max_cq);
 	option("max_srq", &settings.max_srq);

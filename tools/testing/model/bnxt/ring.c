@@ -73,7 +73,8 @@ int ring_new(const void *request, u8 *answer)
 	if (!expect(req->type <= RING_NOTIFY &&
 		    req->type != (chip->generation == P4 ? RING_NOTIFY : RING_P4_ROCE),
 		    "this chip has no ring of type %u", req->type) ||
-	    !expect(is_power_of_2(req->entries) && (req->levels || bytes <= PAGE_SIZE),
+	    !expect(is_power_of_2(req->entries) &&
+		    (req->levels || bytes <= settings.host_page_size),
 		    "a ring of %u entries and %u levels", req->entries, req->levels) ||
 	    !table_check(&ring.queue.table, bytes, true, "new ring") ||
 	    (interrupts(&ring) && !check_interrupt(req)))
