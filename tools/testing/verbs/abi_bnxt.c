@@ -248,7 +248,7 @@ static void expect_queues_refused(uint64_t addr, int err)
 /* Requests carry no length, so a short buffer shows when it is pinned. */
 static void short_buffers(void)
 {
-	expect_queues_refused(queue_memory(PAGE, RW), EFAULT);
+	expect_queues_refused(queue_memory(PAGE, RW) + PAGE - 4 * KIB, EFAULT);
 }
 
 static void unaligned_buffers(void)

@@ -62,6 +62,7 @@ static void bnxt_re_objects_down(struct ib_device *ibdev)
 
 static const struct hca_stage bnxt_re_stages[] = {
 	{ "the function", bnxt_re_hwrm_identify },
+	{ "the doorbell pages", bnxt_re_doorbells_check },
 	{ "the firmware channel", bnxt_re_cmdq_up, bnxt_re_cmdq_down },
 	{ "doorbell pacing", bnxt_re_pacing_up, bnxt_re_pacing_down },
 	{ "the limits", bnxt_re_fw_query },

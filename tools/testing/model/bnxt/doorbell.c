@@ -11,12 +11,12 @@ void doorbell_init(void)
 	strays = counter("stray_doorbells");
 }
 
-/* Doorbell pages have the host's page size. */
+/* Doorbell pages have the host's page size. Only P4 tells where they start after this. */
 bool doorbell_page_order_valid(u16 order)
 {
 	return expect(order < 32 && (u64)PAGE_SIZE << order == settings.host_page_size,
 		      "doorbell pages of order %u are not the guest's", order) &&
-	       expect(!(chip->kernel_page % settings.host_page_size),
+	       expect(chip->generation == P4 || !(chip->kernel_page % settings.host_page_size),
 		      "doorbell pages of order %u cannot start at %#x", order, chip->kernel_page);
 }
 

@@ -8,6 +8,30 @@
 #include "adapter/doorbell.h"
 
 /**
+ * bnxt_re_doorbells_check() - check that the doorbell pages start on pages of the host
+ * @ibdev: the device
+ *
+ * A process would otherwise map part of the page before its own, even the kernel's.
+ * This is a stage of its own, so that such a function's firmware is never started. Only
+ * the firmware of a P4 chip tells its offset later.
+ *
+ * Context: Any.
+ * Return: 0, or -ERANGE with advice in the log.
+ */
+int bnxt_re_doorbells_check(struct ib_device *ibdev)
+{
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+
+	if (PAGE_ALIGNED(dev->kernel_db_offset) && PAGE_ALIGNED(dev->user_db_offset))
+		return 0;
+
+	dev_err(&dev->en->pdev->dev,
+		"no RDMA: this function's doorbells need a kernel with pages below %lu KiB\n",
+		PAGE_SIZE / SZ_1K);
+	return -ERANGE;
+}
+
+/**
  * bnxt_re_doorbells_up() - map the kernel's doorbell, and count the pages for user space
  * @ibdev: the device
  *
@@ -21,6 +45,7 @@ int bnxt_re_doorbells_up(struct ib_device *ibdev)
 	struct pci_dev *pdev = dev->en->pdev;
 	u64 size = pci_resource_len(pdev, BNXT_RE_BAR_DOORBELLS);
 	u32 first, pages;
+	int err;
 
 	if (dev->gen == BNXT_RE_P4) {
 		dev->kernel_db_offset = dev->caps.p4_doorbell_offset;
@@ -29,13 +54,9 @@ int bnxt_re_doorbells_up(struct ib_device *ibdev)
 	if (dev->user_db_offset < dev->kernel_db_offset || dev->user_db_offset > size)
 		return -ERANGE;
 
-	/* A process would otherwise map part of the page before its own, even the kernel's. */
-	if (!PAGE_ALIGNED(dev->kernel_db_offset) || !PAGE_ALIGNED(dev->user_db_offset)) {
-		dev_err(&pdev->dev,
-			"no RDMA: this function's doorbells need a kernel with pages below %lu KiB\n",
-			PAGE_SIZE / SZ_1K);
-		return -ERANGE;
-	}
+	err = bnxt_re_doorbells_check(ibdev);
+	if (err)
+		return err;
 
 	dev->db = pci_iomap_range(pdev, BNXT_RE_BAR_DOORBELLS,
 				  dev->kernel_db_offset, sizeof(u64));

@@ -7,6 +7,7 @@
 
 #include "bnxt_re.h"
 
+int bnxt_re_doorbells_check(struct ib_device *ibdev);
 int bnxt_re_doorbells_up(struct ib_device *ibdev);
 void bnxt_re_doorbells_down(struct ib_device *ibdev);
 void bnxt_re_doorbells_disable(struct bnxt_re_dev *dev);
