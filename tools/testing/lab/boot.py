@@ -147,7 +147,8 @@ def from_options(options: argparse.Namespace, kernel: str,
         for name, value in vars(options).items()}
     values.update(kernel=kernel, adapters=adapter_list(adapters),
                   cpus=1 if options.icount else options.cpus,
-                  udev=options.udev and not options.icount,
+                  # udev's work would count among the instructions, and meet injected faults.
+                  udev=options.udev and not options.icount and kernel != DEBUG,
                   load=options.load and options.driver != "none")
     return Boot(**{field.name: values[field.name] for field in fields(Boot)
                    if field.name in values})

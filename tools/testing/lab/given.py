@@ -14,7 +14,7 @@ from kernel import Kernel, copy_lists
 HELP = "see \"Another kernel\" in Documentation/devel/lab.rst"
 # A guest cannot reach its root, or have a device, without one option of each group.
 NEEDED = (("MODULES",), ("BLK_DEV_INITRD",), ("DEVTMPFS",), ("TMPFS",), ("OVERLAY_FS",),
-          ("VIRTIO_PCI",), ("NET_9P_VIRTIO", "VIRTIO_FS"), ("SERIAL_8250",))
+          ("VIRTIO_PCI",), ("NET_9P_VIRTIO", "VIRTIO_FS"), ("SERIAL_8250",), ("INOTIFY_USER",))
 
 
 @dataclass(frozen=True)
