@@ -129,6 +129,9 @@ def programs_dir(name: str, arch: Arch = AMD64) -> Path:
 
 def programs(name: str, arch: Arch = AMD64) -> Path:
     """Build a directory of programs, and return where they are."""
+    # The model runs on the host, whatever the guest is.
+    if name == "model":
+        arch = AMD64
     out = programs_dir(name, arch)
     compiler = [f"CC={arch.cross}gcc --sysroot={userland.root(arch)}"] if arch.cross else []
     with locked(out), step(f"building {folder(name).relative_to(TREE)}"):

@@ -16,7 +16,6 @@ import lint
 import plan
 import runner
 import schedule
-from arch import AMD64
 from common import CPUS, DEBUG, KERNELS, LAB, TESTING, LabError, is_given
 from kernels import kernel_named
 from jobs import GuestJob
@@ -41,7 +40,7 @@ def do_build(args: Namespace) -> int:
         if "kmod" in parts:
             build.test_modules(kernel)
     for part in set(parts) & set(build.PROGRAMS):
-        build.programs(part, AMD64 if part == "model" else kernel.arch)
+        build.programs(part, kernel.arch)
     return 0
 
 

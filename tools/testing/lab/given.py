@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import build
 from arch import AMD64, ARM64, Arch
 from common import LabError, run, stamp
 from kernel import Kernel, copy_lists
@@ -93,9 +94,9 @@ class BuiltTree(GivenKernel):
     def copy_modules(self, out: Path) -> None:
         copy_lists(self.directory, out)
         for module in self.module_files():
-            copy = out / "kernel" / module.relative_to(self.directory)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            run(f"{self.arch.cross}strip", "--strip-debug", "-o", copy, module)
+            target = out / "kernel" / module.parent.relative_to(self.directory)
+            target.mkdir(parents=True, exist_ok=True)
+            build.strip(self, module, target)
 
 
 class UnpackedPackages(GivenKernel):

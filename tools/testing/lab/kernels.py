@@ -17,13 +17,13 @@ def debian_arm64(series: str, flavour: str) -> Path:
     """The packages of a Debian kernel, with build tools that run on the host."""
     def fill(out: Path) -> None:
         with archive.opened("amd64,arm64", "trixie", "trixie-backports") as debian:
-            release = newest_release(debian.apt("apt-cache", "pkgnames", "linux-"), series, flavour)
+            offered = debian.apt("apt-cache", "pkgnames", "linux-")
+            release = newest_release(offered, series, flavour)
             version = release.removesuffix(f"-{flavour}")
             # Newer kernels have split their image package into these.
             parts = [f"linux-{part}-{release}"
                      for part in ("image", "headers", "base", "binary", "modules")]
-            known = debian.apt("apt-cache", "pkgnames", "linux-").split()
-            debian.unpack(out, *(f"{part}:arm64" for part in parts if part in known),
+            debian.unpack(out, *(f"{part}:arm64" for part in parts if part in offered.split()),
                           f"linux-headers-{version}-common", f"linux-kbuild-{version}:amd64")
 
     return cached(CACHE / "kernels" / f"{series}-{flavour}",

@@ -185,10 +185,8 @@ def started(boot: Boot, scripts: list[Path]) -> Iterator[tuple[Path, Process, li
         text = "".join(map(Path.read_text, scripts)) if scripts else None
         # A program may also be named by a script that one of these reads.
         reached = inputs.follow(TREE, map(str, scripts))[1] if scripts else None
-        for name in build.programs_in(reached):
-            if name != "model":
-                build.programs(name, kernel.arch)
-        build.programs("model")
+        for name in build.programs_in(reached) + ["model"] * bool(numbers):
+            build.programs(name, kernel.arch)
         if boot.driver != "none":
             install_modules(boot, directory, build.named_in(text, "kmod"))
         if boot.prepare:
