@@ -178,6 +178,11 @@ static void send_chain(struct kt *t)
 	}
 }
 
+static u32 burst_length(void)
+{
+	return kt_count ?: BURST;
+}
+
 static int post_and_poll(void *data)
 {
 	struct ib_recv_wr recv = {};
@@ -185,7 +190,7 @@ static int post_and_poll(void *data)
 	struct ib_wc wc;
 	int i, err = 0;
 
-	for (i = 0; i < BURST && !err; i++)
+	for (i = 0; i < burst_length() && !err; i++)
 		err = ib_post_recv(qp, &recv, NULL) ?: ib_poll_cq(qp->recv_cq, 1, &wc);
 	return err;
 }
@@ -196,8 +201,8 @@ static void burst(struct kt *t)
 	struct ib_qp_init_attr attr = kt_qp_attr(t);
 
 	session(t);
-	attr.cap.max_recv_wr = BURST;
-	attr.recv_cq = kt_cq(t, 2 * BURST);
+	attr.cap.max_recv_wr = burst_length();
+	attr.recv_cq = kt_cq(t, 2 * burst_length());
 	kt_ok(t, stop_machine(post_and_poll, kt_connect(t, kt_qp_attr(t), attr).b->qp,
 			      NULL));
 }

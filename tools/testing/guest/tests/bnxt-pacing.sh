@@ -33,6 +33,13 @@ calm_costs_little() {
 	flood 0 0 && ((reads > 0 && reads < doorbells / 256))
 }
 
+# The burst asks for eight looks, and only the first four may wait for the worker.
+looks_without_worker() {
+	kmod_do step/open && reads=$(model get fifo_reads) && kmod_set count 4096 &&
+		kmod_do step/{burst,close} && reads=$(($(model get fifo_reads) - reads)) || return
+	((reads >= 4)) || fail "$reads looks at the FIFO"
+}
+
 # A FIFO that always reads as empty is as good as no pacing.
 overflows_unpaced() {
 	flood 1200 1 && ((lost > 0))
@@ -53,6 +60,7 @@ shows_recovery() {
 usual=$(model get fifo_size)
 modprobe hca_test && fifo $size || exit
 check "a calm FIFO is seldom looked at" calm_costs_little
+check "a caller looks itself while the worker cannot run" looks_without_worker
 check "a kernel flood overflows the FIFO without pacing" overflows_unpaced
 check "the same flood fits with pacing" fits_paced
 check "debugfs counts the alerts and their ends" wait_for 30 shows_recovery

@@ -6,7 +6,8 @@
  * often until the load has passed.
  *
  * A check stalls the CPU for a round trip to the adapter, and a kernel caller holds a
- * lock with interrupts off. So while pacing is idle, a worker checks in its place.
+ * lock with interrupts off. So while pacing is idle, a worker checks in its place,
+ * unless busy CPUs keep that worker from running.
  */
 
 #include <linux/delay.h>
@@ -22,6 +23,9 @@
 /* Callers wait above so many entries. Under load, the FIFO gets room to oscillate. */
 #define BNXT_RE_FIFO_IDLE	250
 #define BNXT_RE_FIFO_BUSY	1000
+
+/* So many checks may wait for the worker. Their doorbells fill a fifth of P5's FIFO. */
+#define BNXT_RE_MAX_DEFERRED	4
 
 #define BNXT_RE_PACING_MS	5
 #define BNXT_RE_PACING_STEP_US	128
@@ -125,6 +129,7 @@ static void bnxt_re_pacing_work(struct work_struct *work)
 
 	guard(spinlock_irqsave)(&pacing->lock);
 
+	pacing->deferred = 0;
 	if (!bnxt_re_pacing_is_enabled(pacing))
 		return;
 
@@ -161,12 +166,17 @@ void bnxt_re_pacing_alert(struct bnxt_re_dev *dev)
 	bnxt_re_pacing_queue(pacing, BNXT_RE_PACING_MS);
 }
 
-static void bnxt_re_pacing_check_later(struct bnxt_re_pacing *pacing)
+/* Leaves a check to the worker. Returns false if that has fallen too far behind. */
+static bool bnxt_re_pacing_defer(struct bnxt_re_pacing *pacing)
 {
 	guard(spinlock_irqsave)(&pacing->lock);
 
-	if (bnxt_re_pacing_is_enabled(pacing))
-		bnxt_re_pacing_queue(pacing, 0);
+	if (!bnxt_re_pacing_is_enabled(pacing))
+		return true;
+
+	bnxt_re_pacing_queue(pacing, 0);
+	pacing->deferred++;
+	return pacing->deferred <= BNXT_RE_MAX_DEFERRED;
 }
 
 /* Interrupts may be off, so the wait is bounded even if the FIFO stays full. */
@@ -199,10 +209,10 @@ static void bnxt_re_pacing_wait(struct bnxt_re_dev *dev)
  */
 void bnxt_re_pace(struct bnxt_re_dev *dev)
 {
-	if (bnxt_re_pacing_is_idle(&dev->pacing))
-		bnxt_re_pacing_check_later(&dev->pacing);
-	else
-		bnxt_re_pacing_wait(dev);
+	if (bnxt_re_pacing_is_idle(&dev->pacing) && bnxt_re_pacing_defer(&dev->pacing))
+		return;
+
+	bnxt_re_pacing_wait(dev);
 }
 
 static void bnxt_re_pacing_page_disable(struct bnxt_re_pacing *pacing)

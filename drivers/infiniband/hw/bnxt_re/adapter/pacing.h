@@ -34,6 +34,7 @@ struct bnxt_re_throttle {
  * @level: the chance, in 65536, that a doorbell is preceded by a check of the FIFO
  * @alerted: the FIFO was found far too full, and has not recovered yet
  * @work: raises and lowers @level
+ * @deferred: how many checks have been left to @work since it last ran
  * @alerts: how often @alerted has been set
  * @recoveries: how often @alerted has been cleared
  * @rounds: how often @work has queued itself again
@@ -45,6 +46,7 @@ struct bnxt_re_pacing {
 	u32 level;
 	bool alerted;
 	struct delayed_work work;
+	u32 deferred;
 	u32 alerts;
 	u32 recoveries;
 	u32 rounds;
