@@ -67,6 +67,7 @@ static int bnxt_re_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
 	end = hca_wrlog_end(&rq->log);
 	if (unlikely(READ_ONCE(qp->state) == IB_QPS_RESET || ibqp->srq)) {
 		err = -EINVAL;
+		*bad_wr = wr;
 		goto out;
 	}
 
@@ -76,6 +77,7 @@ static int bnxt_re_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
 
 		if (unlikely(prod == end)) {
 			err = -ENOMEM;
+			*bad_wr = wr;
 			break;
 		}
 		logged->wr_id = wr->wr_id;
@@ -85,17 +87,16 @@ static int bnxt_re_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
 			bnxt_re_slot_set_sge(at.slot + BNXT_RE_WQE_HEADER_SLOTS, wr->sg_list);
 		} else {
 			err = bnxt_re_put_recv(qp, wr);
-			if (err)
+			if (err) {
+				*bad_wr = wr;
 				break;
+			}
 		}
 		bnxt_re_wq_advance(rq, 1, rq->stride);
 	}
 	bnxt_re_wq_submit(qp, rq, ibqp->recv_cq, prod);
 out:
 	spin_unlock_irqrestore(&rq->lock, flags);
-
-	if (unlikely(err))
-		*bad_wr = wr;
 	return err;
 }
 
