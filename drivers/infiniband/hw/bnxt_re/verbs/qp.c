@@ -345,13 +345,15 @@ err_destroy:
  * again. Unless the firmware confirms DESTROY_QP, the QP stays there as an orphan
  * (adapter/orphan.c). The adapter may still use its rings, so those go to the
  * quarantine, and this device never reuses the number of its PD. The QP's own number
- * is the firmware's to reuse.
+ * is the firmware's to reuse. Outstanding requests are dropped without a completion.
+ * DESTROY_QP is the only command, so an orphan keeps the state that the QP was in.
  *
- * - If the firmware refuses, no retry is scheduled. The command is sent again when
- *   something else starts the orphans' worker, or when the device is removed.
+ * - If the firmware refuses, no retry is scheduled. The command is sent again when the
+ *   orphans' worker next runs, or when the device is removed. That worker runs after
+ *   a late reply to a create or destroy command, and for a destroy that was not sent.
  * - If it does not answer, the verb waits for the command timeout and a grace period.
- *   The device keeps running if the firmware answers a ping meanwhile, and a late
- *   reply then ends the orphan. Otherwise the device fails.
+ *   The device keeps running if the firmware answers a ping meanwhile. The orphan then
+ *   lasts until a late reply or the device's removal. Otherwise the device fails.
  * - If the device has failed, no command is sent. The memory is freed once the adapter
  *   is fenced, which is at once if it has been fenced already.
  *

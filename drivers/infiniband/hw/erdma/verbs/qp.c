@@ -310,7 +310,7 @@ static int erdma_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 		hca_gsi_detach(dev->function);
 
 	/*
-	 * Stopping a running QP takes a MODIFY_QP command. Its result is ignored,
+	 * Stopping the QP may take a MODIFY_QP command. Its result is ignored,
 	 * because a refusal is followed by DESTROY_QP, and silence by a reset.
 	 */
 	scoped_guard(mutex, &qp->modify_lock) {
