@@ -37,6 +37,13 @@ comes_back() {
 	wait_for "${2:-40}" device_is_not "$1" && wait_for 30 device_ready
 }
 
+# recover: reset the adapter, and wait for its next device.
+recover() {
+	local old
+
+	old=$(device_index) && reset_adapter && comes_back "$old"
+}
+
 # reported COUNTER: from the health report, which needs no device.
 reported() {
 	local name value

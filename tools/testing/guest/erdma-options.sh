@@ -1,48 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # shellcheck shell=bash
 #
-# Loads erdma on an adapter that differs from the usual one.  A script that reads
-# this leaves the usual adapter behind when it ends.
+# What the tests of unusual erdma adapters share.
 
 # shellcheck source=tools/testing/guest/comeback.sh
 . "$TREE/tools/testing/guest/comeback.sh"
+# shellcheck source=tools/testing/guest/options.sh
+. "$TREE/tools/testing/guest/options.sh"
 
-declare -A USUAL_OPTIONS
-
-# set_options NAME=VALUE...: every other option gets its usual value back.
-set_options() {
-	local name setting
-
-	for name in "${!USUAL_OPTIONS[@]}"; do
-		model set "$name" "${USUAL_OPTIONS[$name]}" || return
-	done
-	for setting; do
-		name=${setting%=*}
-		USUAL_OPTIONS[$name]=$(model get "$name") && model set "$name" "${setting#*=}" ||
-			return
-	done
-}
-
-# reload_with [NAME=VALUE]...
-# shellcheck disable=SC2120
-reload_with() {
-	{ [[ ! -d /sys/module/erdma ]] || driver_unload; } && set_options "$@" && driver_load &&
-		kmod_use
-}
-
-logged() {
-	[[ $(dmesg) == *"$1"* ]]
-}
-
-# model_has NAME VALUE
-model_has() {
-	equal "$(model get "$1")" "$2"
-}
-
-# advertised NAME: a number that ibv_devinfo shows.
-advertised() {
-	[[ $(ibv_devinfo -v -d "$DEV") =~ [[:space:]]$1:[[:space:]]+([0-9]+) ]] &&
-		echo "${BASH_REMATCH[1]}"
+# kmod_reload_with [NAME=VALUE]...: hca_test also gets the new device.
+kmod_reload_with() {
+	reload_with "$@" && kmod_use
 }
 
 # The second query follows the first, and one command for each vector.
@@ -54,5 +22,3 @@ no_qps_after_all() {
 		set_options qp_blocks=0 && wait_for 20 logged "cannot set up the device's limits" &&
 		reload_with
 }
-
-trap reload_with EXIT

@@ -5,6 +5,8 @@
 # The initrd's init: mount what the host shares, and hand over to "init".
 # The kernel's command line sets TREE, the type of the SHARES, and perhaps a LAYER,
 # which is a directory of the cache that is laid over the root.
+#
+# Reads: tools/testing/guest/init
 set -e
 
 share() {

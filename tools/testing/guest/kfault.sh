@@ -68,7 +68,7 @@ objects_are() {
 }
 
 dma_is_unmapped() {
-	(($(model get dma_pages) <= DMA_PAGES))
+	maps_no_more_than "$DMA_PAGES"
 }
 
 # The allocators complain when a driver leaves something in them, and behind an

@@ -17,20 +17,15 @@ modelled_lacks() {
 		echo pacing
 }
 
-# advertises NAME LEAST: by ibv_devinfo, whose output is in INFO.
-advertises() {
-	[[ $INFO =~ [[:space:]]$1:[[:space:]]+([0-9a-fx]+) ]] && ((BASH_REMATCH[1] >= $2))
-}
-
 # Of a real adapter, only the driver can tell.
 advertised_lacks() {
-	local INFO
+	local info
 
-	INFO=$(ibv_devinfo -v -d "$DEV") || return
-	[[ $INFO != *ATOMIC_NONE* ]] || echo atomics
-	advertises num_comp_vectors 2 || echo vectors
-	advertises max_mr_size $((2 ** 32 + 1)) || echo long-regions
-	advertises max_qp_wr 32768 && advertises max_srq_wr 32768 || echo deep-queues
+	info=$(ibv_devinfo -v -d "$DEV") || return
+	[[ $info != *ATOMIC_NONE* ]] || echo atomics
+	(($(advertised num_comp_vectors) >= 2)) || echo vectors
+	(($(advertised max_mr_size) > 2 ** 32)) || echo long-regions
+	(($(advertised max_qp_wr) >= 32768 && $(advertised max_srq_wr) >= 32768)) || echo deep-queues
 	grep -qs Pacing "/sys/kernel/debug/bnxt_re/$PCI/info" || echo pacing
 }
 

@@ -41,6 +41,11 @@ holds() {
 	{ read -r line <"$1"; } 2>/dev/null && [[ $line == "$2" ]]
 }
 
+# logged TEXT: the kernel's log has it.
+logged() {
+	[[ $(dmesg) == *"$1"* ]]
+}
+
 # pause SECONDS
 pause() {
 	read -rt "$1" -u "$never" || true
@@ -90,6 +95,12 @@ find_device() {
 		fi
 	done
 	return 1
+}
+
+# advertised NAME: a number that ibv_devinfo shows.
+advertised() {
+	[[ $(ibv_devinfo -v -d "$DEV") =~ [[:space:]]$1:[[:space:]]+([0-9a-fx]+) ]] &&
+		echo $((BASH_REMATCH[1]))
 }
 
 # port_is STATE: ACTIVE or DOWN.
@@ -222,6 +233,21 @@ model_is_empty() {
 
 	[[ $MODEL_FD ]] || return 0
 	objects=$(model objects) && equal "$objects" ""
+}
+
+# has_old_bnxt_en: the adapter has a bnxt_en from before the auxiliary bus.
+has_old_bnxt_en() {
+	[[ $MODULE == bnxt_re ]] && grep -qw bnxt_ulp_probe /proc/kallsyms
+}
+
+# maps_no_more_than PAGES: for DMA, which the model can count only behind an IOMMU.
+# The receive buffers of that old bnxt_en may straddle pages, so its own count
+# can differ by one each time it opens its rings.
+maps_no_more_than() {
+	local pages
+
+	pages=$(model get dma_pages) || return
+	((pages <= $1)) || { ((pages == $1 + 1)) && has_old_bnxt_en; }
 }
 
 # stage NAME COMMAND...: run COMMAND between the marks that the runner looks for.

@@ -9,14 +9,12 @@
 . "$TREE/tools/testing/guest/pair.sh"
 # shellcheck source=tools/testing/guest/bnxt-settings.sh
 . "$TREE/tools/testing/guest/bnxt-settings.sh"
+# shellcheck source=tools/testing/guest/options.sh
+. "$TREE/tools/testing/guest/options.sh"
 
-# with OPTION VALUE COMMAND...: load the driver on such firmware.
+# with NAME=VALUE COMMAND...: the driver works on such firmware, and COMMAND passes.
 with() {
-	local usual status=0
-
-	usual=$(model get "$1") && driver_unload && model set "$1" "$2" || return
-	driver_load && rping_pair "$ADDR" 3 8192 && "${@:3}" || status=1
-	model set "$1" "$usual" && return $status
+	reload_with "$1" && rping_pair "$ADDR" 3 8192 && "${@:2}"
 }
 
 is_not_paced() {
@@ -29,7 +27,7 @@ has_pacing() {
 
 # While the interface is down, Ethernet's blocks of counters are free for anyone to take.
 leaves_ethernet_its_blocks() {
-	driver_unload && ip link set "$NETDEV" down && modprobe "$MODULE" &&
+	driver_unload && set_options && ip link set "$NETDEV" down && modprobe "$MODULE" &&
 		wait_for 30 find_device_while_down && netdev_up && wait_for 30 device_ready &&
 		rping_pair "$ADDR" 3 8192
 }
@@ -39,9 +37,9 @@ find_device_while_down() {
 }
 
 check "the driver loads without the function's configuration" \
-	with refuses_configuration 1 passes hca-verbs no-sniffer.refused
+	with refuses_configuration=1 passes hca-verbs no-sniffer.refused
 check_if has_pacing "a FIFO register in another address space is left alone" \
-	with fifo_answer 2 is_not_paced
-check_if has_pacing "a FIFO register that reads as full is ignored" with fifo_answer 3 is_not_paced
-check_if has_pacing "a refusal to describe the FIFO is survived" with fifo_answer 4 is_not_paced
+	with fifo_answer=2 is_not_paced
+check_if has_pacing "a FIFO register that reads as full is ignored" with fifo_answer=3 is_not_paced
+check_if has_pacing "a refusal to describe the FIFO is survived" with fifo_answer=4 is_not_paced
 check "Ethernet comes up after the driver has loaded" leaves_ethernet_its_blocks

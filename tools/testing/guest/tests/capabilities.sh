@@ -12,6 +12,8 @@
 . "$TREE/tools/testing/guest/kmod.sh"
 # shellcheck source=tools/testing/guest/bnxt-settings.sh
 . "$TREE/tools/testing/guest/bnxt-settings.sh"
+# shellcheck source=tools/testing/guest/options.sh
+. "$TREE/tools/testing/guest/options.sh"
 
 use_verbs() {
 	# shellcheck source=tools/testing/guest/lacks.sh
@@ -53,20 +55,14 @@ keeps_order_if_told() {
 }
 
 refuses_no_gids() {
-	local usual status=0
-
-	usual=$(model get max_gid) && driver_unload && model set max_gid 0 && dmesg -C || return
-	modprobe bnxt_re && wait_for 60 eval 'dmesg | grep -q "cannot set up the GID table"' &&
-		! find_device || status=1
-	driver_unload && model set max_gid "$usual" && driver_load && return $status
+	driver_unload && set_options max_gid=0 && dmesg -C && modprobe bnxt_re &&
+		wait_for 60 logged "cannot set up the GID table" && ! find_device && reload_with
 }
 
 # bnxt_en has been loaded before the offer, and so has reserved no block of counters for it.
 sniffer_needs_only_vnic() {
-	driver_unload && model set mirror 1 && driver_load && passes hca-verbs sniffer.sees-roce &&
-		driver_unload && model set refuses_configuration 1 && driver_load &&
-		passes hca-verbs no-sniffer.refused && driver_unload &&
-		model set refuses_configuration 0 && model set mirror 0 && driver_load
+	reload_with mirror=1 && passes hca-verbs sniffer.sees-roce &&
+		reload_with mirror=1 refuses_configuration=1 && passes hca-verbs no-sniffer.refused
 }
 
 is_plain_p5() {

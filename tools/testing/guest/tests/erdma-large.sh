@@ -9,5 +9,5 @@
 . "$TREE/tools/testing/guest/erdma-options.sh"
 modprobe hca_test && kmod_use || exit
 
-reload_with qp_blocks=128 || exit
+kmod_reload_with qp_blocks=128 || exit
 kmod_run erdma/all_queues erdma/wide_ids

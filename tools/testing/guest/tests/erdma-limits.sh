@@ -22,7 +22,7 @@ has_line() {
 report_is_raw() {
 	local setting
 
-	reload_with "${UNUSUAL[@]}" multilevel=0 || return
+	kmod_reload_with "${UNUSUAL[@]}" multilevel=0 || return
 	for setting in "${UNUSUAL[@]}" "adapter=$ADAPTER" flags=0x98 "vectors=$(model get vectors)" \
 		"bar_size=$(model get bar_size)"; do
 		has_line "${setting/=/ }" || return
@@ -43,11 +43,12 @@ queues_fit_together() {
 }
 
 deep_rq() {
-	reload_with log_recv_wr=14 && kmod_set count 16384 && kmod_do erdma/deep_rq
+	kmod_reload_with log_recv_wr=14 && kmod_set count 16384 && kmod_do erdma/deep_rq
 }
 
 deep_sq() {
-	reload_with log_recv_wr=10 && equal "$(advertised max_qp_wr)" 1024 && kmod_do erdma/deep_sq
+	kmod_reload_with log_recv_wr=10 && equal "$(advertised max_qp_wr)" 1024 &&
+		kmod_do erdma/deep_sq
 }
 
 # A QP whose peer has gone is moved to ERROR.  Only one that disconnects is CLOSING.

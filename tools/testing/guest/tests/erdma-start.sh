@@ -9,12 +9,6 @@
 . "$TREE/tools/testing/guest/erdma-options.sh"
 modprobe hca_test && kmod_use || exit
 
-recover() {
-	local old
-
-	old=$(device_index) && pci_reset && comes_back "$old" && kmod_use
-}
-
 mtu_is_sent() {
 	ip link set "$NETDEV" mtu 4200 && reload_with && model_has mtu 4200
 }
@@ -33,7 +27,7 @@ is_tuned_again() {
 
 # works_untuned NAME=VALUE
 works_untuned() {
-	reload_with "$1" && model_has retry_limit 0 && kmod_do rc/send
+	kmod_reload_with "$1" && model_has retry_limit 0 && kmod_do rc/send
 }
 
 # resets_at_load VERSION NUMBER
@@ -46,7 +40,7 @@ resets_at_load() {
 
 # The model reports a driver that goes on before the reset has ended.
 slow_steps() {
-	reload_with hardware_version=2 reset_ms=700 start_ms=700 && kmod_do rc/send
+	kmod_reload_with hardware_version=2 reset_ms=700 start_ms=700 && kmod_do rc/send
 }
 
 endless_reset() {

@@ -11,7 +11,7 @@ modprobe hca_test && kmod_use || exit
 
 # has_vectors BLOCKS NUMBER
 has_vectors() {
-	reload_with "qp_blocks=$1" && equal "$(advertised num_comp_vectors)" "$2" &&
+	kmod_reload_with "qp_blocks=$1" && equal "$(advertised num_comp_vectors)" "$2" &&
 		kmod_do cq/every_vector
 }
 

@@ -14,12 +14,6 @@ faults_begin || exit
 read -r usual_mtu <"/sys/class/net/$NETDEV/mtu"
 usual_congestion=()
 
-recover() {
-	local old
-
-	old=$(device_index) && reset_adapter && comes_back "$old"
-}
-
 adapter_mtu_is() {
 	[[ $(model get mtu) == "$1" ]]
 }

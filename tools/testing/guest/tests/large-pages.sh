@@ -9,10 +9,6 @@
 # shellcheck source=tools/testing/guest/kmod.sh
 . "$TREE/tools/testing/guest/kmod.sh"
 
-logged() {
-	[[ $(dmesg) == *"$1"* ]]
-}
-
 function_is_refused() {
 	modprobe bnxt_re && wait_for 30 logged "doorbells need a kernel with pages below 64 KiB" &&
 		! find_device && rmmod bnxt_re && model_is_empty

@@ -58,8 +58,15 @@ allocations_settle() {
 	wait_for 15 allocations_are_steady || fail "$GROWTH more allocations than before"
 }
 
+# The count is exact, but for the page by which an old bnxt_en varies (lib.sh).
 dma_pages_are_steady() {
-	equal "$(model get dma_pages)" "$DMA_PAGES"
+	local pages
+
+	pages=$(model get dma_pages) || return
+	if ((pages == DMA_PAGES - 1 || pages == DMA_PAGES + 1)) && has_old_bnxt_en; then
+		return
+	fi
+	equal "$pages" "$DMA_PAGES"
 }
 
 counts_dma_pages() {
@@ -75,7 +82,7 @@ traces_allocations() {
 ethernet_is_undisturbed() {
 	local restarts=0 seen=$(($(<"$interface/carrier_changes") - changes))
 
-	if [[ $MODULE == bnxt_re ]] && grep -qw bnxt_ulp_probe /proc/kallsyms; then
+	if has_old_bnxt_en; then
 		restarts=$((1 + 2 * cycles))
 	fi
 	((seen <= 2 * restarts)) || fail "the carrier has changed $seen times"

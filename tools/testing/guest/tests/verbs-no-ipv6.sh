@@ -4,15 +4,8 @@
 # An iWARP adapter that does not offer IPv6.
 # For our drivers only.
 
-# reload_with VALUE
-reload_with() {
-	driver_unload && model set ipv6 "$1" && driver_load
-}
+# shellcheck source=tools/testing/guest/options.sh
+. "$TREE/tools/testing/guest/options.sh"
 
-log_explains() {
-	matches "$(dmesg)" 'this adapter has no iWARP over IPv6'
-}
-
-reload_with 0 && subtest hca-verbs no-ipv6 && check no-ipv6.log log_explains
-status=$?
-reload_with 1 && ((!status))
+reload_with ipv6=0 && subtest hca-verbs no-ipv6 &&
+	check no-ipv6.log logged "this adapter has no iWARP over IPv6"

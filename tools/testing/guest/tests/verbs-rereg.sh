@@ -4,10 +4,8 @@
 # Re-registration while the firmware refuses or loses its commands.
 # For our drivers only.
 
-# reload_with TIMEOUT
-reload_with() {
-	driver_unload && model set command_timeout "$1" && driver_load
-}
+# shellcheck source=tools/testing/guest/options.sh
+. "$TREE/tools/testing/guest/options.sh"
 
 objects_as_before() {
 	[[ $(model objects) == "$before" ]]
@@ -22,7 +20,4 @@ if [[ $MODULE != bnxt_re ]]; then
 	skip "hca-verbs rereg-timeout" "a lost command costs erdma its adapter, and every key"
 	exit
 fi
-usual=$(model get command_timeout)
-reload_with 5 && subtest hca-verbs rereg-timeout
-status=$?
-reload_with "$usual" && ((!status))
+reload_with command_timeout=5 && subtest hca-verbs rereg-timeout
