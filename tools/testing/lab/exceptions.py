@@ -77,6 +77,12 @@ def row_for(rows: list[Row], subject: str, symptom: str) -> Row | None:
     return next((row for row in rows if row.covers(subject, symptom)), None)
 
 
+def may_apply(guest: Boot) -> bool:
+    """Whether the guest has a driver or a provider whose failures can be listed."""
+    return (guest.driver != "ours" or bool(guest.rdma_core)
+            or any(adapter in SOFT for adapter in guest.adapters))
+
+
 def listed_cases(guest: Boot, adapter: str) -> dict[str, Row]:
     """The cases that the guest's driver is known to fail.  Ours have none."""
     if guest.driver == "ours" and adapter not in SOFT:

@@ -23,11 +23,12 @@ OPTIONAL = (
     ".ci", "Documentation", "MAINTAINERS", "README.md", "debian", "rpm", "scripts/coccinelle",
     "tools/hca-doctor",
     *(f"tools/testing/{name}" for name in (
-        "bench", "compare", "guest/tests", "kmod", "packaging", "plan", "unit", "verbs",
+        "bench", "compare", "exceptions", "guest", "kmod", "packaging", "plan", "unit", "verbs",
         "lab/layers.py", "lab/lint.py", "lab/manual.py", "lab/resume_test.py", "lab/uapi.py")))
-# What every guest runs before and after its tests.
-GUEST_SCRIPTS = tuple(f"tools/testing/guest/{name}"
-                      for name in ("init", "tests/unload.sh", "tests/checkers.sh"))
+EXCEPTIONS = "tools/testing/exceptions"
+# What every guest runs before and after its tests, or has on its path.
+GUEST_SCRIPTS = tuple(f"tools/testing/guest/{name}" for name in (
+    "initrd.sh", "init", "bin", "tests/unload.sh", "tests/checkers.sh"))
 # The variables with which a caller can change a build or a host test.
 VARIABLES = (*build.VARIABLES, "ASAN_OPTIONS", "SEED", "UBSAN_OPTIONS")
 # A script's way into the tree: the path as far as it is spelt out, and what follows.

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import build
 import coverage
+import exceptions
 import inputs
 import machine
 import runner
@@ -42,7 +43,9 @@ class HostJob:
 
     @property
     def reads(self) -> list[str]:
-        return [*self.places, *(inputs.GUEST_SCRIPTS if self.boots_guests else ())]
+        if not self.boots_guests:
+            return [*self.places]
+        return [*self.places, *inputs.GUEST_SCRIPTS, inputs.EXCEPTIONS]
 
     @property
     def guess(self) -> float:
@@ -94,6 +97,7 @@ class GuestJob:
         # Nothing says what the command of --prepare reads.
         return [*([inputs.EVERYTHING] if self.boot.prepare else []), *inputs.GUEST_SCRIPTS,
                 *map(build.driver_folder, self.our_drivers),
+                *([inputs.EXCEPTIONS] if exceptions.may_apply(self.boot) else []),
                 *(os.path.relpath(script, TREE) for script in self.scripts)]
 
     @property

@@ -42,6 +42,16 @@ def uses_erdma(job: Job) -> bool:
     return job.name in ("parity", "profiles", "features", "refusals") or " erdma-" in job.name
 
 
+def boots_guests(job: Job) -> bool:
+    return isinstance(job, GuestJob) or job.boots_guests
+
+
+def runs_others_code(job: Job) -> bool:
+    if isinstance(job, HostJob):
+        return job.boots_guests
+    return any(word in str(job) for word in ("driver=", "rdma-core=", " rxe", " siw"))
+
+
 def check_inputs(tree: Path, suite: Suite) -> None:
     """The jobs of the real plan, and the changes that must and must not concern them."""
     jobs = plan.read(["check", "all"], plan.Choice("", "", "ours", []))
@@ -60,7 +70,13 @@ def check_inputs(tree: Path, suite: Suite) -> None:
     concerns("tools/testing/guest/tests/reload.sh", lambda job: uses_script(job, "reload"))
     concerns("tools/testing/guest/tests/nvmeof.sh",
              lambda job: uses_script(job, "nvmeof", "hardware"))
+    concerns("tools/testing/guest/lib.sh", boots_guests)
+    concerns("tools/testing/guest/initrd.sh", boots_guests)
+    concerns("tools/testing/guest/erdma-options.sh", lambda job: uses_script(
+        job, "erdma-start", "erdma-limits", "erdma-vectors", "erdma-large"))
+    concerns("tools/testing/exceptions/cases.csv", runs_others_code)
     for script, path in (("storm", "Documentation/recipes/nvmeof-host.sh"),
+                         ("restart", "tools/testing/guest/kfault.sh"),
                          ("kverbs", "tools/testing/kmod/Kbuild"),
                          ("verbs", "tools/testing/verbs/Makefile"),
                          ("doctor", "tools/hca-doctor/hca-doctor")):
