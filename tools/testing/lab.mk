@@ -23,7 +23,7 @@ lint: ## Run the static checks
 check: ## Run the static checks and the tests [KERNEL ADAPTER DRIVER TESTS FRESH JOBS]
 	@$(lab) check $(lab-pace) $(lab-choice) $(TESTS)
 
-check-all: ## The same, on every kernel and adapter, with conformance and interop
+check-all: ## The same, and the slow tests, more combinations, conformance and interop
 	@$(lab) check --all $(lab-pace) $(lab-choice) $(TESTS)
 
 check-debug: ## Run the tests and fault sweeps on a kernel with sanitizers [ADAPTER TESTS FRESH JOBS]
