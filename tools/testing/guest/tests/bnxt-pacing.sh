@@ -8,15 +8,11 @@
 . "$TREE/tools/testing/guest/kmod.sh"
 # shellcheck source=tools/testing/guest/bnxt-settings.sh
 . "$TREE/tools/testing/guest/bnxt-settings.sh"
+# shellcheck source=tools/testing/guest/options.sh
+. "$TREE/tools/testing/guest/options.sh"
 
 # A small FIFO keeps the flood short.
 size=4096 doorbells=8192
-
-# fifo SIZE: the driver learns the size when it loads.
-fifo() {
-	model set fifo_drain 0 && model set fifo_hidden 0 && model set fifo_size "$1" &&
-		driver_unload && driver_load && kmod_use
-}
 
 # flood DRAIN HIDDEN: sets lost, peak and reads.
 flood() {
@@ -57,11 +53,11 @@ shows_recovery() {
 		(($(figure 'DB Pacing Reschedule') > 0))
 }
 
-usual=$(model get fifo_size)
-modprobe hca_test && fifo $size || exit
+# The driver learns the FIFO's size when it loads.  The floods change the other two
+# options, which are named here so that they are restored as well.
+modprobe hca_test && reload_with fifo_size=$size fifo_drain=0 fifo_hidden=0 && kmod_use || exit
 check "a calm FIFO is seldom looked at" calm_costs_little
 check "a caller looks itself while the worker cannot run" looks_without_worker
 check "a kernel flood overflows the FIFO without pacing" overflows_unpaced
 check "the same flood fits with pacing" fits_paced
 check "debugfs counts the alerts and their ends" wait_for 30 shows_recovery
-fifo "$usual"
