@@ -83,8 +83,8 @@ installed_are() {
 		grep -oP '/updates/dkms/\K\w+' | xargs)" "$*"
 }
 
-# logged COMMAND...: keep the output in LOG as well.
-logged() {
+# keep_output COMMAND...: keep the output in LOG as well.
+keep_output() {
 	local status=0
 
 	LOG=$("$@" 2>&1) || status=$?

@@ -37,7 +37,7 @@ signed() {
 }
 
 doctor_says() {
-	! logged hca-doctor && matches "$LOG" "$1"
+	! keep_output hca-doctor && matches "$LOG" "$1"
 }
 
 loads_by_modalias() {
@@ -61,7 +61,7 @@ carries_demo() (
 
 signature_refused() {
 	echo 1 >/sys/module/module/parameters/sig_enforce &&
-		! logged modprobe erdma && matches "$LOG" 'Key was rejected' &&
+		! keep_output modprobe erdma && matches "$LOG" 'Key was rejected' &&
 		doctor_says 'Secure Boot refuses erdma: the key "DKMS.*mokutil --import'
 }
 
@@ -76,7 +76,7 @@ shipped=$(modinfo -n bnxt_re 2>/dev/null)
 check_if ships_bnxt_re "the distribution's bnxt_re loads" distribution_loads
 
 for method in "${methods[@]}"; do
-	check "$method: installs" logged "install_$method" || exit
+	check "$method: installs" keep_output "install_$method" || exit
 	check_if ships_bnxt_re "$method: says how to replace the loaded module" \
 		matches "$LOG" 'modprobe -r bnxt_re.*hca-doctor'
 	check_if ships_bnxt_re "$method: hca-doctor names the loaded module" \
