@@ -122,26 +122,38 @@ static void count_interrupts(uint64_t *counts)
 	closedir(dir);
 }
 
-/* The MSI-X entry that fires for each event of a CQ on @vector. */
-static int entry_of_vector(int vector)
+/* Causes ROUNDS events, and returns the entry with that many interrupts since @before, or -1. */
+static int busy_entry(struct pair *p, const uint64_t *before)
 {
-	uint64_t before[MAX_MSIX] = {}, after[MAX_MSIX] = {};
-	struct pair p = { .vector = vector };
+	uint64_t after[MAX_MSIX] = {};
 	int entry = -1;
 
-	pair_open(&p);
-	count_interrupts(before);
-	event_rounds(&p, ROUNDS);
+	event_rounds(p, ROUNDS);
 	count_interrupts(after);
-	pair_close(&p);
-
 	for (int i = 0; i < MAX_MSIX; i++) {
 		if (after[i] - before[i] >= ROUNDS) {
 			expect_eq(entry, -1);
 			entry = i;
 		}
 	}
-	expect(entry >= 0);
+	return entry;
+}
+
+/*
+ * The MSI-X entry that fires for the events of a CQ on @vector. A handler that
+ * is still running takes the next event too, so it may need more than ROUNDS
+ * events to raise ROUNDS interrupts.
+ */
+static int entry_of_vector(int vector)
+{
+	struct pair p = { .vector = vector };
+	uint64_t before[MAX_MSIX] = {};
+	int entry;
+
+	pair_open(&p);
+	count_interrupts(before);
+	wait_until((entry = busy_entry(&p, before)) >= 0);
+	pair_close(&p);
 	return entry;
 }
 
