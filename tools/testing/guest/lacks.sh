@@ -17,15 +17,22 @@ modelled_lacks() {
 		echo pacing
 }
 
+# advertises NAME LEAST: false also for an object that the device does not have.
+advertises() {
+	local value
+
+	value=$(advertised "$1") && ((value >= $2))
+}
+
 # Of a real adapter, only the driver can tell.
 advertised_lacks() {
 	local info
 
 	info=$(ibv_devinfo -v -d "$DEV") || return
 	[[ $info != *ATOMIC_NONE* ]] || echo atomics
-	(($(advertised num_comp_vectors) >= 2)) || echo vectors
-	(($(advertised max_mr_size) > 2 ** 32)) || echo long-regions
-	(($(advertised max_qp_wr) >= 32768 && $(advertised max_srq_wr) >= 32768)) || echo deep-queues
+	advertises num_comp_vectors 2 || echo vectors
+	advertises max_mr_size $((2 ** 32 + 1)) || echo long-regions
+	advertises max_qp_wr 32768 && advertises max_srq_wr 32768 || echo deep-queues
 	grep -qs Pacing "/sys/kernel/debug/bnxt_re/$PCI/info" || echo pacing
 }
 
