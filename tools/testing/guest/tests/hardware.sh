@@ -31,10 +31,14 @@ state() {
 	stat -c %i "/sys/module/$MODULE" "/sys/class/infiniband/$DEV/"
 }
 
+# The lab shows only the last lines of a failure, so the cases that passed are left out.
 passes_on_host() {
 	local output
 
-	output=$(on_host DEV="$DEV" TESTS="device verbs nvmeof") || fail "$output" || return
+	output=$(on_host DEV="$DEV" TESTS="device verbs nvmeof") ||
+		fail "$(grep -v '^ *ok ' <<<"$output")" || return
+	[[ ! $output =~ [^[:space:]]+:\ line\ [0-9]+:[^$'\n']* ]] ||
+		fail "the shell complained: ${BASH_REMATCH[0]}" || return
 	matches "$output" "$MODULE \(driver: $DRIVER\), $PROTO" &&
 		matches "$output" $'\n'"[1-9][0-9]+ passed, 0 failed$" &&
 		{ ! is_ours || matches "$output" "ok [0-9]* *qp.within-limits"; }
