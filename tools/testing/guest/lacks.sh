@@ -17,11 +17,11 @@ modelled_lacks() {
 		echo pacing
 }
 
-# advertises NAME LEAST: false also for an object that the device does not have.
+# advertises INFO NAME LEAST: false also for an object that the device does not have.
 advertises() {
 	local value
 
-	value=$(advertised "$1") && ((value >= $2))
+	value=$(advertised "$2" "$1") && ((value >= $3))
 }
 
 # Of a real adapter, only the driver can tell.
@@ -30,9 +30,10 @@ advertised_lacks() {
 
 	info=$(ibv_devinfo -v -d "$DEV") || return
 	[[ $info != *ATOMIC_NONE* ]] || echo atomics
-	advertises num_comp_vectors 2 || echo vectors
-	advertises max_mr_size $((2 ** 32 + 1)) || echo long-regions
-	advertises max_qp_wr 32768 && advertises max_srq_wr 32768 || echo deep-queues
+	advertises "$info" num_comp_vectors 2 || echo vectors
+	advertises "$info" max_mr_size $((2 ** 32 + 1)) || echo long-regions
+	advertises "$info" max_qp_wr 32768 && advertises "$info" max_srq_wr 32768 ||
+		echo deep-queues
 	grep -qs Pacing "/sys/kernel/debug/bnxt_re/$PCI/info" || echo pacing
 }
 

@@ -97,10 +97,11 @@ find_device() {
 	return 1
 }
 
-# advertised NAME: a number that ibv_devinfo shows.
+# advertised NAME [INFO]: a number that ibv_devinfo shows.  INFO is its output, if known.
 advertised() {
-	[[ $(ibv_devinfo -v -d "$DEV") =~ [[:space:]]$1:[[:space:]]+([0-9a-fx]+) ]] &&
-		echo $((BASH_REMATCH[1]))
+	local info=${2-$(ibv_devinfo -v -d "$DEV")}
+
+	[[ $info =~ [[:space:]]$1:[[:space:]]+([0-9a-fx]+) ]] && echo $((BASH_REMATCH[1]))
 }
 
 # port_is STATE: ACTIVE or DOWN.
