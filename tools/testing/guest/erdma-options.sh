@@ -8,11 +8,6 @@
 # shellcheck source=tools/testing/guest/options.sh
 . "$TREE/tools/testing/guest/options.sh"
 
-# kmod_reload_with [NAME=VALUE]...: hca_test also gets the new device.
-kmod_reload_with() {
-	reload_with "$@" && kmod_use
-}
-
 # The second query follows the first, and one command for each vector.
 no_qps_after_all() {
 	local vectors

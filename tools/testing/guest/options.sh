@@ -26,6 +26,11 @@ reload_with() {
 	{ [[ ! -d /sys/module/$MODULE ]] || driver_unload; } && set_options "$@" && driver_load
 }
 
+# kmod_reload_with [NAME=VALUE]...: hca_test also gets the new device.  This needs kmod.sh.
+kmod_reload_with() {
+	reload_with "$@" && kmod_use
+}
+
 # model_has NAME VALUE
 model_has() {
 	equal "$(model get "$1")" "$2"

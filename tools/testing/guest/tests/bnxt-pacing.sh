@@ -55,7 +55,7 @@ shows_recovery() {
 
 # The driver learns the FIFO's size when it loads.  The floods change the other two
 # options, which are named here so that they are restored as well.
-modprobe hca_test && reload_with fifo_size=$size fifo_drain=0 fifo_hidden=0 && kmod_use || exit
+modprobe hca_test && kmod_reload_with fifo_size=$size fifo_drain=0 fifo_hidden=0 || exit
 check "a calm FIFO is seldom looked at" calm_costs_little
 check "a caller looks itself while the worker cannot run" looks_without_worker
 check "a kernel flood overflows the FIFO without pacing" overflows_unpaced
