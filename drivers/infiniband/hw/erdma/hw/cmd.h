@@ -278,7 +278,22 @@ struct erdma_req_get_stats {	/* struct erdma_cmdq_query_req */
 static_assert(sizeof(struct erdma_req_get_stats) == 32);
 
 #define ERDMA_STATS_MAGIC		0x5566	/* ERDMA_HW_RESP_MAGIC */
-#define ERDMA_STATS_COUNT		11	/* no counterpart */
+
+/* These index @counters. Each comment names a member of the vendor's struct. */
+enum erdma_counter {
+	ERDMA_STAT_TX_REQUESTS,		/* tx_req_cnt */
+	ERDMA_STAT_TX_PACKETS,		/* tx_packets_cnt */
+	ERDMA_STAT_TX_BYTES,		/* tx_bytes_cnt */
+	ERDMA_STAT_TX_DROPS,		/* tx_drop_packets_cnt */
+	ERDMA_STAT_TX_BPS_DROPS,	/* tx_bps_meter_drop_packets_cnt */
+	ERDMA_STAT_TX_PPS_DROPS,	/* tx_pps_meter_drop_packets_cnt */
+	ERDMA_STAT_RX_PACKETS,		/* rx_packets_cnt */
+	ERDMA_STAT_RX_BYTES,		/* rx_bytes_cnt */
+	ERDMA_STAT_RX_DROPS,		/* rx_drop_packets_cnt */
+	ERDMA_STAT_RX_BPS_DROPS,	/* rx_bps_meter_drop_packets_cnt */
+	ERDMA_STAT_RX_PPS_DROPS,	/* rx_pps_meter_drop_packets_cnt */
+	ERDMA_STATS_COUNT,		/* no counterpart */
+};
 
 /* GET_STATS writes this block to @addr. Its size is the vendor's ERDMA_HW_RESP_SIZE. */
 struct erdma_stats_block {			/* struct erdma_cmdq_query_stats_resp */

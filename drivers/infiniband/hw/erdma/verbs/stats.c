@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Gives the port's counters: first the driver's, and then the adapter's. */
+/*
+ * Gives the port's counters. hw_counters has first libhca's and then the
+ * adapter's, and the standard counters are made from the adapter's.
+ */
+
+#include <libhca/pma.h>
 
 #include "adapter/cmd.h"
 #include "erdma.h"
@@ -7,18 +12,17 @@
 
 static const struct rdma_stat_desc erdma_counters[] = {
 	HCA_COUNTER_DESCS,
-	/* These are in the order of the adapter's reply. */
-	{ "tx_reqs_cnt" },
-	{ "tx_packets_cnt" },
-	{ "tx_bytes_cnt" },
-	{ "tx_disable_drop_cnt" },
-	{ "tx_bps_limit_drop_cnt" },
-	{ "tx_pps_limit_drop_cnt" },
-	{ "rx_packets_cnt" },
-	{ "rx_bytes_cnt" },
-	{ "rx_disable_drop_cnt" },
-	{ "rx_bps_limit_drop_cnt" },
-	{ "rx_pps_limit_drop_cnt" },
+	[HCA_COUNTERS + ERDMA_STAT_TX_REQUESTS] = { "tx_reqs_cnt" },
+	[HCA_COUNTERS + ERDMA_STAT_TX_PACKETS] = { "tx_packets_cnt" },
+	[HCA_COUNTERS + ERDMA_STAT_TX_BYTES] = { "tx_bytes_cnt" },
+	[HCA_COUNTERS + ERDMA_STAT_TX_DROPS] = { "tx_disable_drop_cnt" },
+	[HCA_COUNTERS + ERDMA_STAT_TX_BPS_DROPS] = { "tx_bps_limit_drop_cnt" },
+	[HCA_COUNTERS + ERDMA_STAT_TX_PPS_DROPS] = { "tx_pps_limit_drop_cnt" },
+	[HCA_COUNTERS + ERDMA_STAT_RX_PACKETS] = { "rx_packets_cnt" },
+	[HCA_COUNTERS + ERDMA_STAT_RX_BYTES] = { "rx_bytes_cnt" },
+	[HCA_COUNTERS + ERDMA_STAT_RX_DROPS] = { "rx_disable_drop_cnt" },
+	[HCA_COUNTERS + ERDMA_STAT_RX_BPS_DROPS] = { "rx_bps_limit_drop_cnt" },
+	[HCA_COUNTERS + ERDMA_STAT_RX_PPS_DROPS] = { "rx_pps_limit_drop_cnt" },
 };
 
 static_assert(ARRAY_SIZE(erdma_counters) == HCA_COUNTERS + ERDMA_STATS_COUNT);
@@ -65,9 +69,44 @@ static struct rdma_hw_stats *erdma_alloc_port_stats(struct ib_device *ibdev,
 					  RDMA_HW_STATS_DEFAULT_LIFESPAN);
 }
 
+/* Returns the sum of the adapter's counters from @first to @last. */
+static u64 erdma_stats_sum(struct erdma_dev *dev, enum erdma_counter first,
+			   enum erdma_counter last)
+{
+	u64 sum = 0;
+
+	for (enum erdma_counter i = first; i <= last; i++)
+		sum += READ_ONCE(dev->stats.values[i]);
+	return sum;
+}
+
+static void erdma_pma_read(struct ib_device *ibdev, struct hca_port_counters *counters)
+{
+	struct erdma_dev *dev = to_erdma_dev(ibdev);
+	const u64 *values = dev->stats.values;
+
+	hca_sampler_refresh(&dev->stats.sampler);
+	counters->tx_bytes = READ_ONCE(values[ERDMA_STAT_TX_BYTES]);
+	counters->rx_bytes = READ_ONCE(values[ERDMA_STAT_RX_BYTES]);
+	counters->tx_packets = READ_ONCE(values[ERDMA_STAT_TX_PACKETS]);
+	counters->rx_packets = READ_ONCE(values[ERDMA_STAT_RX_PACKETS]);
+	counters->tx_discards = erdma_stats_sum(dev, ERDMA_STAT_TX_DROPS, ERDMA_STAT_TX_PPS_DROPS);
+	counters->rx_discards = erdma_stats_sum(dev, ERDMA_STAT_RX_DROPS, ERDMA_STAT_RX_PPS_DROPS);
+}
+
+/* An iWARP port gets no MADs, but sysfs makes its own to read the counters. */
+static int erdma_process_mad(struct ib_device *ibdev, int flags, u32 port_num,
+			     const struct ib_wc *in_wc, const struct ib_grh *in_grh,
+			     const struct ib_mad *in_mad, struct ib_mad *out_mad,
+			     size_t *out_mad_size, u16 *out_mad_pkey_index)
+{
+	return hca_pma_process(ibdev, in_mad, out_mad, erdma_pma_read);
+}
+
 const struct ib_device_ops erdma_stats_ops = {
 	.alloc_hw_port_stats = erdma_alloc_port_stats,
 	.get_hw_stats = erdma_get_hw_stats,
+	.process_mad = erdma_process_mad,
 };
 
 /**
