@@ -32,7 +32,7 @@ static int erdma_qp_check(struct erdma_dev *dev, const struct ib_qp_init_attr *i
 
 	if (cap->max_recv_wr > dev->caps.max_recv_wrs)
 		return -EINVAL;
-	if (!cap->max_send_wr || !cap->max_recv_wr || cap->max_send_wr > ERDMA_MAX_SEND_WRS ||
+	if (cap->max_send_wr > ERDMA_MAX_SEND_WRS ||
 	    cap->max_send_sge > ERDMA_MAX_SEND_SGES || cap->max_recv_sge > 1 ||
 	    cap->max_inline_data > ERDMA_MAX_INLINE)
 		return -EINVAL;
@@ -43,13 +43,16 @@ static int erdma_qp_check(struct erdma_dev *dev, const struct ib_qp_init_attr *i
  * Works out the QP's limits and the depths of its rings. The SQ has room for
  * max_send_wr sends of the largest size that the QP allows. The user provider
  * sizes its ring for the largest send that the adapter has, so a user's QP must
- * too.
+ * too. The adapter has no QP without both rings, so a QP that only sends or only
+ * receives gets room for one request in the other.
  */
 static void erdma_qp_size(struct erdma_qp *qp, const struct ib_qp_cap *want,
 			  bool user)
 {
 	u32 payload = max_t(u32, want->max_send_sge * sizeof(struct erdma_sge),
 			    want->max_inline_data);
+	u32 sends = max(want->max_send_wr, 1U);
+	u32 receives = max(want->max_recv_wr, 1U);
 	u32 slots, depth;
 
 	if (user)
@@ -57,13 +60,11 @@ static void erdma_qp_size(struct erdma_qp *qp, const struct ib_qp_cap *want,
 	else
 		payload = ALIGN(max(payload, 1U), ERDMA_SLOT_SIZE);
 	slots = 1 + payload / ERDMA_SLOT_SIZE;
-	depth = roundup_pow_of_two(max_t(u32, want->max_send_wr * slots,
-					 ERDMA_MAX_SEND_SLOTS));
+	depth = roundup_pow_of_two(max_t(u32, sends * slots, ERDMA_MAX_SEND_SLOTS));
 
 	qp->cap = (struct ib_qp_cap){
-		.max_send_wr = min_t(u32, depth / slots,
-				     roundup_pow_of_two(want->max_send_wr)),
-		.max_recv_wr = roundup_pow_of_two(want->max_recv_wr),
+		.max_send_wr = min_t(u32, depth / slots, roundup_pow_of_two(sends)),
+		.max_recv_wr = roundup_pow_of_two(receives),
 		.max_send_sge = payload / sizeof(struct erdma_sge),
 		.max_recv_sge = 1,
 		.max_inline_data = payload,
