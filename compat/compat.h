@@ -46,6 +46,10 @@
 #include "port_events.h"
 #endif
 
+#ifndef HAVE_GET_NETDEV
+#include "get_netdev.h"
+#endif
+
 #ifndef HAVE_BUFFER_ATTRS
 #include "buffer_attrs.h"
 #endif
