@@ -36,9 +36,12 @@ struct erdma_stats {
  * @lock: serialises all work on connections
  * @conns: every listener and connection, by its id
  * @next_id: where the search for a free id starts
- * @wq: runs the connections' state machines and @netns_work
- * @notifier: notices when the netdev enters a network namespace
- * @netns_work: adapts the connections to the netdev's new namespace
+ * @wq: runs the connections' state machines and @netdev_work
+ * @notifier: notices when the netdev gets another network namespace or master
+ * @netdev_work: adapts the connections to such a change
+ * @top: the netdev that ib_core has for the port, and keeps a reference to. RTNL
+ *	protects it.
+ * @ifindex: the index of the netdev that has the port's addresses
  */
 struct erdma_cm {
 	struct mutex lock; /* Protects @conns, every connection, and erdma_qp.conn. */
@@ -46,7 +49,9 @@ struct erdma_cm {
 	u32 next_id;
 	struct workqueue_struct *wq;
 	struct notifier_block notifier;
-	struct work_struct netns_work;
+	struct work_struct netdev_work;
+	struct net_device *top;
+	int ifindex;
 };
 
 /**

@@ -16,6 +16,7 @@
 #include "datapath/post_send.h"
 #include "erdma.h"
 #include "iwarp/cm.h"
+#include "iwarp/master.h"
 #include "register.h"
 #include "verbs/ah.h"
 #include "verbs/context.h"
@@ -65,6 +66,7 @@ static void erdma_set_ops(struct ib_device *ibdev)
 		ib_set_device_ops(ibdev, &erdma_roce_query_ops);
 	} else {
 		ib_set_device_ops(ibdev, &erdma_cm_ops);
+		ib_set_device_ops(ibdev, &erdma_master_ops);
 	}
 }
 

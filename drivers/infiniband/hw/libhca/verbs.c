@@ -196,6 +196,7 @@ void hca_device_event(struct ib_device *ibdev, enum ib_event_type type)
 	trace_hca_async_event(&event, event.element.port_num);
 	ib_dispatch_event(&event);
 }
+EXPORT_SYMBOL_GPL(hca_device_event);
 
 /**
  * hca_qp_event() - trace an asynchronous event of a QP, and call its handler

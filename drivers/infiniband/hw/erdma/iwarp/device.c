@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
  * Sets up what an iWARP device has beyond the verbs: the connection manager,
- * the hooks in dev->iwarp, and a watch on the netdev's network namespace.
+ * the hooks in dev->iwarp, and a watch on the netdev's namespace and master.
  */
 
 #include <linux/netdevice.h>
@@ -9,6 +9,7 @@
 
 #include "iwarp/conn.h"
 #include "iwarp/device.h"
+#include "iwarp/master.h"
 #include "iwarp/qp.h"
 #include "iwarp/socket.h"
 #include "verbs/iwarp_hooks.h"
@@ -27,14 +28,14 @@ static const struct erdma_iwarp_hooks erdma_iwarp_hooks = {
 };
 
 /*
- * Ends the connections of a namespace that has lost the netdev, which the
- * adapter would otherwise go on serving. No FIN can leave that namespace, so
- * SO_LINGER is set to zero; a socket that waited to close would keep the
- * namespace alive.
+ * Binds the wildcard listeners anew, and ends the connections of a namespace
+ * that has lost the netdev, which the adapter would otherwise go on serving. No
+ * FIN can leave that namespace, so SO_LINGER is set to zero; a socket that
+ * waited to close would keep the namespace alive.
  */
-static void erdma_netns_work(struct work_struct *work)
+static void erdma_netdev_work(struct work_struct *work)
 {
-	struct erdma_dev *dev = container_of(work, struct erdma_dev, cm.netns_work);
+	struct erdma_dev *dev = container_of(work, struct erdma_dev, cm.netdev_work);
 	struct erdma_conn *conn;
 	unsigned long id;
 
@@ -53,14 +54,19 @@ static void erdma_netns_work(struct work_struct *work)
 	}
 }
 
-/* A netdev is registered anew in each namespace that it enters. */
-static int erdma_netns_event(struct notifier_block *notifier, unsigned long event,
-			     void *info)
+static int erdma_iwarp_netdev_event(struct notifier_block *notifier, unsigned long event,
+				    void *info)
 {
 	struct erdma_dev *dev = container_of(notifier, struct erdma_dev, cm.notifier);
 
-	if (event == NETDEV_REGISTER && netdev_notifier_info_to_dev(info) == dev->netdev)
-		queue_work(dev->cm.wq, &dev->cm.netns_work);
+	if (event == NETDEV_CHANGEUPPER || event == NETDEV_CHANGEADDR)
+		erdma_follow_master(dev);
+
+	/* A netdev is registered anew in each namespace that it enters, and may get a new index. */
+	if (event == NETDEV_REGISTER && netdev_notifier_info_to_dev(info) == dev->netdev) {
+		erdma_follow_master(dev);
+		queue_work(dev->cm.wq, &dev->cm.netdev_work);
+	}
 	return NOTIFY_DONE;
 }
 
@@ -86,8 +92,9 @@ int erdma_iwarp_up(struct ib_device *ibdev)
 	if (!cm->wq)
 		return -ENOMEM;
 
-	INIT_WORK(&cm->netns_work, erdma_netns_work);
-	cm->notifier.notifier_call = erdma_netns_event;
+	cm->top = dev->netdev;
+	INIT_WORK(&cm->netdev_work, erdma_netdev_work);
+	cm->notifier.notifier_call = erdma_iwarp_netdev_event;
 	err = register_netdevice_notifier(&cm->notifier);
 	if (err) {
 		destroy_workqueue(cm->wq);

@@ -72,7 +72,7 @@ bool erdma_socket_reaches_netdev(struct erdma_dev *dev, const struct sock *sk)
 }
 
 /**
- * erdma_socket_bind_to_netdev() - restrict a wildcard listener to the paired netdev
+ * erdma_socket_bind_to_netdev() - restrict a wildcard listener to the port's netdev
  * @dev: the device
  * @sk: the listener's socket
  *
@@ -87,7 +87,7 @@ void erdma_socket_bind_to_netdev(struct erdma_dev *dev, struct sock *sk)
 	int ifindex;
 
 	if (erdma_socket_reaches_netdev(dev, sk))
-		ifindex = READ_ONCE(dev->netdev->ifindex);
+		ifindex = READ_ONCE(dev->cm.ifindex);
 	else
 		ifindex = -1 - dev->ibdev.index;
 
