@@ -21,7 +21,7 @@ LIBRARY = "libhca"
 # The directories of each module, lowest layer first; "." is the module's own.
 SHARED_LAYERS = ("hw", "adapter", "verbs", "datapath")
 LAYERS = {LIBRARY: (".",),
-          "erdma": (*SHARED_LAYERS, "iwarp", "."),
+          "erdma": (*SHARED_LAYERS, "iwarp", "compat_mode", "."),
           "bnxt_re": (*SHARED_LAYERS, "p4", ".")}
 INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])([^">]+)', re.MULTILINE)
 SYMBOLS_SHOWN = 4

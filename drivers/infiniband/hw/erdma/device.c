@@ -11,6 +11,7 @@
 
 #include "adapter/fw.h"
 #include "adapter/tuning.h"
+#include "compat_mode/device.h"
 #include "debugfs.h"
 #include "device.h"
 #include "erdma.h"
@@ -27,8 +28,8 @@ static int erdma_tables_up(struct ib_device *ibdev)
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
 	const struct erdma_caps *caps = &dev->caps;
 
-	/* Number 0 is never used, and in RoCE mode QP 1 is the GSI QP. */
-	hca_objtable_init(&dev->qps, dev->roce ? 2 : 1, caps->qps - 1);
+	/* Number 0 is never used, and on a RoCE port QP 1 is the GSI QP. */
+	hca_objtable_init(&dev->qps, erdma_has_roce_port(dev) ? 2 : 1, caps->qps - 1);
 	hca_objtable_init(&dev->cqs, 1, 2 * caps->qps - 1);
 	hca_ids_init(&dev->pdns, 1, ERDMA_MAX_PDS - 1);
 	hca_ids_init(&dev->mrns, 1, 2 * caps->qps - 1);
@@ -60,6 +61,7 @@ static const struct hca_stage erdma_stages[] = {
 	{ "the MTU", erdma_mtu_up, erdma_mtu_down },
 	{ "retransmissions", erdma_tune_retransmissions },
 	{ "the firmware report", erdma_debugfs_up, erdma_debugfs_down },
+	{ "compat_mode", erdma_compat_up },
 	{ "the object tables", erdma_tables_up, erdma_tables_down },
 	{ "address handles", erdma_ahs_up, erdma_ahs_down },
 	{ "counters", erdma_stats_up, erdma_stats_down },

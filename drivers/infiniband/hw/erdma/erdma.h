@@ -19,20 +19,23 @@
 #include "hw/cmd.h"
 #include "hw/regs.h"
 
+struct erdma_gsi;
 struct erdma_iwarp_hooks;
 
 /**
  * struct erdma_stats - the adapter's counters
  * @sampler: fetches them by command, and limits how long a reader waits
  * @values: the counters in the firmware's last answer
+ * @manual_connects: how often the driver has refused to start an iWARP QP without rdma_cm
  */
 struct erdma_stats {
 	struct hca_sampler sampler;
 	u64 values[ERDMA_STATS_COUNT];
+	atomic64_t manual_connects;
 };
 
 /**
- * struct erdma_cm - the iWARP connection manager, which a RoCE device leaves unused
+ * struct erdma_cm - the iWARP connection manager, which only an iWARP port uses
  * @lock: serialises all work on connections
  * @conns: every listener and connection, by its id
  * @next_id: where the search for a free id starts
@@ -75,10 +78,12 @@ struct erdma_deferred_ahs {
  * @journal: libhca's record of commands and events
  * @doorbells_off: the device is being stopped or has failed, so no doorbell may be rung
  * @roce: the adapter runs RoCEv2 rather than iWARP
+ * @compat_mode: the adapter runs iWARP, but the device presents itself as RoCEv2
  * @caps: what the adapter offers
  * @mtu: keeps the adapter's MTU equal to the netdev's
  * @events: the table through which the event queues report to the layers above
- * @iwarp: the table through which the verbs reach iwarp/, or NULL on a RoCE device
+ * @iwarp: the table through which the verbs reach iwarp/ or compat_mode/, or NULL
+ *	if the adapter runs RoCEv2
  * @db_pool: the doorbell records of kernel queues
  * @cmdq: the command queue
  * @aeq: the asynchronous event queue
@@ -93,6 +98,7 @@ struct erdma_deferred_ahs {
  *	lock of ib_core's GID table protects them.
  * @stats: the adapter's counters
  * @cm: the iWARP connection manager
+ * @gsi: the software QP 1 of compat_mode, while it exists
  * @debugfs: the directory of the firmware report
  *
  * Locks nest in this order: erdma_cm.lock, erdma_qp.modify_lock, the lock of a
@@ -108,6 +114,7 @@ struct erdma_dev {
 	struct hca_journal *journal;
 	bool doorbells_off;
 	bool roce;
+	bool compat_mode;
 	struct erdma_caps caps;
 	struct erdma_mtu mtu;
 	struct erdma_event_ops events;
@@ -128,12 +135,19 @@ struct erdma_dev {
 
 	struct erdma_stats stats;
 	struct erdma_cm cm;
+	struct erdma_gsi *gsi;
 	struct dentry *debugfs;
 };
 
 static inline struct erdma_dev *to_erdma_dev(struct ib_device *ibdev)
 {
 	return container_of(ibdev, struct erdma_dev, ibdev);
+}
+
+/* Tells whether consumers see a RoCEv2 port, whatever the adapter runs. */
+static inline bool erdma_has_roce_port(const struct erdma_dev *dev)
+{
+	return dev->roce || dev->compat_mode;
 }
 
 #endif

@@ -7,6 +7,7 @@
 #include <linux/module.h>
 #include <linux/pci.h>
 
+#include "compat_mode/device.h"
 #include "debugfs.h"
 #include "device.h"
 #include "hw/regs.h"
@@ -177,10 +178,16 @@ static int __init erdma_init(void)
 {
 	int err;
 
+	err = erdma_compat_init();
+	if (err)
+		return err;
+
 	erdma_debugfs_init();
 	err = pci_register_driver(&erdma_driver);
-	if (err)
+	if (err) {
 		erdma_debugfs_exit();
+		erdma_compat_exit();
+	}
 	return err;
 }
 module_init(erdma_init);
@@ -189,5 +196,6 @@ static void __exit erdma_exit(void)
 {
 	pci_unregister_driver(&erdma_driver);
 	erdma_debugfs_exit();
+	erdma_compat_exit();
 }
 module_exit(erdma_exit);

@@ -11,6 +11,7 @@
 
 #include <libhca/verbs.h>
 
+#include "compat_mode/device.h"
 #include "datapath/poll.h"
 #include "datapath/post_recv.h"
 #include "datapath/post_send.h"
@@ -38,7 +39,7 @@ static const struct ib_device_ops erdma_device_ops = {
 	.modify_device = hca_modify_device,
 };
 
-/* Both protocols have these verbs. */
+/* Every mode has these verbs. */
 static const struct ib_device_ops *const erdma_common_ops[] = {
 	&erdma_device_ops,
 	&erdma_context_ops,
@@ -57,10 +58,12 @@ static const struct ib_device_ops *const erdma_common_ops[] = {
 
 static void erdma_set_ops(struct ib_device *ibdev)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(erdma_common_ops); i++)
-		ib_set_device_ops(ibdev, erdma_common_ops[i]);
+	struct erdma_dev *dev = to_erdma_dev(ibdev);
 
-	if (to_erdma_dev(ibdev)->roce) {
+	if (dev->compat_mode) {
+		ib_set_device_ops(ibdev, &erdma_compat_ops);
+		ib_set_device_ops(ibdev, &erdma_roce_query_ops);
+	} else if (dev->roce) {
 		ib_set_device_ops(ibdev, &erdma_ah_ops);
 		ib_set_device_ops(ibdev, &erdma_gid_ops);
 		ib_set_device_ops(ibdev, &erdma_roce_query_ops);
@@ -68,6 +71,9 @@ static void erdma_set_ops(struct ib_device *ibdev)
 		ib_set_device_ops(ibdev, &erdma_cm_ops);
 		ib_set_device_ops(ibdev, &erdma_master_ops);
 	}
+
+	for (size_t i = 0; i < ARRAY_SIZE(erdma_common_ops); i++)
+		ib_set_device_ops(ibdev, erdma_common_ops[i]);
 }
 
 /**
@@ -84,7 +90,7 @@ int erdma_register_up(struct ib_device *ibdev)
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
 	int err;
 
-	ibdev->node_type = dev->roce ? RDMA_NODE_IB_CA : RDMA_NODE_RNIC;
+	ibdev->node_type = erdma_has_roce_port(dev) ? RDMA_NODE_IB_CA : RDMA_NODE_RNIC;
 	ibdev->phys_port_cnt = 1;
 	/* Our listeners are TCP sockets, so iwpmd must not hold their ports. */
 	ibdev->iw_driver_flags = IW_F_NO_PORT_MAP;

@@ -1,12 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Asks the firmware what the adapter offers, and fills in dev->caps. */
 
+#include <linux/module.h>
+
 #include "adapter/caps.h"
 #include "adapter/cmd.h"
 #include "erdma.h"
+#include "hw/qp.h"
 
 /* CQ and MR numbers go up to twice this, and their fields have 20 bits. */
 #define ERDMA_MAX_QPS		SZ_512K
+
+static int default_cc = -1;
+module_param(default_cc, int, 0444);
+MODULE_PARM_DESC(default_cc,
+		 "Congestion control of iWARP: 0 NewReno, 1 CUBIC, 2 HPCC by RTT, 3 HPCC by ECN, 4 MPCC, -1 the adapter's (default)");
+
+/* Alibaba's driver loads with any value of the parameter, so a wrong one is no error. */
+static u8 erdma_congestion(struct erdma_dev *dev, u8 offered)
+{
+	if (default_cc >= 0 && default_cc < ERDMA_CONGESTION_METHODS)
+		return default_cc;
+
+	if (default_cc != -1)
+		dev_warn(&dev->pdev->dev, "default_cc=%d is ignored: it must be from -1 to %d\n",
+			 default_cc, ERDMA_CONGESTION_METHODS - 1);
+	return offered;
+}
 
 /* Returns 2 to the power of @log, but no more than @most. */
 static u64 erdma_limit(u64 log, u64 most)
@@ -30,8 +50,8 @@ static void erdma_caps_decode(struct erdma_dev *dev, const struct erdma_reply *r
 					    ERDMA_WQ_MAX_SIZE / ERDMA_SLOT_SIZE),
 		.max_cqes = erdma_limit(FIELD_GET(ERDMA_CAP_LOG_CQ_DEPTH, first),
 					ERDMA_CQ_MAX_SIZE / ERDMA_SLOT_SIZE),
-		.congestion = FIELD_GET(ERDMA_CAP_CONGESTION, second),
 	};
+	dev->caps.congestion = erdma_congestion(dev, FIELD_GET(ERDMA_CAP_CONGESTION, second));
 	dev->ibdev.local_dma_lkey = FIELD_GET(ERDMA_CAP_DMA_LKEY, second);
 
 	/* A length of more than 32 bits needs a multi-level page table. */

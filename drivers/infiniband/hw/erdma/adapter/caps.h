@@ -39,7 +39,7 @@ struct ib_device;
  * @gids: the length of the GID table
  * @max_recv_wrs: the most work requests in an RQ
  * @max_cqes: the most entries in a CQ
- * @congestion: the default congestion control algorithm
+ * @congestion: the congestion control algorithm: the adapter's default, or the administrator's
  * @tunings: how many of the settings of tuning.c the firmware has taken
  */
 struct erdma_caps {

@@ -7,13 +7,22 @@
 #include "datapath/post_recv.h"
 #include "verbs/flush.h"
 
-/*
+/**
+ * erdma_post_recv() - the post_recv verb
+ * @ibqp: a kernel QP
+ * @wr: the first request of the chain
+ * @bad_wr: receives the first request that was not posted, after an error
+ *
  * Each receive gets a doorbell of its own. The vendor's driver and provider
  * never ring once for several receives, so the adapter is not known to accept
  * that.
+ *
+ * Context: Any context. Takes and releases the lock of the RQ.
+ * Return: 0, -EINVAL for an invalid request or a QP that is not ready, or -ENOMEM
+ * if the queue is full.
  */
-static int erdma_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
-			   const struct ib_recv_wr **bad_wr)
+int erdma_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
+		    const struct ib_recv_wr **bad_wr)
 {
 	struct erdma_qp *qp = to_erdma_qp(ibqp);
 	struct erdma_wq *rq = &qp->wq[ERDMA_RQ];

@@ -7,4 +7,7 @@
 
 extern const struct ib_device_ops erdma_post_recv_ops;
 
+int erdma_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
+		    const struct ib_recv_wr **bad_wr);
+
 #endif

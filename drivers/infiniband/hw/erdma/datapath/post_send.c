@@ -191,8 +191,9 @@ static void erdma_put_key(struct erdma_sqe *sqe, u32 key, u64 iova, u32 length,
 static u64 erdma_put_reg_mr(struct erdma_queue *q, u32 slot, struct erdma_sqe *sqe,
 			    const struct ib_reg_wr *wr)
 {
-	const struct hca_table *table = &to_erdma_mr(wr->mr)->table;
-	u32 flags = erdma_access(wr->access) |
+	const struct erdma_mr *mr = to_erdma_mr(wr->mr);
+	const struct hca_table *table = &mr->table;
+	u32 flags = erdma_mr_rights(mr, wr->access) |
 		    FIELD_PREP(ERDMA_SQE_REG_PAGES, table->count);
 	u32 direct = table->count;
 	__le64 *pages = erdma_queue_slot(q, slot + 1);
@@ -302,12 +303,21 @@ static const u32 erdma_send_flags[ERDMA_SEND_FLAGS + 1] = {
 	[ERDMA_SEND_FLAGS] = ERDMA_SQE_SOLICITED | ERDMA_SQE_SIGNALLED | ERDMA_SQE_FENCE,
 };
 
-/*
+/**
+ * erdma_post_send() - the post_send verb
+ * @ibqp: a kernel QP
+ * @wr: the first request of the chain
+ * @bad_wr: receives the first request that was not posted, after an error
+ *
  * The ring has room for as many requests of the largest size as the log holds,
  * so only the log is checked for space.
+ *
+ * Context: Any context. Takes and releases the lock of the SQ.
+ * Return: 0, -EINVAL for an invalid request or a QP that is not ready, or -ENOMEM
+ * if the queue is full.
  */
-static int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
-			   const struct ib_send_wr **bad_wr)
+int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
+		    const struct ib_send_wr **bad_wr)
 {
 	struct erdma_qp *qp = to_erdma_qp(ibqp);
 	struct erdma_wq *sq = &qp->wq[ERDMA_SQ];

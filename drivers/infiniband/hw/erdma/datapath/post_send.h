@@ -7,4 +7,7 @@
 
 extern const struct ib_device_ops erdma_post_send_ops;
 
+int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
+		    const struct ib_send_wr **bad_wr);
+
 #endif

@@ -65,6 +65,9 @@ static_assert(sizeof(struct erdma_req_create_qp) == 120);
 #define ERDMA_MODIFY_CONGESTION		GENMASK(23, 20)	/* ERDMA_CMD_MODIFY_QP_CC_MASK */
 #define ERDMA_MODIFY_STATE		GENMASK(31, 24)	/* ERDMA_CMD_MODIFY_QP_STATE_MASK */
 
+/* The congestion control algorithms have numbers below this. */
+#define ERDMA_CONGESTION_METHODS	5	/* ERDMA_CC_METHODS_NUM */
+
 /* Two iWARP peers use this congestion control when their defaults differ. */
 #define ERDMA_CONGESTION_CUBIC		1	/* ERDMA_CC_CUBIC */
 

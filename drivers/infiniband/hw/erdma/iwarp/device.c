@@ -24,6 +24,7 @@ static void erdma_iwarp_drop_connection(struct erdma_qp *qp)
 
 static const struct erdma_iwarp_hooks erdma_iwarp_hooks = {
 	.modify_qp = erdma_iwarp_qp_modify,
+	.stop_qp = erdma_iwarp_qp_stop,
 	.drop_connection = erdma_iwarp_drop_connection,
 };
 
@@ -71,7 +72,7 @@ static int erdma_iwarp_netdev_event(struct notifier_block *notifier, unsigned lo
 }
 
 /**
- * erdma_iwarp_up() - start the connection manager, if the adapter runs iWARP
+ * erdma_iwarp_up() - start the connection manager, if the device has an iWARP port
  * @ibdev: the device
  *
  * Context: Process context. May sleep. Takes RTNL.
@@ -83,7 +84,7 @@ int erdma_iwarp_up(struct ib_device *ibdev)
 	struct erdma_cm *cm = &dev->cm;
 	int err;
 
-	if (dev->roce)
+	if (erdma_has_roce_port(dev))
 		return 0;
 
 	mutex_init(&cm->lock);
@@ -106,7 +107,7 @@ int erdma_iwarp_up(struct ib_device *ibdev)
 }
 
 /**
- * erdma_iwarp_down() - stop the connection manager, if the adapter runs iWARP
+ * erdma_iwarp_down() - stop the connection manager, if the device has an iWARP port
  * @ibdev: the device, which has been unregistered
  *
  * The consumers are gone, so the only connections left are connect requests
@@ -120,7 +121,7 @@ void erdma_iwarp_down(struct ib_device *ibdev)
 	struct erdma_conn *conn;
 	unsigned long id;
 
-	if (to_erdma_dev(ibdev)->roce)
+	if (erdma_has_roce_port(to_erdma_dev(ibdev)))
 		return;
 
 	unregister_netdevice_notifier(&cm->notifier);

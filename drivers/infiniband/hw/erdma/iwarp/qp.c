@@ -38,9 +38,34 @@ static int erdma_iwarp_stop(struct erdma_qp *qp, enum erdma_iwarp_state state)
 }
 
 /**
+ * erdma_iwarp_qp_stop() - move an iWARP QP to the error state
+ * @qp: the QP
+ *
+ * Context: Process context. May sleep. The caller holds the QP's modify_lock.
+ * Return: 0 or the error of the command.
+ */
+int erdma_iwarp_qp_stop(struct erdma_qp *qp)
+{
+	return erdma_iwarp_stop(qp, ERDMA_IWARP_ERROR);
+}
+
+/* The counter lets hca-doctor tell the administrator, long after the log has. */
+static int erdma_refuse_manual_connect(struct erdma_qp *qp)
+{
+	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
+
+	atomic64_inc(&dev->stats.manual_connects);
+	dev_notice_ratelimited(&dev->pdev->dev,
+			       "%s cannot connect a QP without rdma_cm: that needs the parameter compat_mode=1\n",
+			       current->comm);
+	return -EINVAL;
+}
+
+/**
  * erdma_iwarp_qp_modify() - move an iWARP QP to the state that a verb asks for
  * @qp: the QP
- * @state: the state
+ * @attr: the verb's attributes, of which only the state concerns the adapter
+ * @attr_mask: those of them that count
  *
  * Only the connection manager starts a QP, so asking an idle or closing QP for
  * RTS fails. The states before RTS mean nothing to the adapter, and are just
@@ -48,14 +73,17 @@ static int erdma_iwarp_stop(struct erdma_qp *qp, enum erdma_iwarp_state state)
  * to go back, because programs that are written for RoCE make such requests.
  *
  * Context: Process context. May sleep. The caller holds the QP's modify_lock.
- * Return: 0, -EINVAL if the QP cannot enter @state, or the error of the
+ * Return: 0, -EINVAL if the QP cannot enter the state, or the error of the
  * command.
  */
-int erdma_iwarp_qp_modify(struct erdma_qp *qp, enum ib_qp_state state)
+int erdma_iwarp_qp_modify(struct erdma_qp *qp, const struct ib_qp_attr *attr, int attr_mask)
 {
 	lockdep_assert_held(&qp->modify_lock);
 
-	switch (state) {
+	if (!(attr_mask & IB_QP_STATE))
+		return 0;
+
+	switch (attr->qp_state) {
 	case IB_QPS_SQD:
 		return erdma_iwarp_stop(qp, ERDMA_IWARP_CLOSING);
 	case IB_QPS_SQE:
@@ -63,12 +91,14 @@ int erdma_iwarp_qp_modify(struct erdma_qp *qp, enum ib_qp_state state)
 	case IB_QPS_ERR:
 		return erdma_iwarp_stop(qp, ERDMA_IWARP_ERROR);
 	case IB_QPS_RTS:
-		if (qp->iwarp_state == ERDMA_IWARP_IDLE || qp->iwarp_state == ERDMA_IWARP_CLOSING)
+		if (qp->iwarp_state == ERDMA_IWARP_IDLE)
+			return erdma_refuse_manual_connect(qp);
+		if (qp->iwarp_state == ERDMA_IWARP_CLOSING)
 			return -EINVAL;
 		return 0;
 	default:
 		if (qp->iwarp_state == ERDMA_IWARP_IDLE)
-			erdma_qp_set_state(qp, state);
+			erdma_qp_set_state(qp, attr->qp_state);
 		return 0;
 	}
 }
@@ -88,7 +118,7 @@ bool erdma_iwarp_qp_is_idle(struct erdma_qp *qp)
 	return qp->iwarp_state == ERDMA_IWARP_IDLE && !qp->destroying;
 }
 
-static int erdma_iwarp_start(struct erdma_qp *qp, const struct erdma_stream *stream)
+static int erdma_iwarp_send_stream(struct erdma_qp *qp, const struct erdma_stream *stream)
 {
 	struct erdma_dev *dev = to_erdma_dev(qp->ibqp.device);
 	struct erdma_req_modify_iwarp6 req = {
@@ -121,13 +151,38 @@ static int erdma_iwarp_start(struct erdma_qp *qp, const struct erdma_stream *str
 }
 
 /**
+ * erdma_iwarp_qp_start() - hand a TCP stream to the adapter
+ * @qp: the QP, whose state in the verbs is left to the caller
+ * @stream: the stream
+ *
+ * Context: Process context. May sleep. The caller holds the QP's modify_lock.
+ * Return: 0, -EINVAL if the QP is not idle, -EPROTO if the peer's cookie is
+ * invalid, or the error of the command.
+ */
+int erdma_iwarp_qp_start(struct erdma_qp *qp, const struct erdma_stream *stream)
+{
+	int err;
+
+	lockdep_assert_held(&qp->modify_lock);
+
+	if (qp->iwarp_state != ERDMA_IWARP_IDLE || qp->destroying)
+		return -EINVAL;
+
+	err = erdma_iwarp_send_stream(qp, stream);
+	if (err)
+		return err;
+
+	qp->iwarp_state = ERDMA_IWARP_RTS;
+	return 0;
+}
+
+/**
  * erdma_iwarp_qp_connect() - hand a TCP stream to the adapter, and move the QP to RTS
  * @qp: the QP
  * @stream: the stream
  *
  * Context: Process context. May sleep. Takes and releases the QP's modify_lock.
- * Return: 0, -EINVAL if the QP is not idle, -EPROTO if the peer's cookie is
- * invalid, or the error of the command.
+ * Return: 0 or an error of erdma_iwarp_qp_start().
  */
 int erdma_iwarp_qp_connect(struct erdma_qp *qp, const struct erdma_stream *stream)
 {
@@ -135,14 +190,10 @@ int erdma_iwarp_qp_connect(struct erdma_qp *qp, const struct erdma_stream *strea
 
 	guard(mutex)(&qp->modify_lock);
 
-	if (qp->iwarp_state != ERDMA_IWARP_IDLE || qp->destroying)
-		return -EINVAL;
-
-	err = erdma_iwarp_start(qp, stream);
+	err = erdma_iwarp_qp_start(qp, stream);
 	if (err)
 		return err;
 
-	qp->iwarp_state = ERDMA_IWARP_RTS;
 	qp->attr.max_rd_atomic = stream->ord;
 	qp->attr.max_dest_rd_atomic = stream->ird;
 	erdma_qp_enter(qp, IB_QPS_RTS);

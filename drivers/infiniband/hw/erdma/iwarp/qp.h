@@ -6,8 +6,10 @@
 #include "iwarp/socket.h"
 #include "verbs/qp.h"
 
-int erdma_iwarp_qp_modify(struct erdma_qp *qp, enum ib_qp_state state);
+int erdma_iwarp_qp_stop(struct erdma_qp *qp);
+int erdma_iwarp_qp_modify(struct erdma_qp *qp, const struct ib_qp_attr *attr, int attr_mask);
 bool erdma_iwarp_qp_is_idle(struct erdma_qp *qp);
+int erdma_iwarp_qp_start(struct erdma_qp *qp, const struct erdma_stream *stream);
 int erdma_iwarp_qp_connect(struct erdma_qp *qp, const struct erdma_stream *stream);
 void erdma_iwarp_qp_disconnect(struct erdma_qp *qp);
 

@@ -23,7 +23,7 @@ union erdma_addr {
  * @peer: the peer's address
  * @send_seq: the sequence number of the first byte that the adapter will send
  * @recv_seq: the sequence number of the first byte that it will receive
- * @peer_cookie: the cookie from the peer's MPA frame
+ * @peer_cookie: the cookie from the peer's MPA frame, or in compat_mode its QP number
  * @congestion: the congestion control algorithm that both sides use
  * @ord: how many RDMA reads may be outstanding from our side
  * @ird: how many RDMA reads may be outstanding from the peer

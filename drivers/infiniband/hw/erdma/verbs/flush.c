@@ -46,7 +46,7 @@ void erdma_qp_set_post_modes(struct erdma_qp *qp, enum ib_qp_state state)
 		rq = ERDMA_POST_HW_FLUSH;
 	} else if (state < IB_QPS_RTS) {
 		sq = ERDMA_POST_REJECT;
-		if (state == IB_QPS_RESET && to_erdma_dev(qp->ibqp.device)->roce)
+		if (state == IB_QPS_RESET && erdma_has_roce_port(to_erdma_dev(qp->ibqp.device)))
 			rq = ERDMA_POST_REJECT;
 	}
 	erdma_wq_set_post_mode(&qp->wq[ERDMA_SQ], sq);

@@ -39,6 +39,19 @@ static void erdma_mr_release(struct ib_pd *pd, struct erdma_mr *mr, hca_hold_t h
 	hca_region_free(dev->function, &mr->region, hold);
 }
 
+/*
+ * iWARP writes the response to an RDMA read as it does the data of a peer's RDMA
+ * write, so the MR that takes it needs remote write. A consumer that sees a RoCE
+ * port asks only for local write, and does not say which of its MRs will take a
+ * read. The DMA MR is left out, because its key opens all memory.
+ */
+static u32 erdma_write_rights(const struct erdma_dev *dev, u32 kind)
+{
+	if (dev->compat_mode && kind != ERDMA_MR_KIND_DMA)
+		return ERDMA_ACCESS_LOCAL_WRITE | ERDMA_ACCESS_REMOTE_WRITE;
+	return ERDMA_ACCESS_LOCAL_WRITE;
+}
+
 /* Gives the MR a key, completes @req and sends it. */
 static int erdma_mr_hw_create(struct ib_pd *pd, struct erdma_mr *mr, u32 kind,
 			      int access, struct erdma_req_reg_mr *req)
@@ -52,8 +65,9 @@ static int erdma_mr_hw_create(struct ib_pd *pd, struct erdma_mr *mr, u32 kind,
 
 	mr->ibmr.lkey = FIELD_PREP(ERDMA_KEY_INDEX, index);
 	mr->ibmr.rkey = mr->ibmr.lkey;
+	mr->write_rights = erdma_write_rights(dev, kind);
 	req->id |= cpu_to_le32(erdma_mr_id(mr->ibmr.lkey));
-	req->owner = cpu_to_le32(erdma_access(access) |
+	req->owner = cpu_to_le32(erdma_mr_rights(mr, access) |
 				 FIELD_PREP(ERDMA_MR_KIND, kind) |
 				 FIELD_PREP(ERDMA_MR_PDN, to_erdma_pd(pd)->pdn));
 	return erdma_cmd(dev, ERDMA_CMD_REG_MR, req, NULL);

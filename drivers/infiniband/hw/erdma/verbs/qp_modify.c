@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
  * Modifies and queries queue pairs. The states of a RoCE QP are handled here,
- * and those of an iWARP QP in iwarp/qp.c, through dev->iwarp.
+ * and those of an iWARP QP in iwarp/qp.c or compat_mode/qp.c, through dev->iwarp.
  */
 
 #include <libhca/gsi.h>
@@ -139,8 +139,18 @@ static int erdma_roce_transition(struct erdma_qp *qp, enum ib_qp_state state,
 	return 0;
 }
 
-static int erdma_roce_modify(struct erdma_qp *qp, const struct ib_qp_attr *attr,
-			     int attr_mask)
+/**
+ * erdma_roce_check() - check a modify_qp request against the rules of a RoCE port
+ * @qp: the QP
+ * @attr: the verb's attributes
+ * @attr_mask: those of them that count
+ * @state: receives the QP's next state
+ *
+ * Context: The caller holds the QP's modify_lock.
+ * Return: 0, -EINVAL for an invalid request, or -EOPNOTSUPP for a change of size.
+ */
+int erdma_roce_check(struct erdma_qp *qp, const struct ib_qp_attr *attr, int attr_mask,
+		     enum ib_qp_state *state)
 {
 	enum ib_qp_state from, to;
 
@@ -158,7 +168,21 @@ static int erdma_roce_modify(struct erdma_qp *qp, const struct ib_qp_attr *attr,
 	if (attr_mask & IB_QP_PATH_MTU && ib_mtu_enum_to_int(attr->path_mtu) < 0)
 		return -EINVAL;
 
-	return erdma_roce_transition(qp, to, attr, attr_mask);
+	*state = to;
+	return 0;
+}
+
+static int erdma_roce_modify(struct erdma_qp *qp, const struct ib_qp_attr *attr,
+			     int attr_mask)
+{
+	enum ib_qp_state state;
+	int err;
+
+	err = erdma_roce_check(qp, attr, attr_mask, &state);
+	if (err)
+		return err;
+
+	return erdma_roce_transition(qp, state, attr, attr_mask);
 }
 
 /**
@@ -175,7 +199,7 @@ int erdma_qp_stop(struct erdma_qp *qp)
 	lockdep_assert_held(&qp->modify_lock);
 
 	if (dev->iwarp)
-		return dev->iwarp->modify_qp(qp, IB_QPS_ERR);
+		return dev->iwarp->stop_qp(qp);
 	return erdma_roce_transition(qp, IB_QPS_ERR, &qp->attr, 0);
 }
 
@@ -192,7 +216,7 @@ void erdma_qp_drop_connection(struct erdma_qp *qp)
 
 	lockdep_assert_not_held(&qp->modify_lock);
 
-	if (dev->iwarp)
+	if (dev->iwarp && dev->iwarp->drop_connection)
 		dev->iwarp->drop_connection(qp);
 }
 
@@ -235,10 +259,10 @@ static int erdma_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int attr
 		return 0;
 
 	scoped_guard(mutex, &qp->modify_lock) {
-		if (!dev->iwarp)
+		if (dev->iwarp)
+			err = dev->iwarp->modify_qp(qp, attr, attr_mask);
+		else
 			err = erdma_roce_modify(qp, attr, attr_mask);
-		else if (attr_mask & IB_QP_STATE)
-			err = dev->iwarp->modify_qp(qp, attr->qp_state);
 		if (!err)
 			erdma_qp_record_attr(qp, attr, attr_mask);
 	}

@@ -17,6 +17,8 @@ extern const struct ib_device_ops erdma_qp_modify_ops;
 int erdma_qp_send_stop(struct erdma_qp *qp, void *req, size_t size);
 void erdma_qp_set_state(struct erdma_qp *qp, enum ib_qp_state state);
 void erdma_qp_enter(struct erdma_qp *qp, enum ib_qp_state state);
+int erdma_roce_check(struct erdma_qp *qp, const struct ib_qp_attr *attr, int attr_mask,
+		     enum ib_qp_state *state);
 int erdma_qp_stop(struct erdma_qp *qp);
 void erdma_qp_drop_connection(struct erdma_qp *qp);
 bool erdma_qp_has_stopped(struct erdma_qp *qp);

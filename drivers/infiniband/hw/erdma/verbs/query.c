@@ -19,6 +19,9 @@
  */
 #define ERDMA_MAX_SPLIT_READS	3
 
+/* In compat_mode only ib_core has a GID table. It is as long as under Alibaba's driver. */
+#define ERDMA_COMPAT_GIDS	16
+
 /*
  * Gives numbers of QPs and CQs that can exist together. Each of them takes an
  * entry in the AEQ. If that is too small for all, each kind is promised half of
@@ -66,12 +69,18 @@ static int erdma_query_device(struct ib_device *ibdev, struct ib_device_attr *at
 		.max_res_rd_atom = ERDMA_MAX_READS * caps->qps,
 	};
 	erdma_query_queue_counts(dev, attr);
-	if (dev->roce) {
+	if (erdma_has_roce_port(dev)) {
 		attr->max_sgl_rd = ERDMA_MAX_SPLIT_READS;
-		attr->max_ah = dev->ahns.last;
 		attr->max_pkeys = HCA_PKEYS;
 	}
+	if (dev->roce)
+		attr->max_ah = dev->ahns.last;
 	return ib_no_udata_io(udata);
+}
+
+static int erdma_gid_table_size(const struct erdma_dev *dev)
+{
+	return dev->compat_mode ? ERDMA_COMPAT_GIDS : dev->caps.gids;
 }
 
 static int erdma_port_immutable(struct ib_device *ibdev, u32 port_num,
@@ -79,10 +88,10 @@ static int erdma_port_immutable(struct ib_device *ibdev, u32 port_num,
 {
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
 
-	if (dev->roce)
+	if (erdma_has_roce_port(dev))
 		*immutable = (struct ib_port_immutable){
 			.core_cap_flags = RDMA_CORE_PORT_IBA_ROCE_UDP_ENCAP,
-			.gid_tbl_len = dev->caps.gids,
+			.gid_tbl_len = erdma_gid_table_size(dev),
 			.pkey_tbl_len = HCA_PKEYS,
 			.max_mad_size = IB_MGMT_MAD_SIZE,
 		};
@@ -105,9 +114,9 @@ static int erdma_query_port(struct ib_device *ibdev, u32 port_num,
 		.max_mtu = IB_MTU_4096,
 		.max_msg_sz = U32_MAX,
 	};
-	if (dev->roce) {
+	if (erdma_has_roce_port(dev)) {
 		attr->active_mtu = iboe_get_mtu(mtu);
-		attr->gid_tbl_len = dev->caps.gids;
+		attr->gid_tbl_len = erdma_gid_table_size(dev);
 		attr->pkey_tbl_len = HCA_PKEYS;
 		attr->ip_gids = true;
 	} else {
@@ -123,7 +132,7 @@ const struct ib_device_ops erdma_query_ops = {
 	.query_port = erdma_query_port,
 };
 
-/* Only a RoCE device has these verbs. */
+/* Only a device with a RoCE port has these verbs. */
 const struct ib_device_ops erdma_roce_query_ops = {
 	.get_link_layer = hca_link_layer,
 	.query_pkey = hca_query_pkey,

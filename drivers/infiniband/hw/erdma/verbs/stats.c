@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * Gives the port's counters. hw_counters has first libhca's and then the
- * adapter's, and the standard counters are made from the adapter's.
+ * Gives the port's counters. hw_counters has libhca's, the adapter's, and one of
+ * this driver's. The standard counters are made from the adapter's.
  */
 
 #include <libhca/pma.h>
@@ -23,9 +23,8 @@ static const struct rdma_stat_desc erdma_counters[] = {
 	[HCA_COUNTERS + ERDMA_STAT_RX_DROPS] = { "rx_disable_drop_cnt" },
 	[HCA_COUNTERS + ERDMA_STAT_RX_BPS_DROPS] = { "rx_bps_limit_drop_cnt" },
 	[HCA_COUNTERS + ERDMA_STAT_RX_PPS_DROPS] = { "rx_pps_limit_drop_cnt" },
+	[HCA_COUNTERS + ERDMA_STATS_COUNT] = { "refused_manual_connects" },
 };
-
-static_assert(ARRAY_SIZE(erdma_counters) == HCA_COUNTERS + ERDMA_STATS_COUNT);
 
 /* Reads the adapter's counters. If that fails, the last values stay. */
 static void erdma_stats_fetch(struct hca_sampler *sampler)
@@ -59,6 +58,7 @@ static int erdma_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *sta
 	value = hca_counters_read(dev->journal, stats->value);
 	for (size_t i = 0; i < ERDMA_STATS_COUNT; i++)
 		*value++ = READ_ONCE(dev->stats.values[i]);
+	*value = atomic64_read(&dev->stats.manual_connects);
 	return stats->num_counters;
 }
 
