@@ -175,6 +175,7 @@ struct rdma_qp {
 	u32 sq_psn;			/* iWARP: TCP sequence numbers, checked but fixed */
 	u32 rq_psn;
 	u8 rnr_retry;			/* 7 is for ever */
+	bool sinks_are_remote;		/* a read's local region needs remote write */
 
 	/* The cause of the last protection or access error on this side. */
 	enum rdma_key_fault key_fault;

@@ -85,12 +85,25 @@ static bool fetches(enum rdma_op op)
 	return op >= RDMA_READ && op <= RDMA_FETCH_ADD;
 }
 
+/* The reserved local key has no remote rights, and Alibaba's driver reads into it. */
+static bool sink_permits(struct rdma_qp *qp, const struct rdma_sgl *sink, u32 bytes)
+{
+	const struct rdma_mr *mr;
+
+	if (!qp->sinks_are_remote || !rdma_is_read(qp->wr.op))
+		return true;
+	mr = rdma_ops->find_mr(sink->sge[0].key);
+	return (mr && mr->any_pd) || sgl_permits(qp, sink, bytes, RDMA_ACCESS_REMOTE_WRITE);
+}
+
 /* Stores the first @bytes of an answer behind what has arrived before. */
 static bool store_answer(struct rdma_qp *qp, const struct rdma_packet *answer, u32 bytes)
 {
 	struct rdma_sgl rest = qp->wr.sgl;
 
 	sgl_skip(&rest, qp->fetched);
+	if (!sink_permits(qp, &rest, bytes))
+		return false;
 	qp->fetched += bytes;
 	rdma_rx.total_bytes += bytes;
 	return sgl_copy(qp, &rest, (u8 *)answer->payload, bytes, true);

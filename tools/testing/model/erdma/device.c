@@ -269,6 +269,8 @@ static void init(void)
 	option("lax_cq_record", &erdma_lax_cq_record);
 	option("lax_eq_count", &erdma_lax_eq_count);
 	erdma_closings = counter("closings");
+	erdma_last_congestion = counter("stream.congestion");
+	erdma_reserved_port = counter("stream.reserved_port");
 	resets = counter("resets");
 	discarded = counter("discarded");
 	erdma_commands_init();

@@ -306,6 +306,8 @@ struct erdma_qp {
 
 /* This counts the commands that move an iWARP QP to CLOSING. */
 extern u64 *erdma_closings;
+/* These are the congestion control of the last stream, and the first reserved port. */
+extern u64 *erdma_last_congestion, *erdma_reserved_port;
 
 struct rdma_qp *erdma_find_qp(u32 qpn);
 void erdma_qp_release(void *qp);

@@ -24,7 +24,7 @@ static bool uses(const void *object, struct obj_ref other)
 }
 
 struct obj_kind erdma_qps = { .name = "qp", .uses = uses };
-u64 *erdma_closings;
+u64 *erdma_closings, *erdma_reserved_port, *erdma_last_congestion;
 
 struct rdma_qp *erdma_find_qp(u32 qpn)
 {
@@ -230,16 +230,42 @@ static bool is_ipv6(const u8 *bytes)
 	return erdma_caps.ipv6 && get_le(bytes + 12, sizeof(u32)) & COOKIE_IPV6;
 }
 
+/*
+ * In its compat_mode, Alibaba's driver gives the peer's QP number in the place of a
+ * cookie, and makes the stream up. One side has the lower bits of its QP number as its
+ * port: that with the higher address, as the command holds it, or else with the lower QP
+ * number. Each side starts at four times its port, again as the command holds it.
+ */
+static bool check_made_up_stream(struct rdma_qp *qp, const u64 *arg)
+{
+	bool ours = arg[TCP_SELF] == arg[TCP_PEER] ? qp->qpn < qp->dest_qpn :
+						     arg[TCP_SELF] > arg[TCP_PEER];
+	u32 qpn = ours ? qp->qpn : qp->dest_qpn;
+	u16 named = be16toh(arg[ours ? TCP_PORT : TCP_PEER_PORT]);
+	u16 reserved = be16toh(arg[ours ? TCP_PEER_PORT : TCP_PORT]);
+
+	*erdma_reserved_port = reserved - (qpn >> 16);
+	qp->sinks_are_remote = true;
+	return expect(named == (u16)qpn, "the stream of qp %u has port %u, not %u", qp->qpn, named,
+		      (u16)qpn) &&
+	       expect(arg[TCP_SEND_NEXT] == 4 * arg[TCP_PORT] &&
+		      arg[TCP_RECEIVE_NEXT] == 4 * arg[TCP_PEER_PORT],
+		      "the sequence numbers of qp %u do not follow from its ports", qp->qpn);
+}
+
 static bool read_stream_ends(struct rdma_qp *qp, const struct erdma_call *call)
 {
 	struct rdma_path *path = &qp->path;
 	const u64 *arg = call->arg;
 
 	if (!is_ipv6(call->bytes)) {
+		bool has_cookie = arg[TCP_COOKIE] & ~COOKIE_QPN;
+
 		map_ipv4(path->sgid, arg[TCP_SELF]);
 		map_ipv4(path->dgid, arg[TCP_PEER]);
-		qp->dest_qpn = arg[TCP_COOKIE] ^ COOKIE_DISGUISE;
-		return expect(arg[TCP_SELF] && arg[TCP_PEER], "a stream has no IPv4 addresses");
+		qp->dest_qpn = arg[TCP_COOKIE] ^ (has_cookie ? COOKIE_DISGUISE : 0);
+		return expect(arg[TCP_SELF] && arg[TCP_PEER], "a stream has no IPv4 addresses") &&
+		       (has_cookie || check_made_up_stream(qp, arg));
 	}
 	memcpy(path->sgid, call->bytes + IPV6_SELF, sizeof(path->sgid));
 	memcpy(path->dgid, call->bytes + IPV6_PEER, sizeof(path->dgid));
@@ -270,6 +296,7 @@ static bool modify_iwarp(struct erdma_call *call)
 	    !read_stream_ends(&qp->rdma, call))
 		return false;
 
+	*erdma_last_congestion = arg[TCP_CONGESTION];
 	qp->rdma.path.sport = be16toh(arg[TCP_PORT]);
 	qp->rdma.path.dport = be16toh(arg[TCP_PEER_PORT]);
 	qp->rdma.sq_psn = arg[TCP_SEND_NEXT];
