@@ -14,6 +14,8 @@ exec {never}<> <(:)
 # Conditions for check_if.
 is_roce() { [[ $PROTO == roce ]] || because "this needs RoCE"; }
 is_iwarp() { [[ $PROTO == iwarp ]] || because "this needs iWARP"; }
+is_native_roce() { [[ $PROTO == roce && ! $COMPAT_MODE ]] || because "this needs a RoCE adapter"; }
+is_compat_mode() { [[ $COMPAT_MODE ]] || because "this needs erdma's compat_mode"; }
 is_erdma() { [[ $MODULE == erdma ]] || because "this is for erdma"; }
 is_bnxt_re() { [[ $MODULE == bnxt_re ]] || because "this is for bnxt_re"; }
 is_p4() { [[ $ADAPTER == bnxt-p4 ]] || because "this needs a P4 chip"; }
@@ -156,11 +158,14 @@ use_adapter() {
 	[[ $name == "$1" ]] || fail "this guest has no $1" || return
 	export ADAPTER=$1 ADDR=192.0.2.${HOST:-$number} ADDR6=2001:db8::${HOST:-$number} PROTO=roce \
 		PCI=0000:00:1$number.$FUNCTION MODEL_FD=$((7 + number)) NETDEV='' DEV='' GID_INDEX=0 MODULE
-	export EXPECTED_FAILURES
+	export EXPECTED_FAILURES COMPAT_MODE=''
 	EXPECTED_FAILURES=$(<"$OUT/$1.expected")
 	[[ -z $SLOT ]] || PCI=0000:0$number:00.$FUNCTION
 	case $1 in
-	erdma-iwarp) MODULE=erdma PROTO=iwarp ;;
+	erdma-iwarp)
+		MODULE=erdma PROTO=iwarp
+		[[ $(</proc/cmdline) != *erdma.compat_mode=1* ]] || PROTO=roce COMPAT_MODE=1
+		;;
 	erdma-*) MODULE=erdma ;;
 	bnxt-*) MODULE=bnxt_re ;;
 	rxe) MODULE=rdma_rxe PCI='' MODEL_FD='' ;;

@@ -221,7 +221,7 @@ const struct kt_case kt_attr_cases[] = {
 	{ "port", port },
 	{ "query_capacity", query_capacity },
 	{ "query_after_modify", query_after_modify, KT_ROCE },
-	{ "query_qkey", query_qkey, KT_ROCE },
+	{ "query_qkey", query_qkey, KT_NATIVE_ROCE },
 	{ "query_ah", query_ah, KT_ROCE },
 	{ "bad_transition", bad_transition, KT_ROCE },
 	{ "bad_values", bad_values, KT_ROCE },

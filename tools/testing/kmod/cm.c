@@ -115,7 +115,7 @@ static void passive_disconnects(struct kt *t)
 
 const struct kt_case kt_cm_cases[] = {
 	{ "private_data", private_data },
-	{ "ipv6", ipv6 },
+	{ "ipv6", ipv6, KT_CM_IPV6 },
 	{ "reject", reject },
 	{ "handler_refuses", handler_refuses },
 	{ "passive_side_goes", passive_side_goes },

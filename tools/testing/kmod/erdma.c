@@ -97,7 +97,7 @@ static void wide_ids(struct kt *t)
 	kt_assert(t, region.rkey >> 8 > U16_MAX);
 	kt_exchange(t, p);
 	kt_write(t, p.a, region, kt_local(t, region.len));
-	if (kt_caps(t->dev) & KT_ROCE) {
+	if (kt_caps(t->dev) & KT_NATIVE_ROCE) {
 		p.a = kt_ud_qp(t);
 		p.b = kt_ud_qp(t);
 		kt_datagram(t, p, kt_ah(t), 100);

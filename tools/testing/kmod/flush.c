@@ -237,7 +237,7 @@ const struct kt_case kt_flush_cases[] = {
 	{ "drain_idle", drain_idle },
 	{ "drain_busy", drain_busy },
 	{ "drain_unconnected", drain_unconnected },
-	{ "reset_and_reuse", reset_and_reuse, KT_ROCE },
+	{ "reset_and_reuse", reset_and_reuse, KT_NATIVE_ROCE },
 	{ "destroy_unpolled", destroy_unpolled },
 	{}
 };

@@ -95,6 +95,10 @@ enum kt_cap {
 	KT_RECV_SGES	= BIT(4),
 	KT_READ_SGES	= BIT(5),
 	KT_ERDMA	= BIT(6),
+	/* The adapter itself runs RoCE. erdma in compat_mode has only KT_ROCE. */
+	KT_NATIVE_ROCE	= BIT(7),
+	/* rdma_cm connects over IPv6. */
+	KT_CM_IPV6	= BIT(8),
 };
 
 struct kt_case {

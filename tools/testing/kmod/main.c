@@ -69,7 +69,8 @@ static const struct {
 #define VENDOR_ALIBABA	0x1ded
 
 static const char * const cap_names[] = {
-	"iwarp", "roce", "atomic", "srq", "recv_sges", "read_sges", "erdma",
+	"iwarp", "roce", "atomic", "srq", "recv_sges", "read_sges", "erdma", "native_roce",
+	"cm_ipv6",
 };
 
 /* Lets one case run at a time, and keeps its device from going meanwhile. */
@@ -82,8 +83,12 @@ static struct dentry *root;
 unsigned int kt_caps(struct ib_device *dev)
 {
 	const struct ib_device_attr *attr = &dev->attrs;
+	bool iwarp = rdma_protocol_iwarp(dev, KT_PORT);
+	bool native_roce = !iwarp && attr->max_ah;
 
-	return (rdma_protocol_iwarp(dev, KT_PORT) ? KT_IWARP : 0) |
+	return (iwarp ? KT_IWARP : 0) |
+	       (native_roce ? KT_NATIVE_ROCE : 0) |
+	       (iwarp || native_roce ? KT_CM_IPV6 : 0) |
 	       (rdma_protocol_roce_udp_encap(dev, KT_PORT) ? KT_ROCE : 0) |
 	       (attr->atomic_cap != IB_ATOMIC_NONE ? KT_ATOMIC : 0) |
 	       (attr->max_srq ? KT_SRQ : 0) |

@@ -36,8 +36,9 @@ static struct kt_pair connect_somehow(struct kt *t, struct racer *r)
 {
 	struct ib_qp_init_attr attr = kt_qp_attr(t);
 
-	if (kt_caps(t->dev) & KT_ROCE) {
+	if (kt_caps(t->dev) & KT_ROCE)
 		t->use_cm = heads(r);
+	if (kt_caps(t->dev) & KT_NATIVE_ROCE) {
 		if (heads(r))
 			kt_use_ipv6(t);
 		if (heads(r))

@@ -80,7 +80,7 @@ static void open_victims(struct kt *t)
 	fill(t, v, p.a, false);
 	fill(t, v, p.b, false);
 
-	if (kt_caps(t->dev) & KT_ROCE) {
+	if (kt_caps(t->dev) & KT_NATIVE_ROCE) {
 		ud = kt_ud_qp(t);
 		watch(t, v, ud->scq);
 		watch(t, v, ud->rcq);

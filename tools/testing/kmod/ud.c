@@ -215,17 +215,17 @@ static void gsi_ipv6(struct kt *t)
 }
 
 const struct kt_case kt_ud_cases[] = {
-	{ "ipv4", ipv4, KT_ROCE },
-	{ "ipv6", ipv6, KT_ROCE },
-	{ "imm_and_sges", imm_and_sges, KT_ROCE },
-	{ "reply", reply, KT_ROCE },
-	{ "reply_ipv6", reply_ipv6, KT_ROCE },
-	{ "qkeys", qkeys, KT_ROCE },
-	{ "ah_atomic", ah_atomic, KT_ROCE },
-	{ "many_ahs", many_ahs, KT_ROCE },
-	{ "no_rdma", no_rdma, KT_ROCE },
-	{ "flush", flush, KT_ROCE },
+	{ "ipv4", ipv4, KT_NATIVE_ROCE },
+	{ "ipv6", ipv6, KT_NATIVE_ROCE },
+	{ "imm_and_sges", imm_and_sges, KT_NATIVE_ROCE },
+	{ "reply", reply, KT_NATIVE_ROCE },
+	{ "reply_ipv6", reply_ipv6, KT_NATIVE_ROCE },
+	{ "qkeys", qkeys, KT_NATIVE_ROCE },
+	{ "ah_atomic", ah_atomic, KT_NATIVE_ROCE },
+	{ "many_ahs", many_ahs, KT_NATIVE_ROCE },
+	{ "no_rdma", no_rdma, KT_NATIVE_ROCE },
+	{ "flush", flush, KT_NATIVE_ROCE },
 	{ "gsi", gsi, KT_ROCE },
-	{ "gsi_ipv6", gsi_ipv6, KT_ROCE },
+	{ "gsi_ipv6", gsi_ipv6, KT_NATIVE_ROCE },
 	{}
 };

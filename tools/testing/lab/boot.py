@@ -23,6 +23,8 @@ ADAPTERS = MODELLED | SOFT
 # bnxt_re refuses the QPs of Debian's provider.
 REFERENCE_KERNEL = {"erdma": "7.3", "bnxt_re": "6.12"}
 DRIVERS = ("ours", "linux", "none")
+# modprobe takes a module's parameters from the kernel's arguments too.
+COMPAT_MODE = "erdma.compat_mode=1"
 TESTS = TESTING / "guest/tests"
 
 
@@ -56,6 +58,7 @@ class Boot:
             self.kernel, ",".join(self.adapters),
             *([] if self.driver == "ours" else [f"driver={self.driver_kind}"]),
             *([f"initrd={self.prepare.split()[-1]}"] if self.initrd and self.prepare else []),
+            *(["compat_mode"] if COMPAT_MODE in self.append else []),
             *(["iommu"] if self.iommu else []),
             *([f"rdma-core={self.rdma_core}"] if self.rdma_core else []),
             *([f"profile={self.profile.name}"] if self.profile else []), *self.settings])
@@ -186,6 +189,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         type=assignment, metavar="KEY=VALUE", help="a setting of the model")
     add("--append", action="append", default=[], metavar="ARGUMENT",
         help="a kernel argument")
+    add("--compat-mode", dest="append", action="append_const", const=COMPAT_MODE,
+        help="load erdma with compat_mode=1")
     add("--env", action="append", default=[], type=assignment,
         metavar="NAME=VALUE", help="a variable for the tests")
 

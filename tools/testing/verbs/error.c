@@ -78,10 +78,14 @@ static void past_end(void)
 	through_mr(IBV_WR_RDMA_WRITE, 100, 63, ACCESS_RW, NULL);
 }
 
+/* In erdma's compat_mode, local write brings remote write with it. */
 static void no_write_right(void)
 {
-	through_mr(IBV_WR_RDMA_WRITE, 0, 1000,
-		   ACCESS_ALL & ~IBV_ACCESS_REMOTE_WRITE, NULL);
+	int access = ACCESS_ALL & ~IBV_ACCESS_REMOTE_WRITE;
+
+	if (device_is(ERDMA_COMPAT))
+		access = IBV_ACCESS_REMOTE_READ;
+	through_mr(IBV_WR_RDMA_WRITE, 0, 1000, access, NULL);
 }
 
 static void no_read_right(void)
@@ -225,6 +229,6 @@ const struct test error_tests[] = {
 	{ "error.receive-too-short", receive_too_short, ALL },
 	{ "error.invalidate-unknown-key", invalidate_unknown_key, BNXT },
 	{ "error.never-ready", never_ready, FULL_IB },
-	{ "error.peer-gone", peer_gone, ROCE },
+	{ "error.peer-gone", peer_gone, NATIVE_ROCE },
 	{}
 };

@@ -27,7 +27,7 @@ static const struct test *const tables[] = {
 
 /* In the order of their bits in test.h. */
 static const char *const device_names[] = {
-	"erdma-iwarp", "erdma-roce", "bnxt-p5", "bnxt-p7", "rxe", "siw",
+	"erdma-iwarp", "erdma-roce", "bnxt-p5", "bnxt-p7", "rxe", "siw", "erdma in compat_mode",
 };
 
 struct ibv_context *ctx;
@@ -79,8 +79,10 @@ static void identify_device(void)
 	expect_ok(ibv_close_device(probe));
 
 	iwarp = (*list)->transport_type == IBV_TRANSPORT_IWARP;
-	if (limits.vendor_id == VENDOR_ALIBABA)
-		device = iwarp ? ERDMA_IWARP : ERDMA_ROCE;
+	if (limits.vendor_id == VENDOR_ALIBABA && iwarp)
+		device = ERDMA_IWARP;
+	else if (limits.vendor_id == VENDOR_ALIBABA)
+		device = limits.max_ah ? ERDMA_ROCE : ERDMA_COMPAT;
 	else if (limits.vendor_id != VENDOR_BROADCOM)
 		device = iwarp ? SIW : RXE;
 	else if (limits.vendor_part_id == DEVICE_BCM57608 ||

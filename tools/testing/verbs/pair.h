@@ -88,6 +88,7 @@ struct ibv_ah_attr route_to(const char *addr);
 struct ibv_qp_attr roce_attr(const struct pair *p, const struct end *e);
 int roce_step_mask(enum ibv_qp_type type, enum ibv_qp_state to);
 void roce_start(struct ibv_qp *qp, struct ibv_qp_attr attr);
+void roce_create(struct pair *p);
 void roce_join(struct pair *p);
 void set_state(struct ibv_qp *qp, enum ibv_qp_state state);
 struct ibv_qp_attr query_qp(struct ibv_qp *qp);

@@ -57,9 +57,30 @@ static void all_limits_at_once(void)
 	pair_close(&p);
 }
 
+/* Each side has only the queue that it needs, as in qperf's tests. */
+static void one_way(void)
+{
+	struct ibv_qp_init_attr sender, receiver;
+	struct pair p = {};
+
+	pair_alloc(&p);
+	sender = pair_qp_attr(&p, &p.a);
+	sender.cap.max_recv_wr = 0;
+	sender.cap.max_recv_sge = 0;
+	receiver = pair_qp_attr(&p, &p.b);
+	receiver.cap.max_send_wr = 0;
+	receiver.cap.max_send_sge = 0;
+	p.a.qp = must(ibv_create_qp(p.pd, &sender));
+	p.b.qp = must(ibv_create_qp(p.pd, &receiver));
+	roce_join(&p);
+	for (int i = 0; i < 8; i++)
+		send_one(&p.a, 100 * i, 64 * i, 64);
+	pair_close(&p);
+}
+
 static void unsupported_type(void)
 {
-	struct pair p = { .type = device_is(IWARP) ? IBV_QPT_UD : IBV_QPT_UC };
+	struct pair p = { .type = device_is(IWARP | ERDMA_COMPAT) ? IBV_QPT_UD : IBV_QPT_UC };
 
 	pair_alloc(&p);
 	expect(!can_create(&p, (struct ibv_qp_cap){ 1, 1, 1, 1 }));
@@ -88,6 +109,18 @@ static void reset_both(struct pair *p)
 	expect_eq(query_qp(p->a.qp).qp_state, IBV_QPS_RESET);
 }
 
+/* Gives a pair whose QPs are in RESET. They have been used, if the adapter can reuse a QP. */
+static void open_in_reset(struct pair *p)
+{
+	if (device_is(NATIVE_ROCE)) {
+		pair_open(p);
+		reset_both(p);
+	} else {
+		pair_alloc(p);
+		roce_create(p);
+	}
+}
+
 static void bad_transitions(void)
 {
 	const int init = IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT |
@@ -95,8 +128,7 @@ static void bad_transitions(void)
 	struct ibv_qp_attr attr;
 	struct pair p = {};
 
-	pair_open(&p);
-	reset_both(&p);
+	open_in_reset(&p);
 	attr = roce_attr(&p, &p.a);
 
 	attr.qp_state = IBV_QPS_RTS;
@@ -118,8 +150,7 @@ static void query_after_modify(void)
 	struct ibv_qp_attr set, got;
 	struct pair p = {};
 
-	pair_open(&p);
-	reset_both(&p);
+	open_in_reset(&p);
 	set = roce_attr(&p, &p.a);
 	set.path_mtu = IBV_MTU_512;
 	set.qp_access_flags = IBV_ACCESS_REMOTE_READ;
@@ -236,6 +267,7 @@ static void many_pairs(void)
 const struct test qp_tests[] = {
 	{ "qp.within-limits", within_limits, ALL },
 	{ "qp.all-limits-at-once", all_limits_at_once, ADAPTERS },
+	{ "qp.one-way", one_way, ERDMA_ROCE | ERDMA_COMPAT },
 	{ "qp.unsupported-type", unsupported_type, ADAPTERS | SIW },
 	{ "qp.states", states, ALL },
 	{ "qp.bad-transitions", bad_transitions, ROCE },

@@ -111,14 +111,20 @@ void roce_start(struct ibv_qp *qp, struct ibv_qp_attr attr)
 		expect_ok(ibv_modify_qp(qp, &attr, roce_step_mask(qp->qp_type, attr.qp_state)));
 }
 
-/* Creates whichever QP is missing, and starts both. */
-void roce_join(struct pair *p)
+/* Creates whichever QP is missing. */
+void roce_create(struct pair *p)
 {
 	struct ibv_qp_init_attr a = pair_qp_attr(p, &p->a);
 	struct ibv_qp_init_attr b = pair_qp_attr(p, &p->b);
 
 	p->a.qp = p->a.qp ?: must(ibv_create_qp(p->pd, &a));
 	p->b.qp = p->b.qp ?: must(ibv_create_qp(p->pd, &b));
+}
+
+/* Creates whichever QP is missing, and starts both. */
+void roce_join(struct pair *p)
+{
+	roce_create(p);
 	roce_start(p->a.qp, roce_attr(p, &p->a));
 	roce_start(p->b.qp, roce_attr(p, &p->b));
 }

@@ -13,6 +13,8 @@ has_capabilities() {
 	local name
 
 	! is_adapter || ! model_offers atomics || wanted[$MODULE]+=" atomic"
+	! is_native_roce || wanted[$MODULE]+=" native_roce"
+	is_compat_mode || wanted[$MODULE]+=" cm_ipv6"
 	for name in "$PROTO" ${wanted[$MODULE]}; do
 		kmod_can "$name" || fail "the device lacks: $name" || return
 	done

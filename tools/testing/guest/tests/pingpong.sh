@@ -12,7 +12,7 @@ has_ipv6() {
 
 check "rping with small messages" rping_pair "$ADDR" 50 64
 check "rping with large messages" rping_pair "$ADDR" 5 65000
-check_if "is_roce has_ipv6" "rping over IPv6" rping_pair "$ADDR6" 10 4096
+check_if "is_native_roce has_ipv6" "rping over IPv6" rping_pair "$ADDR6" 10 4096
 check_if is_roce "ibv_rc_pingpong, polling" pingpong rc
 check_if is_roce "ibv_rc_pingpong, with events" pingpong rc -e -s 65536
 check_if has_ud_and_srq ibv_ud_pingpong pingpong ud -e -s 512
