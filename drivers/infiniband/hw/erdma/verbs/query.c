@@ -78,6 +78,15 @@ static int erdma_query_device(struct ib_device *ibdev, struct ib_device_attr *at
 	return ib_no_udata_io(udata);
 }
 
+/* The firmware's version has a byte for each of its last two parts. */
+static void erdma_get_dev_fw_str(struct ib_device *ibdev, char *text)
+{
+	u32 version = to_erdma_dev(ibdev)->caps.firmware;
+
+	snprintf(text, IB_FW_VERSION_NAME_MAX, "%u.%u.%u", version >> 16, (u8)(version >> 8),
+		 (u8)version);
+}
+
 static int erdma_gid_table_size(const struct erdma_dev *dev)
 {
 	return dev->compat_mode ? ERDMA_COMPAT_GIDS : dev->caps.gids;
@@ -127,6 +136,7 @@ static int erdma_query_port(struct ib_device *ibdev, u32 port_num,
 }
 
 const struct ib_device_ops erdma_query_ops = {
+	.get_dev_fw_str = erdma_get_dev_fw_str,
 	.get_port_immutable = erdma_port_immutable,
 	.query_device = erdma_query_device,
 	.query_port = erdma_query_port,
