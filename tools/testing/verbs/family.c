@@ -121,10 +121,10 @@ static void caller_refused(void)
 
 /* The group no-ipv6 is for an adapter that lacks the capability. */
 const struct test family_tests[] = {
-	{ "cm.ipv6", ipv6, ALL },
+	{ "cm.ipv6", ipv6, ALL & ~ERDMA_COMPAT },
 	{ "cm.dual-listener-ipv4", dual_ipv4, ADAPTERS },
-	{ "cm.dual-listener-ipv6", dual_ipv6, ADAPTERS },
-	{ "cm.one-listener-each", one_listener_each, ADAPTERS },
+	{ "cm.dual-listener-ipv6", dual_ipv6, ADAPTERS & ~ERDMA_COMPAT },
+	{ "cm.one-listener-each", one_listener_each, ADAPTERS & ~ERDMA_COMPAT },
 	{ "no-ipv6.own-address", own_address_refused, ERDMA_IWARP },
 	{ "no-ipv6.caller", caller_refused, ERDMA_IWARP },
 	{}

@@ -22,7 +22,7 @@ static const struct test *const tables[] = {
 	dmabuf_tests, rereg_tests, window_tests, family_tests, rereg_down_tests,
 	fuzz_abi_tests, fuzz_mmap_tests, fuzz_mpa_tests, limit_tests, race_tests,
 	direct_queue_tests, direct_rate_tests, direct_sniffer_tests,
-	role_tests, stall_tests, crowd_tests,
+	role_tests, stall_tests, crowd_tests, compat_tests,
 };
 
 /* In the order of their bits in test.h. */

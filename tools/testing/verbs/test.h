@@ -79,7 +79,7 @@ extern const struct test fuzz_abi_tests[], fuzz_mmap_tests[], fuzz_mpa_tests[],
 	limit_tests[], race_tests[];
 extern const struct test direct_queue_tests[], direct_rate_tests[],
 	direct_sniffer_tests[];
-extern const struct test role_tests[], stall_tests[], crowd_tests[];
+extern const struct test role_tests[], stall_tests[], crowd_tests[], compat_tests[];
 
 extern struct ibv_context *ctx;
 extern struct ibv_device_attr limits;
