@@ -55,8 +55,9 @@ profile: ## Run parity and traffic on the firmware PROFILE, a name or a report's
 features: ## List what Linux's drivers offer and ours do not [ADAPTER]
 	@$(lab-script) tools/testing/compare/features/features $(addprefix --adapter=,$(ADAPTER))
 
-interop: ## Connect a guest with our driver to one with another [KERNEL ADAPTER DRIVER]
+interop: ## Connect a guest with our driver to one with another [KERNEL ADAPTER DRIVER COMPAT_MODE]
 	@$(lab-script) tools/testing/compare/interop/interop $(addprefix --kernel=,$(KERNEL)) \
+		$(if $(filter-out 0,$(COMPAT_MODE)),--compat-mode) \
 		$(addprefix --adapter=,$(ADAPTER)) $(addprefix --driver=,$(filter-out ours,$(DRIVER)))
 
 .PHONY: htmldocs

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # shellcheck shell=bash
 #
-# Both guests run this, in step.  Host 1 has our driver and host 2 has another.
+# Both guests run this, in step.  Host 1 has our driver, and host 2 usually another.
 
 # shellcheck source=tools/testing/guest/nvmeof.sh
 . "$TREE/tools/testing/guest/nvmeof.sh"
@@ -35,12 +35,33 @@ connections() {
 	check "$ROLE, $1: rping" ping_pong_on_the_wire "${NETWORK[$1]}"
 }
 
+# by_hand PROGRAM OPTION... -s|-c ADDRESS: the program exchanges its QP numbers over TCP.
+by_hand() {
+	local command=("${@:1:$#-2}" -d "$DEV" -p "$PAIR_PORT") output
+
+	serving || command+=("${*: -1}")
+	output=$(timeout 120 "${command[@]}" 2>&1) || fail "$output" || return
+	[[ $output != *invalid* ]] || fail "$output"
+}
+
+connections_by_hand() {
+	local program
+
+	check "$ROLE: ibv_rc_pingpong" converse tcp "${NETWORK[IPv4]}" \
+		by_hand ibv_rc_pingpong -g "$GID_INDEX" -c -e -n 50 -r 32
+	for program in ib_{write,read,send}_bw; do
+		check "$ROLE: $program without rdma_cm" converse tcp "${NETWORK[IPv4]}" \
+			by_hand "$program" --gid-index="$GID_INDEX" --CPU-freq -s 4096 -n 50
+	done
+}
+
 use_disk() {
 	local path
 
 	ADDR=${NETWORK[IPv4]}$SERVER nvme_connect --nr-io-queues=1 --queue-size=16 || return
-	# On RoCE, Linux's erdma makes a target read page by page, and 256 reads are too many.
-	if [[ $ADAPTER == erdma-roce && $DRIVER == ours ]]; then
+	# On a RoCE port, the erdma of Linux and of Alibaba make a target read page by page,
+	# and 256 reads are too many.
+	if [[ $MODULE == erdma && $PROTO == roce && $HOST == 1 ]]; then
 		for path in /sys/block/nvme*/queue/max_sectors_kb; do
 			echo 512 >"$path"
 		done
@@ -166,14 +187,15 @@ add_vlan() {
 		(wait_for 30 find_gid "${NETWORK[VLAN]}$HOST")
 }
 
-check_if is_roce "a VLAN has a GID" add_vlan
+check_if is_native_roce "a VLAN has a GID" add_vlan
 meet || exit
 for SERVER in 1 2; do
 	ROLE=client
 	! serving || ROLE=server
 	connections IPv4
 	check "$ROLE: NVMe-oF" storage
-	if ! is_roce; then
+	! is_compat_mode || connections_by_hand
+	if ! is_native_roce; then
 		skip "$ROLE: IPv6, a VLAN and flawed writes" "$SKIP_REASON"
 		continue
 	fi
