@@ -49,7 +49,7 @@ vendor_stack() {
 	(cd /tmp/image && find usr | cpio --quiet -oH newc >"/boot/initrd.img-$release")
 
 	mount -t tmpfs tmpfs /etc/modprobe.d
-	echo "options $MODULE compat_mode=1" >/etc/modprobe.d/vendor.conf
+	echo "options $MODULE legacy_mode=1" >/etc/modprobe.d/vendor.conf
 
 	mount --bind "$TREE/build/install/vendor-provider" \
 		/usr/lib/*/libibverbs/"lib$MODULE"-rdmav*.so
@@ -89,14 +89,85 @@ healthy() {
 		matches "$REPORT" "loaded: hca-drivers $(<"$TREE/VERSION").*$PCI .*RDMA device $DEV"
 }
 
+# says FILTER VALUE: jq finds VALUE in the report.
+says() {
+	equal "$(jq -r "$1" <<<"$REPORT")" "$2"
+}
+
+healthy_in_json() {
+	diagnose 0 "$doctor" "$PCI" --json && says '[.format, .ok, .problems] | tojson' '[1,true,[]]' &&
+		says ".facts[] | select(.subject == \"$PCI\" and .name == \"link\") | .text | test(\"ACTIVE\")" true
+}
+
+# The counter's text comes back in the cause.
+odd_text_in_json() {
+	local status=0
+
+	printf '"a\\b\t\xff\n' >/tmp/text && mount --bind /tmp/text "${counters[0]}" || return
+	diagnose 1 "$doctor" --json && says '.problems[] | .subject + " " + .id' "$PCI bad-counter" &&
+		says '.problems[0].cause | split(":")[-1]' '"a\b??' && says .ok false || status=1
+	umount "${counters[0]}" && return $status
+}
+
+no_counters() {
+	mount -t tmpfs tmpfs "$device/ports/1/counters"
+}
+
+# Another namespace sees the device without its counters, as it does under any driver.
+from_a_container() {
+	REPORT=$(unshare --net --mount sh -c "mount -t sysfs sysfs /sys; exec $doctor --json")
+	says '[.problems[] | select(.id == "no-counters")] | length' 0 &&
+		says '.facts[] | select(.name == "counters") | .text | test("namespace")' true
+}
+
+# eventually STATUS CAUSE REMEDY: GIDs follow the addresses after a moment.
+eventually() {
+	pause 1
+	diagnose "$1" "$doctor" && { (($1 == 0)) || names "${@:2}"; }
+}
+
+only_on_a_vlan() {
+	ip -batch - <<<"link add link $NETDEV name vlan7 up type vlan id 7
+address add $ADDR/24 dev vlan7" || return
+	if is_erdma; then
+		eventually 1 'every address is on a VLAN' "ip address add .* dev $NETDEV"
+	else
+		eventually 0
+	fi
+}
+
+under_a_bridge() {
+	ip -batch - <<<"link add br0 up type bridge
+link set $NETDEV master br0" && eventually 1 'br0 has no IP address' 'ip address add .* dev br0' &&
+		ip address add "$ADDR/24" dev br0 && eventually 0
+}
+
+bridge_has_another_mac() {
+	ip link set br0 address 02:00:00:00:aa:55 && eventually 1 "master, br0" 'permanent MAC address'
+}
+
+after_a_manual_connect() {
+	passes hca-verbs no-compat.refused && logged 'that needs the parameter compat_mode=1' &&
+		diagnose 1 "$doctor" && names 'connect 1 QPs without rdma_cm' 'compat_mode=1'
+}
+
+# An earlier test may have tried to connect a QP by hand, which the device remembers.
+! is_iwarp || { driver_unload && driver_load; } || exit
+
 check "doctor: a healthy system, in a screenful" healthy
 check "doctor: an unknown adapter is a usage error" diagnose 2 "$doctor" 0000:ff:00.0
+
+check "doctor: the same in JSON" healthy_in_json
+check "doctor: any text makes valid JSON" odd_text_in_json
+check "doctor: missing counters are a problem" diagnose 1 with no_counters
+check "doctor: which are missing" names 'ports/1/counters is missing' "load our $MODULE"
+check "doctor: but not in a container" from_a_container
 
 check "doctor: a vendor's stack is a problem" diagnose 1 with vendor_stack
 check "doctor: OFED" names 'updates/vendor/ib_core.ko .OFED' 'remove the package'
 check_if is_bnxt_re "doctor: a vendor's bnxt_en" names 'updates/vendor/bnxt_en.ko' dpkg-reconfigure
 check "doctor: a stale initramfs" names "holds another $MODULE .kernel/" update-initramfs
-check "doctor: a vendor's parameter" names 'ignores compat_mode=1' /etc/modprobe.d/vendor.conf
+check "doctor: a vendor's parameter" names 'ignores legacy_mode=1' /etc/modprobe.d/vendor.conf
 check "doctor: a vendor's provider" names 'wants ABI 6 to 8, the driver has 1' ibverbs-providers
 check "doctor: a counter that is no number" names "${counters[0]##*/}:N/A" dmesg
 
@@ -120,8 +191,14 @@ check "doctor: runs as an ordinary user" diagnose 1 as_user
 check "doctor: link down" names 'the port is DOWN' "ip link set $NETDEV up"
 check "doctor: no address" names 'IP address' "ip address add .* dev $NETDEV"
 check "doctor: memlock" names 'only 8192 KiB' limits.conf
-ip -batch - <<<"link set $NETDEV up
+ip link set "$NETDEV" up
+check "doctor: the only address is on a VLAN" only_on_a_vlan
+ip link delete vlan7
+check "doctor: the address belongs on the port's master" under_a_bridge
+check_if is_iwarp "doctor: a master that iWARP cannot serve" bridge_has_another_mac
+ip -batch - <<<"link delete br0
 address add $ADDR/24 dev $NETDEV
 address add $ADDR6/64 dev $NETDEV"
 rm -r /tmp/{image,modules,text,text.os,stuck}
 wait_for 30 device_ready
+check_if is_iwarp "doctor: a program has tried to connect by hand" after_a_manual_connect
