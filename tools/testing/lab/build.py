@@ -15,7 +15,7 @@ from common import BUILD, CPUS, LAB, TESTING, TREE, locked, run, stamp, step
 from kernel import Kernel
 
 DRIVERS = ("erdma", "bnxt_re")
-PROGRAMS = ("model", "verbs", "unit", "bench", "install")
+PROGRAMS = ("model", "verbs", "unit", "bench", "apps", "install")
 # The folders of the programs that are not named after theirs.
 FOLDERS = {"install": "packaging", "features": "compare/features"}
 KMOD = "tools/testing/kmod"

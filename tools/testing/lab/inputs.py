@@ -23,7 +23,8 @@ OPTIONAL = (
     ".ci", "Documentation", "MAINTAINERS", "README.md", "debian", "rpm", "scripts/coccinelle",
     "tools/hca-doctor",
     *(f"tools/testing/{name}" for name in (
-        "bench", "compare", "exceptions", "guest", "kmod", "packaging", "plan", "unit", "verbs",
+        "apps", "bench", "compare", "exceptions", "guest", "kmod", "packaging", "plan", "unit",
+        "verbs",
         "lab/layers.py", "lab/lint.py", "lab/manual.py", "lab/resume_test.py", "lab/uapi.py")))
 EXCEPTIONS = "tools/testing/exceptions"
 # What every guest runs before and after its tests, or has on its path.

@@ -63,7 +63,7 @@ def write_job(boot: Boot, directory: Path, scripts: list[Path]) -> None:
     kernel = kernel_named(boot.kernel)
     series = ".".join(kernel.release.split(".")[:2])
     path = [TESTING / "guest/bin",
-            *(build.programs_dir(name, kernel.arch) for name in ("verbs", "unit", "bench")),
+            *(build.programs_dir(name, kernel.arch) for name in ("verbs", "unit", "bench", "apps")),
             "/usr/sbin", "/usr/bin"]
     variables = [f"PATH={':'.join(map(str, path))}", f"KERNEL={series}",
                  f"DEBUG_KERNEL={'1' * boot.debug}", f"SLOT={'1' * boot.slot}",
