@@ -110,6 +110,30 @@ static void erdma_gsi_send_work(struct work_struct *work)
 	}
 }
 
+static int erdma_gsi_queue_send(struct erdma_gsi *gsi, const struct ib_ud_wr *ud)
+{
+	struct erdma_gsi_send send = {
+		.cqe = ud->wr.wr_cqe,
+		.ah = ud->ah,
+		.remote_qpn = ud->remote_qpn,
+	};
+	unsigned int queued;
+
+	if (ud->wr.num_sge > ERDMA_GSI_SGES)
+		return -EINVAL;
+
+	memcpy(send.sges, ud->wr.sg_list, ud->wr.num_sge * sizeof(*send.sges));
+	if ((u64)send.sges[0].length + send.sges[1].length != IB_MGMT_MAD_SIZE)
+		return -EINVAL;
+
+	queued = kfifo_in_spinlocked(&gsi->sends, &send, 1, &gsi->lock);
+	if (!queued)
+		return -ENOMEM;
+
+	queue_work(hca_wq, &gsi->work);
+	return 0;
+}
+
 /**
  * erdma_gsi_post_send() - implement the post_send verb for the software QP 1
  * @dev: the device
@@ -122,27 +146,28 @@ static void erdma_gsi_send_work(struct work_struct *work)
 int erdma_gsi_post_send(struct erdma_dev *dev, const struct ib_send_wr *wr,
 			const struct ib_send_wr **bad_wr)
 {
-	struct erdma_gsi *gsi = dev->gsi;
-	struct erdma_gsi_send send = {};
+	int err;
 
-	if (hca_gsi_takes(gsi->ibqp, wr))
+	if (hca_gsi_takes(dev->gsi->ibqp, wr))
 		return hca_gsi_post_send(dev->function, wr, bad_wr);
 
-	*bad_wr = wr;
-	if (!wr || wr->num_sge > ERDMA_GSI_SGES)
+	err = erdma_gsi_queue_send(dev->gsi, ud_wr(wr));
+	if (err)
+		*bad_wr = wr;
+	return err;
+}
+
+static int erdma_gsi_queue_recv(struct erdma_gsi *gsi, const struct ib_recv_wr *wr)
+{
+	struct erdma_gsi_recv recv = { .cqe = wr->wr_cqe, .addr = wr->sg_list->addr };
+	unsigned int queued;
+
+	if (wr->sg_list->length < sizeof(struct erdma_gsi_message))
 		return -EINVAL;
 
-	send.cqe = wr->wr_cqe;
-	send.ah = ud_wr(wr)->ah;
-	send.remote_qpn = ud_wr(wr)->remote_qpn;
-	memcpy(send.sges, wr->sg_list, wr->num_sge * sizeof(*send.sges));
-	if ((u64)send.sges[0].length + send.sges[1].length != IB_MGMT_MAD_SIZE)
-		return -EINVAL;
-
-	if (!kfifo_in_spinlocked(&gsi->sends, &send, 1, &gsi->lock))
+	queued = kfifo_in_spinlocked(&gsi->recvs, &recv, 1, &gsi->lock);
+	if (!queued)
 		return -ENOMEM;
-
-	queue_work(hca_wq, &gsi->work);
 	return 0;
 }
 
@@ -158,21 +183,15 @@ int erdma_gsi_post_send(struct erdma_dev *dev, const struct ib_send_wr *wr,
 int erdma_gsi_post_recv(struct erdma_dev *dev, const struct ib_recv_wr *wr,
 			const struct ib_recv_wr **bad_wr)
 {
-	struct erdma_gsi *gsi = dev->gsi;
-	struct erdma_gsi_recv recv;
+	int err;
 
-	if (hca_gsi_takes(gsi->ibqp, wr))
+	if (hca_gsi_takes(dev->gsi->ibqp, wr))
 		return hca_gsi_post_recv(dev->function, wr, bad_wr);
 
-	*bad_wr = wr;
-	if (!wr || wr->sg_list->length < sizeof(struct erdma_gsi_message))
-		return -EINVAL;
-
-	recv.cqe = wr->wr_cqe;
-	recv.addr = wr->sg_list->addr;
-	if (!kfifo_in_spinlocked(&gsi->recvs, &recv, 1, &gsi->lock))
-		return -ENOMEM;
-	return 0;
+	err = erdma_gsi_queue_recv(dev->gsi, wr);
+	if (err)
+		*bad_wr = wr;
+	return err;
 }
 
 static void erdma_gsi_deliver(struct erdma_gsi *gsi, const struct erdma_packet *packet)
@@ -188,8 +207,11 @@ static void erdma_gsi_deliver(struct erdma_gsi *gsi, const struct erdma_packet *
 	};
 	struct erdma_gsi_message *message;
 	struct erdma_gsi_recv recv;
+	unsigned int taken;
 
-	if (!kfifo_out_spinlocked(&gsi->recvs, &recv, 1, &gsi->lock))
+	/* A datagram that finds no receive is lost. */
+	taken = kfifo_out_spinlocked(&gsi->recvs, &recv, 1, &gsi->lock);
+	if (!taken)
 		return;
 
 	message = erdma_gsi_buffer(gsi, recv.addr);

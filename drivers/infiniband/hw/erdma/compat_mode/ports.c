@@ -97,10 +97,10 @@ static int erdma_take_port(struct net *net, int type, u16 port, struct socket **
 
 	err = kernel_bind(sock, (void *)&addr, sizeof(addr));
 	if (err) {
-		pr_err("compat_mode cannot take %s port %u (error %d); %s\n",
+		pr_err("compat_mode cannot take %s port %u (error %d); stop its user, %s\n",
 		       sock->sk->sk_prot->name, port, err,
-		       type == SOCK_STREAM ? "stop its user, or change reserve_ports_base on all peers" :
-					     "stop its user, which may be rdma_rxe");
+		       type == SOCK_STREAM ? "or change reserve_ports_base on all peers" :
+					     "which may be rdma_rxe");
 		sock_release(sock);
 		return err;
 	}
