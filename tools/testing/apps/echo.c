@@ -23,7 +23,7 @@ static struct sockaddr_in address(const char *text, int port)
 	struct sockaddr_in addr = { .sin_family = AF_INET, .sin_port = htons(port) };
 
 	if (!inet_aton(text, &addr.sin_addr))
-		errx(2, "%s is no IPv4 address", text);
+		errx(2, "%s is not in the form of IPv4", text);
 	return addr;
 }
 

@@ -109,7 +109,11 @@ static void rights(void)
 	struct region r = start(&p, ACCESS_RW);
 	uint32_t old_key = r.mr->rkey;
 
-	expect_ok(rereg_access(r.mr, ACCESS_READ));
+	/* In erdma's compat_mode, remote write goes only together with local write. */
+	if (device_is(ERDMA_COMPAT))
+		expect_ok(rereg_access(r.mr, IBV_ACCESS_REMOTE_READ));
+	else
+		expect_ok(rereg_access(r.mr, ACCESS_READ));
 	expect_key_refused(p.pd, r.mr->rkey, r.iova, IBV_WR_RDMA_WRITE);
 	expect_key_refused(p.pd, old_key, r.iova, IBV_WR_RDMA_WRITE);
 	expect_ok(rereg_access(r.mr, ACCESS_RW));

@@ -35,4 +35,5 @@ check "buffers go through the pool" buffers_bounce &&
 	check "fast-registration MRs take nothing from it" mrs_take_nothing &&
 	check "traffic works, also through the last MR" \
 		kmod_do step/{use_hoard,recv_chain,send_chain}
-kmod_do step/close && kmod_use
+kmod_do step/close && kmod_use || exit
+check "rdma_cm's messages pass through the pool" kmod_do cm/private_data

@@ -76,11 +76,15 @@ between_two_addresses() {
 	ip address delete 198.51.100.0/32 dev "$NETDEV" && return $status
 }
 
+has_ipvlan() {
+	modprobe -q ipvlan || because "this kernel has no ipvlan"
+}
+
 # The namespace gets its sockets when it is made, and loses them when it ends.
 in_a_pod() {
 	local status=0
 
-	modprobe ipvlan && ip netns add pod &&
+	ip netns add pod &&
 		ip link add link "$NETDEV" name pod0 netns pod type ipvlan &&
 		ip -n pod -batch - <<<$'link set lo up\nlink set pod0 up\naddress add 192.0.2.77/24 dev pod0' &&
 		wait_for 30 find_gid 192.0.2.77 && reserves 30608 ip netns exec pod &&
@@ -96,7 +100,7 @@ check "the TCP ports are reserved" reserves 30608
 check "streams have those ports, and the adapter's congestion control" \
 	streams_have 30608 "$(model get congestion)"
 check "either of two addresses can be the server's" between_two_addresses
-check "rdma_cm works on an ipvlan in another namespace" in_a_pod
+check_if has_ipvlan "rdma_cm works on an ipvlan in another namespace" in_a_pod
 check "reserve_ports_base and default_cc take effect" takes_parameters
 check "a wrong default_cc is logged and ignored" ignores_wrong_congestion
 check "a wrong reserve_ports_base is refused" \
