@@ -20,19 +20,34 @@ has_atomics() {
 	model_offers atomics || because "the adapter has no atomic operations"
 }
 
-# qperf_runs TEST...: each prints one figure.  Those that start with "ver_" check their data.
+# qperf's server names its port before it listens there, so its client can come too early.
+# On iWARP, TCP may also have that port already.  Only for these is a test tried again.
+qperf_test() {
+	local output try
+
+	for try in {1..5}; do
+		output=$(timeout 100 qperf "$ADDR" --listen_port $PAIR_PORT --timeout 60 --time 1 \
+			--use_cm 1 "$1" 2>&1) && break
+		[[ $output == *@(Event rejected|rdma_listen failed)* ]] && ((try < 5)) ||
+			fail "$output" || return
+	done
+	matches "$output" '(bw|latency|msg_rate) += +[0-9]'
+}
+
+# qperf_runs TEST...: those that start with "ver_" check their data.
 qperf_runs() {
-	local server output status=0
+	local server name status=0
 
 	((PAIR_PORT++))
 	qperf --listen_port $PAIR_PORT &
 	server=$!
-	wait_for 30 tcp_listens && output=$(timeout 200 qperf "$ADDR" --listen_port $PAIR_PORT \
-		--timeout 60 --time 1 --use_cm 1 "$@" 2>&1) || status=$?
+	wait_for 30 tcp_listens || status=1
+	for name; do
+		qperf_test "$name" || status=1
+	done
 	kill $server
 	wait $server 2>/dev/null
-	((status == 0)) || fail "$output" || return
-	equal "$(grep -cE '^ +(bw|latency|msg_rate) += +[0-9]' <<<"$output")" $#
+	return $status
 }
 
 scrape() {
@@ -114,9 +129,9 @@ ucx_has_no_rc() {
 }
 
 check "libfabric: connected endpoints" carries "$MIB" fabric -p verbs -d "$DEV" -e msg -S 65536
-check "libfabric: RxM" carries "$MIB" fabric -p 'verbs;ofi_rxm' -d "$DEV" -e rdm -S 65536
 check_if has_ud_and_srq "libfabric: datagrams" datagrams_over_libfabric
-check "Open MPI over libfabric: allreduce" allreduce_over_libfabric
+# The pingpong cannot test RxM: the side that ends last may lose its last completions.
+check "Open MPI over libfabric's RxM: allreduce" allreduce_over_libfabric
 check_if has_ud_and_srq "Open MPI over UCX: allreduce" allreduce_over_ucx rc_verbs,ud_verbs
 check_if is_erdma "UCX has no RC without SRQs" ucx_has_no_rc
 check "qperf: the eight RC tests" qperf_runs rc_bi_bw rc_bw rc_lat rc_rdma_{read,write}_{bw,lat} \
