@@ -120,10 +120,19 @@ from_a_container() {
 		says '.facts[] | select(.name == "counters") | .text | test("namespace")' true
 }
 
-# eventually STATUS CAUSE REMEDY: GIDs follow the addresses after a moment.
-eventually() {
-	pause 1
+# finds STATUS [CAUSE REMEDY]
+finds() {
 	diagnose "$1" "$doctor" && { (($1 == 0)) || names "${@:2}"; }
+}
+
+# GIDs follow the addresses after a moment.
+eventually() {
+	local try
+
+	for try in {1..10}; do
+		finds "$@" >"$SCRATCH/finds" 2>&1 && return
+	done
+	fail "after $try tries: $(<"$SCRATCH/finds")"
 }
 
 only_on_a_vlan() {
