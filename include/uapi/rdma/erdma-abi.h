@@ -39,6 +39,14 @@ struct erdma_uresp_create_qp {
 	__u32 rq_offset;		/* from qbuf_va */
 };
 
+/* This reply is our addition. Its flag tells it from a reply that a driver leaves empty. */
+#define ERDMA_CREATE_AH_RESP_AHN 0x1
+
+struct erdma_uresp_create_ah {
+	__u32 ahn;			/* names the handle in a work request */
+	__u32 comp_mask;
+};
+
 struct erdma_uresp_alloc_ctx {
 	__u32 dev_id;
 	__u32 pad;

@@ -5,6 +5,9 @@
  * item then finishes the job.
  */
 
+#include <rdma/erdma-abi.h>
+#include <rdma/uverbs_ioctl.h>
+
 #include "adapter/cmd.h"
 #include "verbs/ah.h"
 #include "verbs/gid.h"
@@ -161,6 +164,19 @@ static int erdma_ah_cmd(struct erdma_ah *ah, enum erdma_cmd_opcode opcode,
 	return erdma_cmd_run(to_erdma_dev(ah->base.ibah.device), opcode, &cmd, NULL);
 }
 
+/* A program writes its own work requests, so it has to know the handle's number. */
+static int erdma_ah_respond(const struct erdma_ah *ah, struct ib_udata *udata)
+{
+	struct erdma_uresp_create_ah resp = {
+		.ahn = ah->ahn,
+		.comp_mask = ERDMA_CREATE_AH_RESP_AHN,
+	};
+
+	if (!udata)
+		return 0;
+	return ib_respond_udata(udata, resp);
+}
+
 static int erdma_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init_attr,
 			   struct ib_udata *udata)
 {
@@ -178,6 +194,11 @@ static int erdma_create_ah(struct ib_ah *ibah, struct rdma_ah_init_attr *init_at
 		return ahn;
 
 	ah->ahn = ahn;
+	err = erdma_ah_respond(ah, udata);
+	if (err) {
+		hca_id_free(&dev->ahns, ahn, HCA_RELEASED);
+		return err;
+	}
 
 	/* Without a flow label, the handle's number spreads the flows. */
 	if (flow_label)
@@ -222,6 +243,7 @@ static int erdma_destroy_ah(struct ib_ah *ibah, u32 flags)
 
 const struct ib_device_ops erdma_ah_ops = {
 	.create_ah = erdma_create_ah,
+	.create_user_ah = erdma_create_ah,
 	.destroy_ah = erdma_destroy_ah,
 	.query_ah = hca_query_ah,
 
