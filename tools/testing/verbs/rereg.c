@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Re-registration. No provider has a call for it, so uverbs is asked. */
+/* Re-registration. No stock provider has a call for it, so uverbs is asked. */
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -117,6 +117,8 @@ static void rights(void)
 	expect_key_refused(p.pd, r.mr->rkey, r.iova, IBV_WR_RDMA_WRITE);
 	expect_key_refused(p.pd, old_key, r.iova, IBV_WR_RDMA_WRITE);
 	expect_ok(rereg_access(r.mr, ACCESS_RW));
+	if (device_is(ERDMA))
+		expect_eq(r.mr->rkey, old_key);
 	finish(&p, &r, SIZE);
 }
 
@@ -226,6 +228,23 @@ static void each_command_fails(void)
 	finish(&p, &r, SIZE);
 }
 
+/* erdma takes two more commands to give the MR its old key back, and can do without. */
+static void old_key_not_regained(void)
+{
+	struct pair p = {};
+	struct region r = start(&p, ACCESS_READ);
+
+	for (int i = 1; i <= 2; i++) {
+		uint32_t old_key = r.mr->rkey;
+
+		shell("model fault fail %d", commands() + i);
+		expect_ok(rereg_access(r.mr, ACCESS_RW));
+		expect_key_refused(p.pd, old_key, r.iova, IBV_WR_RDMA_READ);
+		probe_all(&p, &r, SIZE);
+	}
+	finish(&p, &r, SIZE);
+}
+
 /* A key that may exist keeps the pages that it shared pinned, past their MR's end. */
 static void loses_command(int number, int outcome)
 {
@@ -261,6 +280,7 @@ const struct test rereg_tests[] = {
 	{ "rereg.becomes-writable", becomes_writable, ADAPTERS },
 	{ "rereg.bad-requests", bad_requests, ADAPTERS },
 	{ "rereg-fail.each-command", each_command_fails, ADAPTERS },
+	{ "rereg-fail.old-key-not-regained", old_key_not_regained, ERDMA },
 	{ "rereg-timeout.new-key", new_key_in_doubt, BNXT },
 	{ "rereg-timeout.old-key", old_key_in_doubt, BNXT },
 	{}

@@ -25,9 +25,13 @@ static void *register_in_vain(void *pd)
 	return NULL;
 }
 
-static void *reregister(void *mr)
+/* A change of the rights alone would take erdma twice the commands. */
+static void *reregister(void *arg)
 {
-	expect_ok(rereg_access(mr, ACCESS_RW));
+	struct ibv_mr *mr = arg;
+
+	expect_ok(rereg(mr, (struct ib_uverbs_rereg_mr){
+		.flags = IBV_REREG_MR_CHANGE_PD, .pd_handle = mr->pd->handle }));
 	return NULL;
 }
 

@@ -60,6 +60,23 @@ int hca_id_alloc(struct hca_ids *ids, gfp_t gfp)
 EXPORT_SYMBOL_GPL(hca_id_alloc);
 
 /**
+ * hca_id_alloc_at() - allocate one particular id
+ * @ids: the allocator
+ * @id: an id that hca_id_alloc() has given before
+ *
+ * Context: Process context. May sleep. Needs no lock.
+ * Return: @id, or -ENOMEM if it is in use or held, or memory is short.
+ */
+int hca_id_alloc_at(struct hca_ids *ids, u32 id)
+{
+	int got;
+
+	got = ida_alloc_range(&ids->ida, id, id, GFP_KERNEL);
+	return got < 0 ? -ENOMEM : got;
+}
+EXPORT_SYMBOL_GPL(hca_id_alloc_at);
+
+/**
  * hca_id_free() - undo hca_id_alloc()
  * @ids: the allocator
  * @id: the id

@@ -38,6 +38,7 @@ struct hca_ids {
 void hca_ids_init(struct hca_ids *ids, u32 first, u32 last);
 void hca_ids_exit(struct hca_ids *ids);
 int hca_id_alloc(struct hca_ids *ids, gfp_t gfp);
+int hca_id_alloc_at(struct hca_ids *ids, u32 id);
 void hca_id_free(struct hca_ids *ids, u32 id, hca_hold_t hold);
 
 /**

@@ -45,6 +45,14 @@ static struct ibv_mr *region(struct ibv_pd *owner, char *start, size_t pages, in
 	return made(ibv_reg_mr_iova2(owner, start, pages * PAGE, IOVA, access), "ibv_reg_mr");
 }
 
+/* To keep its key through a change of the rights, our erdma replaces an MR twice. */
+static int replacements(int flags)
+{
+	bool erdma = !strcmp(getenv("MODULE") ?: "", "erdma");
+
+	return erdma && flags == IBV_REREG_MR_CHANGE_ACCESS ? 2 : 1;
+}
+
 /* Each change keeps what the ones before it have made. */
 void rereg(void)
 {
@@ -73,14 +81,17 @@ void rereg(void)
 			.access_flags = access,
 		};
 		struct ib_uverbs_rereg_mr_resp reply;
-		struct ibv_mr *old = mr;
 
-		if (on_theirs()) {
-			mr = region(changes[i].pd, start, changes[i].pages, access);
-			done(ibv_dereg_mr(old), "ibv_dereg_mr");
-		} else {
+		if (!on_theirs()) {
 			command(IB_USER_VERBS_CMD_REREG_MR, &request, sizeof(request), &reply,
 				sizeof(reply));
+			continue;
+		}
+		for (int left = replacements(changes[i].flags); left; left--) {
+			struct ibv_mr *old = mr;
+
+			mr = region(changes[i].pd, start, changes[i].pages, access);
+			done(ibv_dereg_mr(old), "ibv_dereg_mr");
 		}
 	}
 	done(ibv_dereg_mr(mr), "ibv_dereg_mr");

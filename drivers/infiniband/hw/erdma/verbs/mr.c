@@ -59,7 +59,11 @@ static int erdma_mr_hw_create(struct ib_pd *pd, struct erdma_mr *mr, u32 kind,
 	struct erdma_dev *dev = to_erdma_dev(pd->device);
 	int index;
 
-	index = hca_id_alloc(&dev->mrns, GFP_KERNEL);
+	/* The caller has set the remote key if it needs that one. */
+	if (mr->ibmr.rkey)
+		index = hca_id_alloc_at(&dev->mrns, FIELD_GET(ERDMA_KEY_INDEX, mr->ibmr.rkey));
+	else
+		index = hca_id_alloc(&dev->mrns, GFP_KERNEL);
 	if (index < 0)
 		return index;
 
@@ -158,8 +162,8 @@ static int erdma_mr_describe(struct erdma_dev *dev, struct erdma_mr *mr,
 	return 0;
 }
 
-/* Creates an MR that owns @region. If that fails, @region is freed. */
-static struct ib_mr *erdma_reg_region(struct ib_pd *pd, struct hca_region *region)
+/* Creates an MR that owns @region, with @key unless that is 0. A failure frees @region. */
+static struct ib_mr *erdma_reg_region(struct ib_pd *pd, struct hca_region *region, u32 key)
 {
 	struct erdma_dev *dev = to_erdma_dev(pd->device);
 	struct erdma_req_reg_mr req = {};
@@ -173,6 +177,7 @@ static struct ib_mr *erdma_reg_region(struct ib_pd *pd, struct hca_region *regio
 	}
 
 	mr->region = *region;
+	mr->ibmr.rkey = key;
 	mr->ibmr.iova = region->umem->iova;
 	mr->ibmr.length = region->umem->length;
 	err = erdma_mr_describe(dev, mr, &req);
@@ -200,7 +205,7 @@ static struct ib_mr *erdma_reg_user_mr(struct ib_pd *pd, u64 start, u64 length,
 	if (err)
 		return ERR_PTR(err);
 
-	return erdma_reg_region(pd, &region);
+	return erdma_reg_region(pd, &region, 0);
 }
 
 static struct ib_mr *erdma_reg_dmabuf_mr(struct ib_pd *pd, u64 offset, u64 length,
@@ -216,7 +221,7 @@ static struct ib_mr *erdma_reg_dmabuf_mr(struct ib_pd *pd, u64 offset, u64 lengt
 	if (err)
 		return ERR_PTR(err);
 
-	return erdma_reg_region(pd, &region);
+	return erdma_reg_region(pd, &region, 0);
 }
 
 static int erdma_mr_hw_destroy(struct ib_pd *pd, struct ib_mr *ibmr)
@@ -235,10 +240,55 @@ static void erdma_mr_destroy(struct ib_pd *pd, struct ib_mr *ibmr)
 }
 
 /*
- * The adapter cannot change an MR, so a new one is registered and the old one
- * destroyed. ib_core then calls erdma_dereg_mr() on what is left of the old
- * one.
+ * The adapter cannot change an MR, so a new one is registered for @region and
+ * @old is destroyed, which leaves it empty. After a failure @old is as it was.
  */
+static struct ib_mr *erdma_mr_replace(struct ib_pd *old_pd, struct erdma_mr *old,
+				      struct ib_pd *pd, struct hca_region *region, u32 key)
+{
+	struct ib_mr *new;
+	int err;
+
+	new = erdma_reg_region(pd, region, key);
+	if (IS_ERR(new))
+		return new;
+
+	/*
+	 * If the firmware refuses, the old key keeps all its rights, so the
+	 * verb must fail.
+	 */
+	err = erdma_mr_hw_destroy(old_pd, &old->ibmr);
+	if (hca_cmd_refused(err)) {
+		erdma_mr_destroy(pd, new);
+		kfree(to_erdma_mr(new));
+		return ERR_PTR(err);
+	}
+
+	hca_region_replace(&to_erdma_mr(new)->region, &old->region);
+	erdma_mr_release(old_pd, old, hca_hold_after_destroy(err));
+	return new;
+}
+
+/* Returns an MR like @interim that has @key, or else @interim, which still works. */
+static struct ib_mr *erdma_mr_regain_key(struct ib_pd *pd, struct erdma_mr *interim, u32 key)
+{
+	struct hca_region region;
+	struct ib_mr *new;
+	int err;
+
+	err = hca_region_derive(&region, &interim->region, 0, 0, 0, 0, 0);
+	if (err)
+		return &interim->ibmr;
+
+	new = erdma_mr_replace(pd, interim, pd, &region, key);
+	if (IS_ERR(new))
+		return &interim->ibmr;
+
+	kfree(interim);
+	return new;
+}
+
+/* ib_core then calls erdma_dereg_mr() on what is left of the old MR. */
 static struct ib_mr *erdma_rereg_user_mr(struct ib_mr *ibmr, int flags, u64 start,
 					 u64 length, u64 iova, int access,
 					 struct ib_pd *pd, struct ib_udata *udata)
@@ -252,24 +302,12 @@ static struct ib_mr *erdma_rereg_user_mr(struct ib_mr *ibmr, int flags, u64 star
 	if (err)
 		return ERR_PTR(err);
 
-	new = erdma_reg_region(pd, &region);
-	if (IS_ERR(new))
+	new = erdma_mr_replace(ibmr->pd, old, pd, &region, 0);
+	if (IS_ERR(new) || flags != IB_MR_REREG_ACCESS)
 		return new;
 
-	/*
-	 * If the firmware refuses, the old key keeps all its rights, so the
-	 * verb must fail.
-	 */
-	err = erdma_mr_hw_destroy(ibmr->pd, ibmr);
-	if (hca_cmd_refused(err)) {
-		erdma_mr_destroy(pd, new);
-		kfree(to_erdma_mr(new));
-		return ERR_PTR(err);
-	}
-
-	hca_region_replace(&to_erdma_mr(new)->region, &old->region);
-	erdma_mr_release(ibmr->pd, old, hca_hold_after_destroy(err));
-	return new;
+	/* A program that changes only the rights seldom tells its peers the key again. */
+	return erdma_mr_regain_key(pd, to_erdma_mr(new), ibmr->rkey);
 }
 
 /*
