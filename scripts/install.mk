@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 
-.PHONY: install uninstall deb rpm
+.PHONY: install uninstall deb rpm providers
 
 install: ## Install by DKMS for every kernel that has headers (as root)
 	@DRIVERS='$(DRIVERS)' scripts/install install
@@ -13,3 +13,6 @@ deb: ## Build the Debian package hca-drivers-dkms in build/
 
 rpm: ## Build the RPM package hca-drivers-dkms in build/
 	@scripts/install rpm
+
+providers: ## Build the optional package hca-providers in build/ [SOURCE]
+	@providers/package build/providers build $(if $(SOURCE),'$(SOURCE)')

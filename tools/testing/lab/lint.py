@@ -28,6 +28,8 @@ KERNEL_ONLY_RULES = ("PREFER_KERNEL_TYPES,PREFER_DEFINED_ATTRIBUTE_MACRO,"
                      "SSCANF_TO_KSTRTO,STRCPY,STRNCPY,CAMELCASE,BIT_MACRO,"
                      "PREFER_ETHER_ADDR_COPY,PREFER_ETHER_ADDR_EQUAL,"
                      "PREFER_ETH_ZERO_ADDR,PREFER_FALLTHROUGH,ARRAY_SIZE")
+# A provider's verbs return positive errno values.
+PROVIDER_RULES = f"{KERNEL_ONLY_RULES},USE_NEGATIVE_ERRNO"
 # Debian's headers lack the script that lets "C=2" run, and say so; its sparse
 # lacks a keyword, and cannot fold the strlen() in MODULE_INFO().
 SPARSE = ("KBUILD_CHECKSRC=2", "CF=-D__typeof_unqual__=__typeof__ "
@@ -81,6 +83,7 @@ def checkpatch(paths: list[str]) -> str:
     for path in paths:
         ignored = (("--ignore", LIST_MACRO_RULES) if path == TRACEPOINTS else
                    () if path.startswith(KERNEL_CODE) else
+                   ("--ignore", PROVIDER_RULES) if path.startswith("providers/") else
                    ("--ignore", KERNEL_ONLY_RULES))
         groups.setdefault(ignored, []).append(path)
     return "".join(findings(*command, *ignored, *group)
