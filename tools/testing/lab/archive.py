@@ -40,7 +40,7 @@ class Archive:
 
 
 @contextmanager
-def opened(architectures: str, *suites: str) -> Iterator[Archive]:
+def opened(architectures: str, *suites: str, kind: str = "deb") -> Iterator[Archive]:
     """The suites, on the mirror of the lab's root.  The first architecture is the default."""
     mirror = run("apt-get", "indextargets", "--format", "$(REPO_URI)").split()[0]
     with tempfile.TemporaryDirectory() as name:
@@ -48,7 +48,7 @@ def opened(architectures: str, *suites: str) -> Iterator[Archive]:
         for directory in ("archives/partial", "lists/partial"):
             (scratch / directory).mkdir(parents=True)
         (scratch / "sources.list").write_text(
-            "".join(f"deb [arch={architectures}] {mirror} {suite} main\n" for suite in suites))
+            "".join(f"{kind} [arch={architectures}] {mirror} {suite} main\n" for suite in suites))
         settings = {"APT::Architecture": architectures.split(",")[0],
                     "APT::Architectures": architectures, "APT::Sandbox::User": "root",
                     "Dir::Cache": scratch, "Dir::Etc::SourceList": scratch / "sources.list",

@@ -44,6 +44,7 @@ class Boot:
     prepare: str
     initrd: bool
     rdma_core: str
+    providers: bool
     udev: bool
     profile: Profile | None
     settings: tuple[str, ...]
@@ -61,6 +62,7 @@ class Boot:
             *(["compat_mode"] if COMPAT_MODE in self.append else []),
             *(["iommu"] if self.iommu else []),
             *([f"rdma-core={self.rdma_core}"] if self.rdma_core else []),
+            *(["providers"] if self.providers else []),
             *([f"profile={self.profile.name}"] if self.profile else []), *self.settings])
 
     @property
@@ -92,6 +94,8 @@ class Boot:
 
     def obstacle(self) -> str | None:
         """Why the kernel cannot drive one of the adapters, if it cannot."""
+        if self.providers and self.kernel in ARM64_KERNELS:
+            return "the lab builds our providers only for x86-64"
         if self.vendor:
             return self.vendor_obstacle(self.vendor)
         if self.kernel == "6.1" and "bnxt-p7" in self.adapters:
@@ -181,6 +185,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="boot through the initramfs that --prepare leaves as OUT/initrd")
     add("--rdma-core", default="", metavar="SUITE",
         help="the libraries and providers of another Debian suite")
+    add("--providers", action="store_true",
+        help="our providers, in place of the stock ones")
     add("--no-udev", dest="udev", action="store_false",
         help="do not start udev, so that devices keep the kernel's names")
     add("--profile", type=profiles.find, metavar="NAME",

@@ -13,6 +13,7 @@ import build
 import coverage
 import exceptions
 import inputs
+import providers
 import machine
 import runner
 from boot import Boot
@@ -97,6 +98,7 @@ class GuestJob:
         # Nothing says what the command of --prepare reads.
         return [*([inputs.EVERYTHING] if self.boot.prepare else []), *inputs.GUEST_SCRIPTS,
                 *map(build.driver_folder, self.our_drivers),
+                *([providers.FOLDER] if self.boot.providers else []),
                 *([inputs.EXCEPTIONS] if exceptions.may_apply(self.boot) else []),
                 *(os.path.relpath(script, TREE) for script in self.scripts)]
 

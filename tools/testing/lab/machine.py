@@ -15,6 +15,7 @@ from pathlib import Path
 import build
 import exceptions
 import inputs
+import providers
 import qemu
 from boot import MODELLED, Boot
 from common import (BUILD, CACHE, CPUS, TESTING, TREE, LabError, Word, locked,
@@ -70,6 +71,7 @@ def write_job(boot: Boot, directory: Path, scripts: list[Path]) -> None:
                  f"ADAPTERS={' '.join(boot.adapters)}", f"DRIVER={boot.driver_kind}",
                  f"HOST={boot.host or ''}", f"LOAD={'1' * boot.load}",
                  f"UDEV={'1' * boot.udev}", f"FUNCTION={boot.function}",
+                 f"PROVIDERS={'ours' if boot.providers else 'stock'}",
                  f"INTERACTIVE={'' if scripts else 1}", *boot.env]
     seen = [script if script.is_relative_to(TREE) else
             "/lab" / Path(shutil.copy(script, directory)).relative_to(directory)
@@ -196,6 +198,8 @@ def started(boot: Boot, scripts: list[Path]) -> Iterator[tuple[Path, Process, li
             build.programs(name, kernel.arch)
         if boot.driver != "none":
             install_modules(boot, directory, build.named_in(text, "kmod"))
+        if boot.providers:
+            providers.copy(boot.rdma_core, directory)
         if boot.prepare:
             run("env", f"KERNEL={boot.kernel}", f"OUT={directory}", "bash",
                 "-c", boot.prepare, title=boot.prepare)
