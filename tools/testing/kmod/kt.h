@@ -113,7 +113,8 @@ extern const struct kt_case kt_rc_cases[], kt_mr_cases[], kt_cq_cases[],
 	kt_ud_cases[], kt_srq_cases[], kt_cm_cases[], kt_load_cases[],
 	kt_exhaust_cases[], kt_step_cases[], kt_call_cases[], kt_cost_cases[],
 	kt_meter_cases[], kt_race_cases[], kt_stray_cases[], kt_doubt_cases[],
-	kt_mad_cases[], kt_stuck_cases[], kt_erdma_cases[], kt_bnxt_cases[];
+	kt_mad_cases[], kt_stuck_cases[], kt_erdma_cases[], kt_bnxt_cases[],
+	kt_program_cases[];
 
 /* main.c */
 extern unsigned int kt_count, kt_vector, kt_patience;

@@ -52,6 +52,7 @@ static const struct {
 	{ "load", kt_load_cases },
 	{ "mad", kt_mad_cases },
 	{ "mr", kt_mr_cases },
+	{ "program", kt_program_cases },
 	{ "queue", kt_queue_cases },
 	{ "race", kt_race_cases },
 	{ "rc", kt_rc_cases },

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Regions in a dma-buf. erdma's provider has no call for them, so uverbs is asked. */
+/* Regions in a dma-buf. erdma's stock provider has no call for them, so most cases ask uverbs. */
 #include <fcntl.h>
 #include <linux/udmabuf.h>
 #include <sys/ioctl.h>
@@ -140,7 +140,7 @@ static void reregistered(void)
 }
 
 const struct test dmabuf_tests[] = {
-	{ "dmabuf.mr", through_provider, BNXT },
+	{ "dmabuf.mr", through_provider, BNXT | OURS_IWARP | OURS_ROCE },
 	{ "dmabuf.shapes", shapes, ADAPTERS },
 	{ "dmabuf.bad-requests", bad_requests, ADAPTERS },
 	{ "dmabuf.rereg", reregistered, ADAPTERS },

@@ -22,12 +22,14 @@ static const struct test *const tables[] = {
 	dmabuf_tests, rereg_tests, window_tests, family_tests, rereg_down_tests,
 	fuzz_abi_tests, fuzz_mmap_tests, fuzz_mpa_tests, limit_tests, race_tests,
 	direct_queue_tests, direct_rate_tests, direct_sniffer_tests,
+	added_tests, added_window_tests,
 	role_tests, stall_tests, crowd_tests, compat_tests,
 };
 
 /* In the order of their bits in test.h. */
 static const char *const device_names[] = {
 	"erdma-iwarp", "erdma-roce", "bnxt-p5", "bnxt-p7", "rxe", "siw", "erdma in compat_mode",
+	[8] = "our-provider-on-erdma-iwarp", "our-provider-on-erdma-roce",
 };
 
 struct ibv_context *ctx;
@@ -63,6 +65,11 @@ bool provider_rounds_queues(void)
 	return device_is(BNXT) && release < 50;
 }
 
+static bool is_ours(const char *variable)
+{
+	return !strcmp(getenv(variable) ?: "", "ours");
+}
+
 static void identify_device(void)
 {
 	struct ibv_device **list = must(ibv_get_device_list(NULL));
@@ -90,6 +97,9 @@ static void identify_device(void)
 		device = BNXT_P7;
 	else
 		device = BNXT_P5;
+
+	if (device_is(ERDMA) && is_ours("PROVIDERS") && is_ours("DRIVER"))
+		device |= device_is(ERDMA_ROCE) ? OURS_ROCE : OURS_IWARP;
 }
 
 /* librdmacm works only with objects of the context that it opened itself. */
@@ -115,7 +125,7 @@ static void run_case(const void *arg)
 static void run(const struct test *t)
 {
 	const char *debug = getenv("DEBUG_KERNEL");
-	char reason[96] = "this is for";
+	char reason[160] = "this is for";
 
 	if (device_is(t->on) && t->needs && lacks(t->needs)) {
 		sprintf(reason, "this adapter has no %s", t->needs);

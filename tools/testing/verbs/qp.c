@@ -187,7 +187,7 @@ static void query_after_modify(void)
 	pair_close(&p);
 }
 
-/* Not for erdma, whose provider keeps its ring indices through a reset. */
+/* erdma's stock provider keeps its ring indices through a reset. */
 static void reset_and_reuse(void)
 {
 	struct pair p = {};
@@ -272,7 +272,7 @@ const struct test qp_tests[] = {
 	{ "qp.states", states, ALL },
 	{ "qp.bad-transitions", bad_transitions, ROCE },
 	{ "qp.query-after-modify", query_after_modify, ROCE },
-	{ "qp.reset-and-reuse", reset_and_reuse, FULL_IB },
+	{ "qp.reset-and-reuse", reset_and_reuse, FULL_IB | OURS_ROCE },
 	{ "qp.destroy-with-completions", destroy_with_completions, ADAPTERS },
 	{ "qp.crosswise-cqs", crosswise_cqs, ROCE },
 	{ "qp.many-pairs", many_pairs, ALL },

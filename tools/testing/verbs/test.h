@@ -31,7 +31,7 @@
 /*
  * Devices, as sets. What a device must offer follows from what it is and never
  * from what it advertises, so a driver that drops a feature fails its cases.
- * The sets hold what the stock provider can reach.
+ * Unless they say otherwise, the sets hold what the stock provider can reach.
  */
 enum {
 	ERDMA_IWARP	= 0x01,
@@ -41,6 +41,9 @@ enum {
 	RXE		= 0x10,
 	SIW		= 0x20,
 	ERDMA_COMPAT	= 0x40,
+	/* These are erdma's protocols again, in any mode, with our provider on our driver. */
+	OURS_IWARP	= 0x100,
+	OURS_ROCE	= 0x200,
 
 	ERDMA		= ERDMA_IWARP | ERDMA_ROCE | ERDMA_COMPAT,
 	BNXT		= BNXT_P5 | BNXT_P7,
@@ -79,6 +82,7 @@ extern const struct test fuzz_abi_tests[], fuzz_mmap_tests[], fuzz_mpa_tests[],
 	limit_tests[], race_tests[];
 extern const struct test direct_queue_tests[], direct_rate_tests[],
 	direct_sniffer_tests[];
+extern const struct test added_tests[], added_window_tests[];
 extern const struct test role_tests[], stall_tests[], crowd_tests[], compat_tests[];
 
 extern struct ibv_context *ctx;

@@ -144,12 +144,96 @@ static void bad_handle(void)
 	expect_ok(ibv_dealloc_pd(pd));
 }
 
+/* A Q_Key with its top bit set stands for that of the sending QP. */
+static void own_qkey(void)
+{
+	struct pair p = { .type = IBV_QPT_UD };
+	struct op op;
+
+	pair_open(&p);
+	datagram(&op, &p.a, new_ah(&p), 64);
+	op.wr.wr.ud.remote_qkey = 0x80000000;
+	deliver(&p.a, &op);
+	pair_close(&p);
+}
+
+/* Lists of datagrams of every size go round the rings, and each arrives where it should. */
+static void lists(void)
+{
+	struct pair p = { .type = IBV_QPT_UD, .depth = 4, .send_sge = MAX_SGE };
+	struct op ops[3];
+	struct ibv_ah *ah;
+	uint64_t recv[3];
+
+	pair_open(&p);
+	ah = new_ah(&p);
+	for (int round = 0; round < 30; round++) {
+		for (int i = 0; i < 3; i++) {
+			datagram(&ops[i], &p.a, ah, 1);
+			ops[i].wr.num_sge = 1 + (round + i) % MAX_SGE;
+			for (int n = 0; n < ops[i].wr.num_sge; n++)
+				ops[i].sge[n] = sge_at(&p.a, 100 * n + round + i, 10);
+			recv[i] = post_recv(&p.b, 256 * i, 256);
+		}
+		op_chain(ops, 3);
+		post(&p.a, ops);
+		for (int i = 0; i < 3; i++) {
+			expect_done(&p.a, ops[i].wr.wr_id, IBV_WC_SEND);
+			expect_eq(expect_done(&p.b, recv[i], IBV_WC_RECV).src_qp, p.a.qp->qp_num);
+			memcpy(p.b.want + 256 * i, p.b.buf + 256 * i, GRH);
+			for (int n = 0; n < ops[i].wr.num_sge; n++)
+				arrived(&p.b, 256 * i + GRH + 10 * n, 100 * n + round + i, 10);
+		}
+		expect_buffers(&p);
+	}
+	pair_close(&p);
+}
+
+static void expect_not_posted(struct end *e, struct op *op, int err)
+{
+	struct ibv_send_wr *bad;
+
+	expect_eq(ibv_post_send(e->qp, &op->wr, &bad), err);
+	expect(bad == &op->wr);
+}
+
+static void bad_requests(void)
+{
+	struct pair p = { .type = IBV_QPT_UD, .depth = 4, .send_sge = MAX_SGE, .cq_depth = 64 };
+	struct ibv_ah *ah;
+	struct op op;
+
+	pair_open(&p);
+	ah = new_ah(&p);
+	datagram(&op, &p.a, NULL, 64);
+	expect_not_posted(&p.a, &op, EINVAL);
+	datagram(&op, &p.a, ah, 64);
+	op.wr.opcode = IBV_WR_SEND_WITH_INV;
+	expect_not_posted(&p.a, &op, EINVAL);
+
+	/* Nothing is polled, so the largest requests fill the queue. */
+	datagram(&op, &p.a, ah, 1);
+	op.wr.num_sge = MAX_SGE;
+	for (int n = 0; n < MAX_SGE; n++)
+		op.sge[n] = sge_at(&p.a, n, 1);
+	for (unsigned int i = 0; i < p.depth; i++)
+		post(&p.a, &op);
+	expect_not_posted(&p.a, &op, ENOMEM);
+
+	set_state(p.a.qp, IBV_QPS_RESET);
+	expect_not_posted(&p.a, &op, EINVAL);
+	pair_close(&p);
+}
+
 const struct test ud_tests[] = {
-	{ "ud.ipv4", ipv4, FULL_IB },
-	{ "ud.ipv6", ipv6, FULL_IB },
-	{ "ud.immediate-inline", immediate_inline, FULL_IB },
-	{ "ud.wrong-qkey", wrong_qkey, FULL_IB },
-	{ "ud.many-handles", many_handles, FULL_IB },
-	{ "ud.bad-handle", bad_handle, FULL_IB },
+	{ "ud.ipv4", ipv4, FULL_IB | OURS_ROCE },
+	{ "ud.ipv6", ipv6, FULL_IB | OURS_ROCE },
+	{ "ud.immediate-inline", immediate_inline, FULL_IB | OURS_ROCE },
+	{ "ud.wrong-qkey", wrong_qkey, FULL_IB | OURS_ROCE },
+	{ "ud.many-handles", many_handles, FULL_IB | OURS_ROCE },
+	{ "ud.bad-handle", bad_handle, FULL_IB | OURS_ROCE },
+	{ "ud.own-qkey", own_qkey, OURS_ROCE },
+	{ "ud.lists", lists, OURS_ROCE },
+	{ "ud.bad-requests", bad_requests, OURS_ROCE },
 	{}
 };
