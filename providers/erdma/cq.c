@@ -6,7 +6,14 @@
 /* The last word of a datagram's completion describes its source. */
 #define HCA_CQE_SOURCE_WORD	2
 #define HCA_CQE_SOURCE_QPN	GENMASK(19, 0)
-#define HCA_CQE_SOURCE_SL	GENMASK(27, 20)
+#define HCA_CQE_SOURCE_IPV6	BIT(31)
+
+/*
+ * On RoCE, the providers for mlx5, hns and bnxt_re give the kind of packet in the
+ * place of the service level. UCX drops every IPv4 datagram that lacks it.
+ */
+#define HCA_PACKET_IPV6		1
+#define HCA_PACKET_IPV4		2
 
 /* The stock provider replaces this with EIO. */
 static __thread int hca_create_cq_err;
@@ -101,7 +108,7 @@ static void hca_note_source(const struct erdma_cqe *cqe, struct ibv_wc *wc)
 
 	wc->wc_flags |= IBV_WC_GRH;
 	wc->src_qp = FIELD_GET(HCA_CQE_SOURCE_QPN, source);
-	wc->sl = FIELD_GET(HCA_CQE_SOURCE_SL, source);
+	wc->sl = source & HCA_CQE_SOURCE_IPV6 ? HCA_PACKET_IPV6 : HCA_PACKET_IPV4;
 	wc->pkey_index = 0;
 	wc->slid = 0;
 	wc->dlid_path_bits = 0;
