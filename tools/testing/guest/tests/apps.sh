@@ -16,6 +16,11 @@ has_smc() {
 	modprobe -q smc || because "this kernel has no SMC"
 }
 
+has_user_ud() {
+	is_native_roce && { is_bnxt_re || [[ $PROVIDERS == ours ]]; } ||
+		because "this needs UD in a program"
+}
+
 has_atomics() {
 	model_offers atomics || because "the adapter has no atomic operations"
 }
@@ -129,10 +134,11 @@ ucx_has_no_rc() {
 }
 
 check "libfabric: connected endpoints" carries "$MIB" fabric -p verbs -d "$DEV" -e msg -S 65536
-check_if has_ud_and_srq "libfabric: datagrams" datagrams_over_libfabric
+check_if has_user_ud "libfabric: datagrams" datagrams_over_libfabric
 # The pingpong cannot test RxM: the side that ends last may lose its last completions.
 check "Open MPI over libfabric's RxM: allreduce" allreduce_over_libfabric
 check_if has_ud_and_srq "Open MPI over UCX: allreduce" allreduce_over_ucx rc_verbs,ud_verbs
+check_if has_user_ud "Open MPI over UCX's UD: allreduce" allreduce_over_ucx ud_verbs
 check_if is_erdma "UCX has no RC without SRQs" ucx_has_no_rc
 check "qperf: the eight RC tests" qperf_runs rc_bi_bw rc_bw rc_lat rc_rdma_{read,write}_{bw,lat} \
 	rc_rdma_write_poll_lat
