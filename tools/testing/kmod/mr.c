@@ -318,7 +318,7 @@ static void no_read_right(struct kt *t)
 	unreadable(t, p.a, buf);
 }
 
-static void no_write_right(struct kt *t)
+static void unwritable_with(struct kt *t, int access)
 {
 	struct kt_buf buf = kt_scattered(t, 0, 100);
 	struct kt_pair p = kt_pair(t);
@@ -326,7 +326,7 @@ static void no_write_right(struct kt *t)
 	struct kt_wr w;
 
 	kt_map(t, &buf);
-	kt_register(t, p.a, &buf, IB_ACCESS_REMOTE_READ);
+	kt_register(t, p.a, &buf, access);
 	kt_read(t, p.a, sink, buf);
 	kt_recv(t, p.b, 1, sink);
 	kt_wr_rdma(&w, 2, IB_WR_RDMA_WRITE, kt_local(t, 100), buf);
@@ -336,6 +336,27 @@ static void no_write_right(struct kt *t)
 		kt_equal(t, kt_next(t, p.a->scq).status, IB_WC_REM_ACCESS_ERR);
 	else
 		kt_failed(t, p.b->rcq, 1);
+}
+
+static void no_write_right(struct kt *t)
+{
+	unwritable_with(t, IB_ACCESS_REMOTE_READ);
+}
+
+/* In erdma's compat_mode too, a kernel user's MR does not get remote write for that. */
+static void only_local_write(struct kt *t)
+{
+	unwritable_with(t, IB_ACCESS_REMOTE_READ | IB_ACCESS_LOCAL_WRITE);
+}
+
+/* iWARP tells the peer the key of a read's sink, whose memory the target is about to free. */
+static void sink_is_closed(struct kt *t, struct kt_pair p, struct kt_buf sink)
+{
+	struct kt_wr w;
+
+	kt_wr_rdma(&w, 1, IB_WR_RDMA_WRITE, kt_local(t, sink.len), sink);
+	kt_post(t, p.b, &w);
+	kt_equal(t, kt_next(t, p.b->scq).status, IB_WC_REM_ACCESS_ERR);
 }
 
 /*
@@ -349,6 +370,7 @@ static void core_read(struct kt *t)
 	struct rdma_rw_ctx *ctx = kt_alloc(t, sizeof(*ctx));
 	struct ib_qp_init_attr attr = kt_qp_attr(t);
 	struct ib_cqe *cqe = kt_alloc(t, sizeof(*cqe));
+	struct kt_buf sink = { .len = 64 };
 	struct scatterlist *sg;
 	struct kt_pair p;
 	int n, requests;
@@ -367,7 +389,13 @@ static void core_read(struct kt *t)
 	kt_assert(t, requests > 0 && requests <= U8_MAX);
 	kt_ok(t, rdma_rw_ctx_post(ctx, p.a->qp, KT_PORT, cqe, NULL));
 	kt_done(t, p.a->scq, (uintptr_t)cqe, IB_WC_RDMA_READ);
+	if (t->dev->attrs.max_sgl_rd && n > t->dev->attrs.max_sgl_rd) {
+		sink.addr = ctx->reg->sge.addr;
+		sink.rkey = ctx->reg->sge.lkey;
+	}
 	rdma_rw_ctx_destroy(ctx, p.a->qp, KT_PORT, sg, n, DMA_FROM_DEVICE);
+	if (sink.rkey)
+		sink_is_closed(t, p, sink);
 	kt_moved(t, dst, src);
 }
 
@@ -390,6 +418,7 @@ const struct kt_case kt_mr_cases[] = {
 	{ "other_pd", other_pd },
 	{ "no_read_right", no_read_right },
 	{ "no_write_right", no_write_right },
+	{ "only_local_write", only_local_write },
 	{ "core_read", core_read },
 	{}
 };

@@ -185,22 +185,61 @@ static void erdma_put_key(struct erdma_sqe *sqe, u32 key, u64 iova, u32 length,
 }
 
 /*
+ * In compat_mode ib_core takes the port for RoCE. It registers the sink of a read
+ * with only local write, and leaves that MR valid after it has freed the memory.
+ * But iWARP needs remote write for the response, and tells the peer the key. So
+ * such a registration and its read become what ib_core posts on an iWARP port: the
+ * MR gets the right, and the read invalidates it. ib_core later invalidates it once
+ * more, which the iWARP verbs allow. This returns the right to add.
+ */
+static noinline u32 erdma_open_sink(struct erdma_qp *qp, const struct ib_reg_wr *wr)
+{
+	const struct ib_send_wr *next = wr->wr.next;
+
+	if (!to_erdma_dev(qp->ibqp.device)->compat_mode)
+		return 0;
+	if (!next || next->opcode != IB_WR_RDMA_READ || !erdma_has_one_buffer(next))
+		return 0;
+	if (next->sg_list->lkey != wr->key || next->sg_list->length != wr->mr->length)
+		return 0;
+
+	qp->sink_key = wr->key;
+	return ERDMA_ACCESS_REMOTE_WRITE;
+}
+
+/* Writes the read that follows a registration for which erdma_open_sink() has added a right. */
+static noinline u64 erdma_put_closing_read(struct erdma_qp *qp, u32 slot, struct erdma_sqe *sqe,
+					   const struct ib_send_wr *wr)
+{
+	struct erdma_queue *q = &qp->wq[ERDMA_SQ].q;
+	u32 key = qp->sink_key;
+
+	/* If the SQ was full for that read, this may be another. */
+	if (!erdma_has_one_buffer(wr) || wr->sg_list->lkey != key)
+		return ERDMA_SQE_OP(READ) | erdma_put_read(q, slot, sqe, wr, 0);
+
+	qp->sink_key = 0;
+	return ERDMA_SQE_OP(READ_INV) | erdma_put_read(q, slot, sqe, wr, key);
+}
+
+/*
  * A few pages go into the request itself. With more, the adapter reads the MR's
  * table.
  */
-static u64 erdma_put_reg_mr(struct erdma_queue *q, u32 slot, struct erdma_sqe *sqe,
+static u64 erdma_put_reg_mr(struct erdma_qp *qp, u32 slot, struct erdma_sqe *sqe,
 			    const struct ib_reg_wr *wr)
 {
-	const struct erdma_mr *mr = to_erdma_mr(wr->mr);
-	const struct hca_table *table = &mr->table;
-	u32 flags = erdma_mr_rights(mr, wr->access) |
+	const struct hca_table *table = &to_erdma_mr(wr->mr)->table;
+	u32 flags = erdma_access(wr->access) |
 		    FIELD_PREP(ERDMA_SQE_REG_PAGES, table->count);
 	u32 direct = table->count;
-	__le64 *pages = erdma_queue_slot(q, slot + 1);
+	__le64 *pages = erdma_queue_slot(&qp->wq[ERDMA_SQ].q, slot + 1);
 
 	if (unlikely(!table->count))
 		return ERDMA_BAD_WR;
 
+	if (unlikely(wr->access == IB_ACCESS_LOCAL_WRITE))
+		flags |= erdma_open_sink(qp, wr);
 	if (direct > ERDMA_DIRECT_PAGES) {
 		flags |= ERDMA_SQE_REG_INDIRECT;
 		direct = 0;
@@ -224,6 +263,8 @@ static noinline u64 erdma_put_other(struct erdma_qp *qp, u32 slot,
 
 	switch (wr->opcode) {
 	case IB_WR_RDMA_READ:
+		if (unlikely(qp->sink_key))
+			return erdma_put_closing_read(qp, slot, sqe, wr);
 		return ERDMA_SQE_OP(READ) | erdma_put_read(q, slot, sqe, wr, 0);
 	case IB_WR_RDMA_READ_WITH_INV:
 		return ERDMA_SQE_OP(READ_INV) |
@@ -285,8 +326,7 @@ static __always_inline u64 erdma_put_request(struct erdma_qp *qp, u32 slot,
 		return ERDMA_SQE_OP(SEND) | erdma_put_send(qp, slot, sqe, wr);
 	}
 	if (wr->opcode == IB_WR_REG_MR)
-		return ERDMA_SQE_OP(REG_MR) |
-		       erdma_put_reg_mr(&qp->wq[ERDMA_SQ].q, slot, sqe, reg_wr(wr));
+		return ERDMA_SQE_OP(REG_MR) | erdma_put_reg_mr(qp, slot, sqe, reg_wr(wr));
 	return erdma_put_other(qp, slot, sqe, wr);
 }
 

@@ -39,19 +39,6 @@ static void erdma_mr_release(struct ib_pd *pd, struct erdma_mr *mr, hca_hold_t h
 	hca_region_free(dev->function, &mr->region, hold);
 }
 
-/*
- * iWARP writes the response to an RDMA read as it does the data of a peer's RDMA
- * write, so the MR that takes it needs remote write. A consumer that sees a RoCE
- * port asks only for local write, and does not say which of its MRs will take a
- * read. The DMA MR is left out, because its key opens all memory.
- */
-static u32 erdma_write_rights(const struct erdma_dev *dev, u32 kind)
-{
-	if (dev->compat_mode && kind != ERDMA_MR_KIND_DMA)
-		return ERDMA_ACCESS_LOCAL_WRITE | ERDMA_ACCESS_REMOTE_WRITE;
-	return ERDMA_ACCESS_LOCAL_WRITE;
-}
-
 /* Gives the MR a key, completes @req and sends it. */
 static int erdma_mr_hw_create(struct ib_pd *pd, struct erdma_mr *mr, u32 kind,
 			      int access, struct erdma_req_reg_mr *req)
@@ -69,9 +56,8 @@ static int erdma_mr_hw_create(struct ib_pd *pd, struct erdma_mr *mr, u32 kind,
 
 	mr->ibmr.lkey = FIELD_PREP(ERDMA_KEY_INDEX, index);
 	mr->ibmr.rkey = mr->ibmr.lkey;
-	mr->write_rights = erdma_write_rights(dev, kind);
 	req->id |= cpu_to_le32(erdma_mr_id(mr->ibmr.lkey));
-	req->owner = cpu_to_le32(erdma_mr_rights(mr, access) |
+	req->owner = cpu_to_le32(erdma_access(access) |
 				 FIELD_PREP(ERDMA_MR_KIND, kind) |
 				 FIELD_PREP(ERDMA_MR_PDN, to_erdma_pd(pd)->pdn));
 	return erdma_cmd(dev, ERDMA_CMD_REG_MR, req, NULL);
@@ -162,6 +148,18 @@ static int erdma_mr_describe(struct erdma_dev *dev, struct erdma_mr *mr,
 	return 0;
 }
 
+/*
+ * iWARP writes the response to an RDMA read as it does the data of a peer's RDMA
+ * write, so the MR that takes it needs remote write. A program that sees a RoCE
+ * port asks only for local write, and the driver never sees its reads.
+ */
+static int erdma_user_access(const struct erdma_dev *dev, int access)
+{
+	if (dev->compat_mode && access & IB_ACCESS_LOCAL_WRITE)
+		return access | IB_ACCESS_REMOTE_WRITE;
+	return access;
+}
+
 /* Creates an MR that owns @region, with @key unless that is 0. A failure frees @region. */
 static struct ib_mr *erdma_reg_region(struct ib_pd *pd, struct hca_region *region, u32 key)
 {
@@ -184,7 +182,8 @@ static struct ib_mr *erdma_reg_region(struct ib_pd *pd, struct hca_region *regio
 	if (err)
 		goto err_free_mr;
 
-	err = erdma_mr_hw_create(pd, mr, ERDMA_MR_KIND_USER, region->access, &req);
+	err = erdma_mr_hw_create(pd, mr, ERDMA_MR_KIND_USER,
+				 erdma_user_access(dev, region->access), &req);
 	if (err)
 		goto err_free_mr;
 	return &mr->ibmr;

@@ -14,25 +14,23 @@
  * @table: the page table, if the pages do not fit into the command
  * @region: the memory behind a user's MR
  * @max_pages: how many adapter pages a fast registration can map, or 0 for other MRs
- * @write_rights: the adapter's rights that go with local write
  */
 struct erdma_mr {
 	struct ib_mr ibmr;
 	struct hca_table table;
 	struct hca_region region;
 	u32 max_pages;
-	u32 write_rights;
 };
 
 #define to_erdma_mr(p)		container_of(p, struct erdma_mr, ibmr)
 
 /* Translates IB_ACCESS_* flags into the adapter's. */
-static inline u32 erdma_mr_rights(const struct erdma_mr *mr, int access)
+static inline u32 erdma_access(int access)
 {
 	u32 rights = ERDMA_ACCESS_LOCAL_READ;
 
 	if (access & IB_ACCESS_LOCAL_WRITE)
-		rights |= mr->write_rights;
+		rights |= ERDMA_ACCESS_LOCAL_WRITE;
 	if (access & IB_ACCESS_REMOTE_WRITE)
 		rights |= ERDMA_ACCESS_REMOTE_WRITE;
 	if (access & IB_ACCESS_REMOTE_READ)

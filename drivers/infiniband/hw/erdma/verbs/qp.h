@@ -56,6 +56,8 @@ struct erdma_wq {
  * @event_pending: an error event has named this datagram QP, so @error_work
  *	should ask the firmware whether the QP has stopped
  * @user: user space posts to the QP and polls for its completions
+ * @sink_key: in compat_mode, the key that the next read into its MR has to
+ *	invalidate, or 0. The SQ's lock protects it.
  * @modify_lock: serialises changes of state, and is held during their commands
  * @destroying: the QP is being destroyed, so nothing needs to be flushed
  * @attr: the state and the attributes as they were last set
@@ -73,6 +75,7 @@ struct erdma_qp {
 	bool error_seen;
 	atomic_t event_pending;
 	bool user;
+	u32 sink_key;
 
 	struct mutex modify_lock; /* Protects @destroying, @attr and @iwarp_state. */
 	bool destroying;
