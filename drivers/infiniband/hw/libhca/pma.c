@@ -43,15 +43,19 @@ static void hca_pma_basic(const struct hca_port_counters *counters,
 /**
  * hca_pma_process() - implement the process_mad op
  * @ibdev: the device
- * @in: a MAD that has arrived, or that sysfs has made
+ * @wc: the completion of a MAD that has arrived, or NULL for one that sysfs has made
+ * @in: the MAD
  * @out: receives the reply
  * @read: fills in those of the zeroed counters that the adapter has. It may sleep.
  *
+ * Only sysfs is answered. A query from the network would make the MADs behind it
+ * wait for the firmware, so it is left to the MAD layer, like any other MAD.
+ *
  * Context: Process context. May sleep.
- * Return: the IB_MAD_RESULT_* flags for the op. MADs of other classes are left
- * to the MAD layer.
+ * Return: the IB_MAD_RESULT_* flags for the op.
  */
-int hca_pma_process(struct ib_device *ibdev, const struct ib_mad *in, struct ib_mad *out,
+int hca_pma_process(struct ib_device *ibdev, const struct ib_wc *wc, const struct ib_mad *in,
+		    struct ib_mad *out,
 		    void (*read)(struct ib_device *ibdev, struct hca_port_counters *counters))
 {
 	struct ib_pma_mad *reply = (struct ib_pma_mad *)out;
@@ -59,7 +63,7 @@ int hca_pma_process(struct ib_device *ibdev, const struct ib_mad *in, struct ib_
 	__be16 attribute = in->mad_hdr.attr_id;
 	void *data = reply->data;
 
-	if (in->mad_hdr.mgmt_class != IB_MGMT_CLASS_PERF_MGMT)
+	if (wc || in->mad_hdr.mgmt_class != IB_MGMT_CLASS_PERF_MGMT)
 		return IB_MAD_RESULT_SUCCESS;
 
 	memset(reply->data, 0, sizeof(reply->data));

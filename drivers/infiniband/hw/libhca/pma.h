@@ -27,7 +27,8 @@ struct hca_port_counters {
 	u64 rx_errors;
 };
 
-int hca_pma_process(struct ib_device *ibdev, const struct ib_mad *in, struct ib_mad *out,
+int hca_pma_process(struct ib_device *ibdev, const struct ib_wc *wc, const struct ib_mad *in,
+		    struct ib_mad *out,
 		    void (*read)(struct ib_device *ibdev, struct hca_port_counters *counters));
 
 #endif

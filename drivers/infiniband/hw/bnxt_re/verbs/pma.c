@@ -58,7 +58,7 @@ static int bnxt_re_process_mad(struct ib_device *ibdev, int flags, u32 port,
 			       const struct ib_mad *in, struct ib_mad *out,
 			       size_t *out_size, u16 *out_pkey_index)
 {
-	return hca_pma_process(ibdev, in, out, bnxt_re_pma_read);
+	return hca_pma_process(ibdev, wc, in, out, bnxt_re_pma_read);
 }
 
 const struct ib_device_ops bnxt_re_pma_ops = {

@@ -100,7 +100,7 @@ static int erdma_process_mad(struct ib_device *ibdev, int flags, u32 port_num,
 			     const struct ib_mad *in_mad, struct ib_mad *out_mad,
 			     size_t *out_mad_size, u16 *out_mad_pkey_index)
 {
-	return hca_pma_process(ibdev, in_mad, out_mad, erdma_pma_read);
+	return hca_pma_process(ibdev, in_wc, in_mad, out_mad, erdma_pma_read);
 }
 
 const struct ib_device_ops erdma_stats_ops = {
