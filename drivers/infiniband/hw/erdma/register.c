@@ -103,6 +103,8 @@ int erdma_register_up(struct ib_device *ibdev)
 	err = ib_device_set_netdev(ibdev, dev->netdev, 1);
 	if (err)
 		return err;
+	if (!erdma_has_roce_port(dev))
+		erdma_start_under_master(dev);
 	return hca_register(dev->function);
 }
 

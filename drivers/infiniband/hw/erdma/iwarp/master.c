@@ -30,6 +30,26 @@ static struct net_device *erdma_top_netdev(struct erdma_dev *dev)
 	}
 }
 
+/* Naming a netdev can fail only the first time, and that was the paired one. */
+static void erdma_name_netdev(struct erdma_dev *dev, struct net_device *top)
+{
+	dev->cm.top = top;
+	ib_device_set_netdev(&dev->ibdev, top, 1);
+}
+
+/**
+ * erdma_start_under_master() - name the netdev with the port's addresses before registration
+ * @dev: the device, which has been given its paired netdev
+ *
+ * Context: Process context. May sleep. Takes RTNL.
+ */
+void erdma_start_under_master(struct erdma_dev *dev)
+{
+	rtnl_lock();
+	erdma_name_netdev(dev, erdma_top_netdev(dev));
+	rtnl_unlock();
+}
+
 /**
  * erdma_follow_master() - give ib_core the netdev that now has the port's addresses
  * @dev: the device; ib_core is told only while that is registered
@@ -45,16 +65,15 @@ void erdma_follow_master(struct erdma_dev *dev)
 	if (top == cm->top || !ib_device_try_get(&dev->ibdev))
 		return;
 
-	/* This cannot fail on a registered device. The event renews the GID's netdev. */
-	cm->top = top;
-	ib_device_set_netdev(&dev->ibdev, top, 1);
+	/* The event makes ib_core replace the port's GID, which has a netdev of its own. */
+	erdma_name_netdev(dev, top);
 	hca_device_event(&dev->ibdev, IB_EVENT_GID_CHANGE);
 	ib_device_put(&dev->ibdev);
 
 	queue_work(cm->wq, &cm->netdev_work);
 }
 
-/* ib_core calls this when the device counts as registered, and before any consumer has it. */
+/* This catches up with a change that came while the device did not count as registered. */
 static int erdma_enable_driver(struct ib_device *ibdev)
 {
 	rtnl_lock();

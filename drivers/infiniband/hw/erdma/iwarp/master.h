@@ -7,6 +7,7 @@
 
 extern const struct ib_device_ops erdma_master_ops;
 
+void erdma_start_under_master(struct erdma_dev *dev);
 void erdma_follow_master(struct erdma_dev *dev);
 
 #endif
