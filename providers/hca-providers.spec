@@ -31,16 +31,19 @@ install -D -m 644 -t %{buildroot}/usr/share/licenses/hca-providers %{hca_files}/
 for file in %{ours}/*.so; do
 	stock=%{hca_libdir}/libibverbs/${file##*/}
 	[ -f "$stock" ] && [ ! -L "$stock" ] || continue
-	mv -f "$stock" "$stock.stock" && ln -s "$file" "$stock" || exit
+	# The provider's name never leads nowhere, even if a step fails.
+	ln -f "$stock" "$stock.stock" && ln -sf "$file" "$stock.new" &&
+		mv -fT "$stock.new" "$stock" || exit
 done
 
 # This runs once our files have gone.  A link that still leads somewhere is an upgrade's.
 %postun
 for saved in %{hca_libdir}/libibverbs/lib*-rdmav*.so.stock; do
 	stock=${saved%%.stock}
-	if [ -L "$stock" ]; then
-		[ -e "$stock" ] || mv -f "$saved" "$stock"
-	else
+	[ -e "$saved" ] || continue
+	if [ ! -e "$stock" ]; then
+		mv -f "$saved" "$stock"
+	elif [ ! -L "$stock" ]; then
 		rm -f "$saved"
 	fi
 done
