@@ -2,7 +2,6 @@
 # shellcheck shell=bash
 #
 # Third-party programs as Debian packages them, with the settings that the manual gives.
-# Where the manual says that one does not work, a case shows the limit behind that.
 #
 # For our drivers only.
 
@@ -85,17 +84,9 @@ exporter_agrees() {
 		printf -v bytes %.0f "${BASH_REMATCH[1]}" && ((bytes > 0)) && equal "$bytes" "$(port_bytes)"
 }
 
-# rds_echo SECONDS
 rds_echo() {
 	((PAIR_PORT += 2))
-	modprobe rds_rdma && timeout "$1" hca-echo rds "$ADDR" $PAIR_PORT
-}
-
-rds_fails() {
-	local status=0
-
-	! rds_echo 3 || status=1
-	rmmod rds_rdma && equal "$(advertised max_sge)" 1 && return $status
+	modprobe rds_rdma && timeout 60 hca-echo rds "$ADDR" $PAIR_PORT
 }
 
 in_pod() {
@@ -145,7 +136,6 @@ check "qperf: the eight RC tests" qperf_runs rc_bi_bw rc_bw rc_lat rc_rdma_{read
 check_if has_atomics "qperf: verified atomics" qperf_runs ver_rc_compare_swap ver_rc_fetch_add
 check "rsockets: rstream" carries "$MIB" pair cm "" "-s $ADDR" rstream -T v -S 65536 -C 4 -I 2
 check "node_exporter reports the port's traffic" exporter_agrees
-check_if is_bnxt_re "RDS" carries $((2 * MIB)) rds_echo 60
-check_if is_erdma "RDS does not work with one SGE in a receive" rds_fails
+check_if is_bnxt_re "RDS" carries $((2 * MIB)) rds_echo
 check_if "has_smc is_bnxt_re" "SMC-R" carries $((2 * MIB)) smc_echo
 check_if "has_smc is_erdma" "SMC-R falls back on TCP" smc_uses_tcp

@@ -35,8 +35,8 @@ reload() {
 }
 
 takes_parameters() {
-	reload reserve_ports_base=41000 default_cc=3 && reserves 41000 && can_bind 30608 &&
-		streams_have 41000 3
+	reload reserve_ports_base=31000 default_cc=3 && reserves 31000 && can_bind 30608 &&
+		streams_have 31000 3
 }
 
 ignores_wrong_congestion() {
@@ -94,6 +94,21 @@ in_a_pod() {
 	ip netns delete pod && find_gid "$ADDR" && return $status
 }
 
+doctor_finds() {
+	local report
+
+	report=$("$TREE/tools/hca-doctor/hca-doctor" --json)
+	[[ $(jq -c '[.problems[].id]' <<<"$report") == "$1" ]]
+}
+
+doctor_wants_ipv4() {
+	local status=0
+
+	doctor_finds '[]' && ip address delete "$ADDR/24" dev "$NETDEV" &&
+		wait_for 60 doctor_finds '["no-ipv4"]' || status=1
+	ip address replace "$ADDR/24" dev "$NETDEV" && wait_for 30 device_ready && return $status
+}
+
 subtest hca-verbs compat cm net.ipv6
 check "QP 1 answers sound packets with sound ones, and drops the others" roce-mads "$ADDR"
 check "the TCP ports are reserved" reserves 30608
@@ -101,6 +116,7 @@ check "streams have those ports, and the adapter's congestion control" \
 	streams_have 30608 "$(model get congestion)"
 check "either of two addresses can be the server's" between_two_addresses
 check_if has_ipvlan "rdma_cm works on an ipvlan in another namespace" in_a_pod
+check "hca-doctor asks for an IPv4 address" doctor_wants_ipv4
 check "reserve_ports_base and default_cc take effect" takes_parameters
 check "a wrong default_cc is logged and ignored" ignores_wrong_congestion
 check "a wrong reserve_ports_base is refused" \
