@@ -253,19 +253,28 @@ static bool check_made_up_stream(struct rdma_qp *qp, const u64 *arg)
 		      "the sequence numbers of qp %u do not follow from its ports", qp->qpn);
 }
 
+/* A peer can send any cookie, so a small one alone does not show that TCP had no part. */
+static bool is_made_up(const u64 *arg)
+{
+	if (arg[TCP_COOKIE] & ~COOKIE_QPN)
+		return false;
+	return arg[TCP_SEND_NEXT] == 4 * arg[TCP_PORT] ||
+	       arg[TCP_RECEIVE_NEXT] == 4 * arg[TCP_PEER_PORT];
+}
+
 static bool read_stream_ends(struct rdma_qp *qp, const struct erdma_call *call)
 {
 	struct rdma_path *path = &qp->path;
 	const u64 *arg = call->arg;
 
 	if (!is_ipv6(call->bytes)) {
-		bool has_cookie = arg[TCP_COOKIE] & ~COOKIE_QPN;
+		bool made_up = is_made_up(arg);
 
 		map_ipv4(path->sgid, arg[TCP_SELF]);
 		map_ipv4(path->dgid, arg[TCP_PEER]);
-		qp->dest_qpn = arg[TCP_COOKIE] ^ (has_cookie ? COOKIE_DISGUISE : 0);
+		qp->dest_qpn = arg[TCP_COOKIE] ^ (made_up ? 0 : COOKIE_DISGUISE);
 		return expect(arg[TCP_SELF] && arg[TCP_PEER], "a stream has no IPv4 addresses") &&
-		       (has_cookie || check_made_up_stream(qp, arg));
+		       (!made_up || check_made_up_stream(qp, arg));
 	}
 	memcpy(path->sgid, call->bytes + IPV6_SELF, sizeof(path->sgid));
 	memcpy(path->dgid, call->bytes + IPV6_PEER, sizeof(path->dgid));
