@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Connections over IPv6, and listeners for one address family or both. */
-#include "pair.h"
+#include "peer.h"
 
 #define PORT	18600
 
@@ -105,7 +105,7 @@ static void caller_refused(void)
 {
 	static const char request[28] = "MPA ID Req Frame\x00\x81";
 	struct sockaddr_storage to = endpoint(env("ADDR6"), PORT + 2);
-	int fd = socket(AF_INET6, SOCK_STREAM, 0);
+	int fd = tcp_socket(AF_INET6);
 	char reply[sizeof(request)];
 	struct pair p = {};
 

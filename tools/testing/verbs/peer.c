@@ -15,10 +15,15 @@ size_t make_frame(struct frame *f, const char *key, size_t data_len)
 	return HEADER + data_len;
 }
 
-static int tcp_socket(void)
+/*
+ * rdma_cm picks a listener's port without asking TCP. Without SO_REUSEADDR, a
+ * socket in TIME_WAIT would keep that port from a later test for a minute.
+ */
+int tcp_socket(int family)
 {
-	int fd = socket(AF_INET, SOCK_STREAM, 0), on = 1;
+	int fd = socket(family, SOCK_STREAM, 0), on = 1;
 
+	expect_ok(setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)));
 	expect_ok(setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on)));
 	return fd;
 }
@@ -55,7 +60,7 @@ void start_listener(struct pair *p)
 
 int dial(struct pair *p)
 {
-	int fd = tcp_socket();
+	int fd = tcp_socket(AF_INET);
 
 	expect_ok(connect(fd, rdma_get_local_addr(p->listener),
 			  sizeof(struct sockaddr_in)));
@@ -89,7 +94,7 @@ int be_called(struct pair *p)
 {
 	struct sockaddr_storage addr = parse_addr(env("ADDR"));
 	socklen_t len = sizeof(struct sockaddr_in);
-	int fd, server = tcp_socket();
+	int fd, server = tcp_socket(AF_INET);
 	struct frame f;
 
 	expect_ok(bind(server, (struct sockaddr *)&addr, len));

@@ -29,6 +29,7 @@ struct frame {
 #define HEADER	offsetof(struct frame, data)
 
 size_t make_frame(struct frame *f, const char *key, size_t data_len);
+int tcp_socket(int family);
 void put(int fd, const void *data, size_t len);
 void get_frame(int fd, struct frame *f, const char *key, size_t data_len);
 void expect_closed(int fd, int ms);
