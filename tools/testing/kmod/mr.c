@@ -389,7 +389,8 @@ static void core_read(struct kt *t)
 	kt_assert(t, requests > 0 && requests <= U8_MAX);
 	kt_ok(t, rdma_rw_ctx_post(ctx, p.a->qp, KT_PORT, cqe, NULL));
 	kt_done(t, p.a->scq, (uintptr_t)cqe, IB_WC_RDMA_READ);
-	if (t->dev->attrs.max_sgl_rd && n > t->dev->attrs.max_sgl_rd) {
+	/* An IOMMU joins the pages, and then the core needs no MR. */
+	if (t->dev->attrs.max_sgl_rd && p.a->qp->mrs_used) {
 		sink.addr = ctx->reg->sge.addr;
 		sink.rkey = ctx->reg->sge.lkey;
 	}
