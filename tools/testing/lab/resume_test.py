@@ -39,7 +39,8 @@ def uses_script(job: Job, *names: str) -> bool:
 def uses_erdma(job: Job) -> bool:
     if isinstance(job, GuestJob):
         return "erdma" in job.our_drivers
-    return job.name in ("parity", "profiles", "features", "refusals") or " erdma-" in job.name
+    return " erdma-" in job.name or job.name in ("parity", "profiles", "features", "refusals",
+                                                 "interop-compat")
 
 
 def boots_guests(job: Job) -> bool:

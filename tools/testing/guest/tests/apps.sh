@@ -16,8 +16,8 @@ has_smc() {
 }
 
 has_user_ud() {
-	is_native_roce && { is_bnxt_re || [[ $PROVIDERS == ours ]]; } ||
-		because "this needs UD in a program"
+	is_native_roce || because "this needs UD in a program" || return
+	is_bnxt_re || [[ $PROVIDERS == ours ]] || because "this needs UD in a program"
 }
 
 has_atomics() {
