@@ -22,6 +22,7 @@ is_p4() { [[ $ADAPTER == bnxt-p4 ]] || because "this needs a P4 chip"; }
 is_p7() { [[ $ADAPTER == bnxt-p7 ]] || because "this needs a P7 chip"; }
 is_adapter() { [[ $PCI ]] || because "this is not for a soft device"; }
 is_ours() { [[ $DRIVER == ours ]] || because "only our drivers promise this"; }
+has_two_ports() { [[ $PCI2 ]] || because "this needs --ports 2"; }
 has_two_cpus() { (($(nproc) > 1)) || because "this needs two CPUs"; }
 has_udmabuf() { [[ -e /dev/udmabuf ]] || because "the kernel has no udmabuf"; }
 has_binding() { [[ $BOUND ]] || because "there is no bus driver to unbind"; }
@@ -77,6 +78,12 @@ model() {
 		esac
 	done
 	fail "model $*: no answer"
+}
+
+# model2 WORD...: the same for the model of the second function, with --ports 2.
+model2() {
+	[[ $PCI2 ]] || fail "$ADAPTER has no second port; boot with --ports 2" || return
+	MODEL_FD=$((MODEL_FD + 1)) model "$@"
 }
 
 # model_offers OPTION: that option of the model is not 0.
@@ -147,6 +154,17 @@ modaliases() {
 	sed -n 's/^MODALIAS=//p' "/sys/bus/pci/devices/$PCI"/{,*.rdma.*/}uevent 2>/dev/null
 }
 
+# find_both_netdevs: a bond changes the addresses of its ports, so go by their functions.
+find_both_netdevs() {
+	local path
+
+	PCI2=${PCI%.*}.1
+	for path in /sys/class/net/*; do
+		[[ ! $path/device -ef /sys/bus/pci/devices/$PCI ]] || NETDEV=${path##*/}
+		[[ ! $path/device -ef /sys/bus/pci/devices/$PCI2 ]] || NETDEV2=${path##*/}
+	done
+}
+
 # use_adapter NAME: point the variables at one of the guest's adapters.
 use_adapter() {
 	local name path number=1
@@ -158,7 +176,7 @@ use_adapter() {
 	[[ $name == "$1" ]] || fail "this guest has no $1" || return
 	export ADAPTER=$1 ADDR=192.0.2.${HOST:-$number} ADDR6=2001:db8::${HOST:-$number} PROTO=roce \
 		PCI=0000:00:1$number.$FUNCTION MODEL_FD=$((7 + number)) NETDEV='' DEV='' GID_INDEX=0 MODULE
-	export EXPECTED_FAILURES COMPAT_MODE=''
+	export EXPECTED_FAILURES COMPAT_MODE='' PCI2='' NETDEV2=''
 	EXPECTED_FAILURES=$(<"$OUT/$1.expected")
 	[[ -z $SLOT ]] || PCI=0000:0$number:00.$FUNCTION
 	case $1 in
@@ -175,6 +193,7 @@ use_adapter() {
 		[[ -e $path/device ]] && holds "$path/address" "02:00:00:00:00:0${HOST:-$number}" &&
 			NETDEV=${path##*/}
 	done
+	((PORTS < 2)) || find_both_netdevs
 	device_ready || true
 }
 
@@ -182,6 +201,7 @@ use_adapter() {
 netdev_up() {
 	use_adapter "$ADAPTER"
 	[[ $NETDEV ]] || fail "no network device has the adapter's address" || return
+	[[ -z $PCI2 ]] || ip link set "$NETDEV2" up || return
 	ip -batch - <<-END
 		link set $NETDEV up
 		address replace $ADDR/24 dev $NETDEV
@@ -221,6 +241,7 @@ find_binding() {
 	local path
 
 	for path in "/sys/module/$MODULE"/drivers/*/{"$PCI",bnxt_en.rdma.*}; do
+		[[ ! -e /sys/bus/pci/devices/$PCI2/${path##*/} || -z $PCI2 ]] || continue
 		[[ ! -e $path ]] || export BUS_DRIVER=${path%/*} BOUND=${path##*/}
 	done
 }
@@ -238,7 +259,7 @@ model_is_empty() {
 	local objects
 
 	[[ $MODEL_FD ]] || return 0
-	objects=$(model objects) && equal "$objects" ""
+	objects=$(model objects && { [[ -z $PCI2 ]] || model2 objects; }) && equal "$objects" ""
 }
 
 # has_old_bnxt_en: the adapter has a bnxt_en from before the auxiliary bus.

@@ -17,6 +17,8 @@ MODELLED = {"erdma-iwarp": "erdma", "erdma-roce": "erdma",
             "bnxt-p4": "bnxt_re", "bnxt-vf": "bnxt_re"}
 # "all" leaves out the older chip and the virtual function.
 PRINCIPAL = [name for name in MODELLED if name not in ("bnxt-p4", "bnxt-vf")]
+# The second port's model takes the serial port of a second adapter.
+TWO_PORTS = (("bnxt-p5",), ("bnxt-p7",))
 SOFT = {"rxe": "rdma_rxe", "siw": "siw"}
 ADAPTERS = MODELLED | SOFT
 # Where Linux's drivers do most: erdma has RoCEv2 only on 7.3, and there
@@ -33,6 +35,7 @@ class Boot:
     kernel: str
     adapters: tuple[str, ...]
     driver: str
+    ports: int
     cpus: int
     memory: str
     iommu: bool
@@ -60,6 +63,7 @@ class Boot:
             *([] if self.driver == "ours" else [f"driver={self.driver_kind}"]),
             *([f"initrd={self.prepare.split()[-1]}"] if self.initrd and self.prepare else []),
             *(["compat_mode"] if COMPAT_MODE in self.append else []),
+            *(["ports=2"] if self.ports > 1 else []),
             *(["iommu"] if self.iommu else []),
             *([f"rdma-core={self.rdma_core}"] if self.rdma_core else []),
             *(["providers"] if self.providers else []),
@@ -88,12 +92,18 @@ class Boot:
         values = dict(setting.split("=", 1) for setting in self.model_settings)
         return int(values.get("function", "0"), 0)
 
+    def functions(self, adapter: str) -> list[str]:
+        """The stems of the files of an adapter's models, of which each port has one."""
+        return [adapter, f"{adapter}-2"][:self.ports]
+
     @property
     def debug(self) -> bool:
         return self.kernel in DEBUG_KERNELS
 
     def obstacle(self) -> str | None:
         """Why the kernel cannot drive one of the adapters, if it cannot."""
+        if self.ports > 1 and (self.adapters not in TWO_PORTS or self.function):
+            return "--ports 2 is for a guest with only bnxt-p5 or bnxt-p7, as function 0"
         if self.providers and self.kernel in ARM64_KERNELS:
             return "the lab builds our providers only for x86-64"
         if self.vendor:
@@ -165,6 +175,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--driver", type=driver_name, default="ours",
         help="ours; linux; a directory of built modules; or none, which is Debian's "
         "modules as installed, and nothing loaded")
+    add("--ports", type=int, choices=(1, 2), default=1,
+        help="with 2, the Broadcom adapter has a second function and port")
     add("--cpus", type=positive, default=2)
     add("--memory", default="2G")
     add("--iommu", action="store_true",

@@ -28,6 +28,7 @@ Process = subprocess.Popen[bytes]
 # A host test of the plan finds in this variable the lock of the slot that it was lent.
 LENT_SLOT = "LAB_SLOT"
 slots = CPUS + 1
+FIRST_SERIAL = 0x020000fffe000000
 # These options relax the rules of the models that other people's drivers break.
 LAX_RULES = {"erdma": ["lax_dead_cq", "lax_cq_record", "lax_eq_count"],
              "bnxt_re": ["lax_psn_table", "lax_early_receives"]}
@@ -70,7 +71,7 @@ def write_job(boot: Boot, directory: Path, scripts: list[Path]) -> None:
                  f"DEBUG_KERNEL={'1' * boot.debug}", f"SLOT={'1' * boot.slot}",
                  f"ADAPTERS={' '.join(boot.adapters)}", f"DRIVER={boot.driver_kind}",
                  f"HOST={boot.host or ''}", f"LOAD={'1' * boot.load}",
-                 f"UDEV={'1' * boot.udev}", f"FUNCTION={boot.function}",
+                 f"UDEV={'1' * boot.udev}", f"FUNCTION={boot.function}", f"PORTS={boot.ports}",
                  f"PROVIDERS={'ours' if boot.providers else 'stock'}",
                  f"INTERACTIVE={'' if scripts else 1}", *boot.env]
     seen = [script if script.is_relative_to(TREE) else
@@ -149,14 +150,18 @@ def server(name: str, command: list[Word], directory: Path, log: str,
         yield process
 
 
-def model(boot: Boot, number: int, directory: Path) -> AbstractContextManager[Process]:
+def model(boot: Boot, number: int, port: int, directory: Path) -> AbstractContextManager[Process]:
     name = boot.adapters[number - 1]
-    sockets = (f"{name}.pci", f"{name}.control")
+    stem = boot.functions(name)[port]
+    sockets = (f"{stem}.pci", f"{stem}.control")
     command: list[Word] = [
         BUILD / "model/hca-model", "--adapter", name, "--socket", sockets[0],
-        "--control", sockets[1], "--mac", qemu.mac(boot.host or number)]
+        "--control", sockets[1], "--mac", qemu.mac(boot.host or number, port)]
     if boot.link:
-        command += ["--wire", f"{boot.link}.wire"]
+        command += ["--wire", f"{boot.link}.wire{port}"]
+    if boot.ports > 1:
+        command += ["--sibling", f"{name}.sibling",
+                    "--set", f"serial={FIRST_SERIAL + (boot.host or number)}"]
     if name.startswith("bnxt"):
         command += ["--set", f"host_page_size={kernel_named(boot.kernel).page_size}"]
     if boot.driver != "ours":
@@ -165,8 +170,8 @@ def model(boot: Boot, number: int, directory: Path) -> AbstractContextManager[Pr
     for setting in boot.model_settings:
         command += ["--set", setting]
     if boot.trace:
-        command += ["--trace", f"{name}.trace"]
-    return server(f"the model of {name}", command, directory, "model.log", sockets)
+        command += ["--trace", f"{stem}.trace"]
+    return server(f"the model of {stem}", command, directory, "model.log", sockets)
 
 
 def file_server(tag: str, path: Path, directory: Path) -> AbstractContextManager[Process]:
@@ -211,8 +216,8 @@ def started(boot: Boot, scripts: list[Path]) -> Iterator[tuple[Path, Process, li
         if kernel.share_type == "virtiofs":
             for tag, path in qemu.shared_directories(kernel).items():
                 stack.enter_context(file_server(tag, path, directory))
-        models = [stack.enter_context(model(boot, number, directory))
-                  for number in numbers]
+        models = [stack.enter_context(model(boot, number, port, directory))
+                  for number in numbers for port in range(boot.ports)]
         yield directory, stack.enter_context(child(
             command, directory, "qemu.log",
             subprocess.PIPE if scripts else None)), models

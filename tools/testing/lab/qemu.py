@@ -51,8 +51,8 @@ def kvm_works(kernel: Kernel) -> bool:
     return verdict.read_text() == "True"
 
 
-def mac(number: int) -> str:
-    return f"02:00:00:00:00:{number:02x}"
+def mac(number: int, port: int = 0) -> str:
+    return f"02:00:00:00:{port:02x}:{number:02x}"
 
 
 def clock(boot: Boot) -> list[str]:
@@ -102,8 +102,8 @@ def serial_ports(boot: Boot, interactive: bool) -> list[str]:
     """The back ends of ttyS0 to ttyS3: the console, the results, and each model's channel."""
     ports = (["stdio,signal=off,logfile=console.log", "null"] if interactive else
              ["file,path=console.log", "stdio"])
-    ports += [f"socket,path={name}.control" if name in MODELLED else "null"
-              for name in boot.adapters]
+    ports += [f"socket,path={stem}.control" if name in MODELLED else "null"
+              for name in boot.adapters for stem in boot.functions(name)]
     return [word for number, port in enumerate(ports)
             for word in ("-chardev", f"{port},id=serial{number}")]
 
@@ -112,7 +112,7 @@ def x86_machine(boot: Boot) -> list[str]:
     options = [*QEMU, *processor(boot),
                "-machine", "q35,memory-backend=ram,sata=off,smbus=off,i8042=off",
                "-global", "ICH9-LPC.acpi-pci-hotplug-with-bridge-support=off"]
-    for number in range(2 + len(boot.adapters)):
+    for number in range(2 + len(boot.adapters) * boot.ports):
         options += ["-device", f"isa-serial,chardev=serial{number},index={number}"]
     if boot.iommu:
         options += ["-device", "intel-iommu,caching-mode=on,intremap=off"]
@@ -124,7 +124,7 @@ def arm64_machine(boot: Boot) -> list[str]:
     if boot.iommu or boot.icount or boot.slot:
         raise LabError("--iommu, --icount and --slot are only for x86-64 guests")
     ports = "".join(f",chardev{number + 1}=serial{number}"
-                    for number in range(2 + len(boot.adapters)))
+                    for number in range(2 + len(boot.adapters) * boot.ports))
     return ["qemu-system-aarch64", *HEADLESS, "-accel", "tcg", "-cpu", "cortex-a76",
             "-machine", "virt,gic-version=3,memory-backend=ram",
             "-device", f"pci-serial-4x{ports}"]
@@ -135,11 +135,12 @@ def adapter(boot: Boot, name: str, number: int) -> list[str]:
     options = []
     if name in MODELLED:
         bus, device = (f"port{number}", "0") if boot.slot else ("pcie.0", f"1{number}")
-        options += [
-            *(root_port(number) if boot.slot else []),
-            "-device", json.dumps({
-                "driver": "vfio-user-pci", "bus": bus, "addr": f"{device}.{boot.function}",
-                "socket": {"type": "unix", "path": f"{name}.pci"}})]
+        options += root_port(number) if boot.slot else []
+        for function, stem in enumerate(boot.functions(name), boot.function):
+            options += ["-device", json.dumps({
+                "driver": "vfio-user-pci", "bus": bus, "addr": f"{device}.{function}",
+                "multifunction": boot.ports > 1,
+                "socket": {"type": "unix", "path": f"{stem}.pci"}})]
         # Linux looks for further functions only if there is a function 0 that announces them.
         if boot.function:
             options += ["-device", f"pci-testdev,bus={bus},addr={device}.0,multifunction=on"]

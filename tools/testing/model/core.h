@@ -92,6 +92,9 @@ void trace_open(const char *path);
 void trace_mark(const char *name);
 void trace_forget(const struct obj_kind *kind, u32 id);
 
+/* sibling.c */
+void sibling_open(const char *path);
+
 /* wire.c */
 void wire_open(const char *path);
 const char *wire_signal(void);

@@ -20,7 +20,7 @@ void adapter_register(struct adapter *a)
 static __noreturn void refuse_arguments(void)
 {
 	fputs("usage: hca-model --adapter NAME --socket PATH --control PATH --mac MAC\n"
-	      "                 [--set KEY=VALUE]... [--trace FILE] [--wire PATH]\n"
+	      "                 [--set KEY=VALUE]... [--trace FILE] [--wire PATH] [--sibling PATH]\n"
 	      "adapters:", stderr);
 	for (const struct adapter *a = adapters; a; a = a->next)
 		fprintf(stderr, " %s", a->name);
@@ -60,7 +60,7 @@ static void parse_setting(char *text)
 
 int main(int argc, char **argv)
 {
-	enum { ADAPTER, SOCKET, CONTROL, MAC, TRACE, WIRE, SET };
+	enum { ADAPTER, SOCKET, CONTROL, MAC, TRACE, WIRE, SIBLING, SET };
 	static const struct option flags[] = {
 		{ "adapter", required_argument, NULL, ADAPTER },
 		{ "socket", required_argument, NULL, SOCKET },
@@ -68,6 +68,7 @@ int main(int argc, char **argv)
 		{ "mac", required_argument, NULL, MAC },
 		{ "trace", required_argument, NULL, TRACE },
 		{ "wire", required_argument, NULL, WIRE },
+		{ "sibling", required_argument, NULL, SIBLING },
 		{ "set", required_argument, NULL, SET },
 		{}
 	};
@@ -95,6 +96,8 @@ int main(int argc, char **argv)
 	poison_init();
 	if (given[TRACE])
 		trace_open(given[TRACE]);
+	if (given[SIBLING])
+		sibling_open(given[SIBLING]);
 	adapter->init();
 	pci_init();
 	options_check();

@@ -19,6 +19,7 @@
  * @vectors: size of the MSI-X table
  * @atomics: the function comes out of reset as an AtomicOp requester
  * @part_number: optional; gives the function vital product data
+ * @serial: optional; the serial number, which all functions of an adapter share
  * @init: called once, with the options set and before the guest starts
  * @read: register read of 1 to 8 bytes
  * @write: register write of 1 to 8 bytes
@@ -26,6 +27,8 @@
  * @control: optional; a request that the core does not know. Returns NULL for
  *	success, or the text of the error.
  * @receive: optional; an Ethernet frame from the second model
+ * @far_end: optional; the second model has pulled its end of the cable, or plugged it in
+ * @hear: optional; news from the sibling. Without this an adapter has only one function.
  * @next: for the core
  */
 struct adapter {
@@ -39,12 +42,15 @@ struct adapter {
 	unsigned int vectors;
 	bool atomics;
 	const char *part_number;
+	u64 serial;
 	void (*init)(void);
 	u64 (*read)(int bar, u64 offset, unsigned int size);
 	void (*write)(int bar, u64 offset, u64 value, unsigned int size);
 	void (*reset)(void);
 	const char *(*control)(int argc, char **argv);
 	void (*receive)(const void *frame, size_t size);
+	void (*far_end)(bool plugged);
+	void (*hear)(unsigned int news);
 	struct adapter *next;
 };
 
@@ -71,6 +77,8 @@ __printf(1, 2) void answer(const char *fmt, ...);
  * commands, interrupts, interrupts.N and violations.
  */
 __printf(1, 2) u64 *counter(const char *fmt, ...);
+/* Shows *@value among the counters. */
+__printf(2, 3) void counter_at(u64 *value, const char *fmt, ...);
 
 enum doorbell_kind { DOORBELL_SQ, DOORBELL_RQ, DOORBELL_SRQ, DOORBELL_CQ, DOORBELL_OTHER };
 
@@ -175,6 +183,16 @@ u64 now_us(void);
 
 /* To the second model, if there is one. */
 void wire_send_frame(const void *frame, size_t size);
+void wire_plug(bool plugged);
+
+/* Whether the adapter has two functions. The one that starts first is function 0. */
+bool sibling_exists(void);
+/* Whether the other one is function 0. */
+bool sibling_is_first(void);
+/* Zeroed memory that both functions see, if they ask for it in the same order in init(). */
+void *sibling_share(size_t size);
+/* The sibling, if there is one, hears @news before it serves a later control request. */
+void sibling_tell(unsigned int news);
 
 bool pci_bus_master(void);
 bool pci_msix_enabled(void);

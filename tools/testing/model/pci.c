@@ -9,6 +9,7 @@
 #define CAP_EXPRESS	0x40
 #define CAP_MSIX	0x80
 #define CAP_VPD		0x90
+#define CAP_SERIAL	0x100
 
 static u8 config[PCI_CONFIG_SIZE], writable[PCI_CONFIG_SIZE];
 static u64 *interrupts;
@@ -50,6 +51,11 @@ static void define_capabilities(void)
 
 	if (adapter->part_number)
 		define(CAP_VPD, 4, PCI_CAP_ID_VPD, PCI_VPD_ADDR_MASK << 8 * PCI_VPD_ADDR);
+	if (adapter->serial) {
+		/* This is version 1 of the capability, and the last one in the list. */
+		define(CAP_SERIAL, 4, PCI_EXT_CAP_ID_DSN | 1 << 16, 0);
+		define(CAP_SERIAL + 4, 8, adapter->serial, 0);
+	}
 }
 
 static void define_config(void)

@@ -126,7 +126,7 @@ static struct rdma_packet *new_mad(const u8 *gid)
 const char *peer_send_mads(const char *count)
 {
 	const u8 *gid = rdma_ops->untagged_gid();
-	u64 before = rdma_rx.total_messages;
+	u64 before = rdma_rx[RDMA_OWN_PORT].total_messages;
 	struct rdma_packet *mad;
 	u64 left;
 
@@ -139,7 +139,7 @@ const char *peer_send_mads(const char *count)
 	for (; left; left--)
 		free(respond(mad));
 	free(mad);
-	*mads_delivered += rdma_rx.total_messages - before;
+	*mads_delivered += rdma_rx[RDMA_OWN_PORT].total_messages - before;
 	return NULL;
 }
 

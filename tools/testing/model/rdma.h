@@ -155,6 +155,9 @@ struct rdma_wc {
 	struct rdma_path path;		/* as the sender gave it */
 };
 
+/* Function 0 of an adapter may use the port of function 1 as well. */
+enum rdma_port { RDMA_OWN_PORT, RDMA_SIBLINGS_PORT, RDMA_PORTS };
+
 enum rdma_qp_type { RDMA_QP_RC, RDMA_QP_UD, RDMA_QP_IWARP };
 
 /*
@@ -204,6 +207,12 @@ struct rdma_ops {
 	bool (*has_gid)(const u8 *gid, u16 vlan);
 	/* One of the port's GIDs that is on no VLAN, or NULL. */
 	const u8 *(*untagged_gid)(void);
+	/* Optional, all three or none: the port by which a QP sends now. */
+	enum rdma_port (*choose_port)(const struct rdma_qp *qp);
+	/* Whether a message gets through a port, to or from another host. */
+	bool (*port_is_up)(enum rdma_port port);
+	/* Whether the requests that arrive at this function's port are its sibling's. */
+	bool (*lends_port)(void);
 	/* Take the next request off the ring into zeroed *@wr; false if there is none. */
 	bool (*next_send)(struct rdma_qp *qp, struct rdma_wr *wr);
 	bool (*next_recv)(struct rdma_qp *qp, struct rdma_recv *recv);
@@ -254,7 +263,7 @@ struct rdma_traffic {
 	u64 dropped;
 };
 
-extern struct rdma_traffic rdma_tx, rdma_rx;
+extern struct rdma_traffic rdma_tx[RDMA_PORTS], rdma_rx[RDMA_PORTS];
 
 /* Why RC requests were sent again. None of these counts as dropped. */
 struct rdma_retries {

@@ -8,7 +8,7 @@
 #define SILENCE_FACTOR		10
 
 const struct rdma_ops *rdma_ops;
-struct rdma_traffic rdma_tx, rdma_rx;
+struct rdma_traffic rdma_tx[RDMA_PORTS], rdma_rx[RDMA_PORTS];
 
 /* Far longer than on a wire: an emulated guest is slow to get ready. */
 static u64 retry_ms = 2000;
@@ -105,7 +105,7 @@ static bool store_answer(struct rdma_qp *qp, const struct rdma_packet *answer, u
 	if (!sink_permits(qp, &rest, bytes))
 		return false;
 	qp->fetched += bytes;
-	rdma_rx.total_bytes += bytes;
+	rdma_rx[answer->requester_port].total_bytes += bytes;
 	return sgl_copy(qp, &rest, (u8 *)answer->payload, bytes, true);
 }
 
@@ -115,7 +115,7 @@ static enum rdma_status finish_request(struct rdma_qp *qp)
 
 	if (qp->type == RDMA_QP_RC)
 		qp->sq_psn = (qp->sq_psn + rdma_packets(qp, wr->length)) & RDMA_PSN_MASK;
-	traffic_add(&rdma_tx, wr->op, qp->request->size);
+	traffic_add(&rdma_tx[qp->request->requester_port], wr->op, qp->request->size);
 	if (wr->op == RDMA_READ_INV && !key_invalidate(qp, wr->sgl.sge[0].key))
 		return RDMA_LOCAL_PROTECTION;
 	return RDMA_OK;
@@ -178,23 +178,28 @@ void rdma_recv_posted(void)
 
 static void transmit(struct rdma_qp *qp)
 {
+	enum rdma_port port = rdma_ops->choose_port ? rdma_ops->choose_port(qp) : RDMA_OWN_PORT;
 	struct rdma_packet *answer = NULL;
 
+	qp->request->requester_port = port;
+	qp->request->responder_port = port;
 	if (qp->type == RDMA_QP_UD && loss_takes_datagram(qp->request)) {
 		debug("qp %u: a datagram is lost", qp->qpn);
-	} else if (wire_connected() && !is_addressed_here(qp->request)) {
-		wire_send(qp->request);
+	} else if (!wire_connected() || is_addressed_here(qp->request)) {
+		answer = respond(qp->request);
+	} else if (!rdma_port_is_up(port)) {
+		answer = respond_lost(qp->request);
+	} else {
+		(port == RDMA_OWN_PORT ? wire_send : sibling_send)(qp->request);
 		qp->awaiting = true;
 		timer_start(&qp->timer, SILENCE_FACTOR * retry_ms);
-	} else {
-		answer = respond(qp->request);
 	}
 
 	if (answer) {
 		requester_answered(answer);
 		free(answer);
 	} else if (qp->type == RDMA_QP_UD && qp->request) {
-		traffic_add(&rdma_tx, qp->wr.op, qp->wr.length);
+		traffic_add(&rdma_tx[port], qp->wr.op, qp->wr.length);
 		qp->sq_psn = (qp->sq_psn + 1) & RDMA_PSN_MASK;
 		complete(qp, RDMA_OK);
 	}

@@ -246,21 +246,35 @@ static void execute(struct rdma_qp *qp, const struct rdma_packet *request,
 		if (qp->type == RDMA_QP_RC)
 			qp->rq_psn = (qp->rq_psn + rdma_packets(qp, request->length)) &
 				     RDMA_PSN_MASK;
-		traffic_add(&rdma_rx, request->op, request->size);
-		rdma_tx.total_bytes += answer->size;
+		traffic_add(&rdma_rx[request->responder_port], request->op, request->size);
+		rdma_tx[request->responder_port].total_bytes += answer->size;
 	}
+}
+
+static struct rdma_packet *answer_new(const struct rdma_packet *request, size_t size)
+{
+	struct rdma_packet *answer = packet_new(size);
+
+	answer->kind = PACKET_IGNORED;
+	answer->serial = request->serial;
+	answer->requester_port = request->requester_port;
+	answer->dest_qpn = request->src_qpn;
+	return answer;
+}
+
+struct rdma_packet *respond_lost(const struct rdma_packet *request)
+{
+	++*counter("ignored.link");
+	return request->type == RDMA_QP_UD ? NULL : answer_new(request, 0);
 }
 
 struct rdma_packet *respond(const struct rdma_packet *request)
 {
-	struct rdma_packet *answer = packet_new(request->length - request->size);
+	struct rdma_packet *answer = answer_new(request, request->length - request->size);
 	struct rdma_qp *qp = rdma_ops->find_qp(request->dest_qpn);
 	bool datagram = request->type == RDMA_QP_UD;
 	const char *why = obstacle(qp, request);
 
-	answer->kind = PACKET_IGNORED;
-	answer->serial = request->serial;
-	answer->dest_qpn = request->src_qpn;
 	if (why) {
 		debug("qp %u to qp %u is ignored: %s", request->src_qpn, request->dest_qpn, why);
 		++*counter("ignored.%s", why);
@@ -274,7 +288,7 @@ struct rdma_packet *respond(const struct rdma_packet *request)
 		if (answer->kind == PACKET_RNR && !datagram)
 			rdma_retries.no_receive++;
 		else
-			rdma_rx.dropped++;
+			rdma_rx[request->responder_port].dropped++;
 		answer->size = 0;
 	}
 	if (!datagram)

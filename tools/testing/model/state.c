@@ -114,6 +114,17 @@ u64 *counter(const char *fmt, ...)
 	return find_or_add(&counters, name)->value;
 }
 
+void counter_at(u64 *value, const char *fmt, ...)
+{
+	char name[64];
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(name, sizeof(name), fmt, args);
+	va_end(args);
+	find_or_add(&counters, name)->value = value;
+}
+
 void count_doorbell(enum doorbell_kind kind)
 {
 	++*doorbells;

@@ -12,16 +12,20 @@
  * real responder would stay silent it answers PACKET_IGNORED, so a retry never
  * repeats a request that has run. A signal is no traffic, but one guest's test
  * telling the other's how far it has come.
- * A frame is Ethernet's, and has only a payload.
+ * A frame is Ethernet's, and has only a payload. PACKET_PLUG says in @imm whether the
+ * sender's end of the cable is plugged in, and PACKET_NEWS is for a sibling.
  */
 enum packet_kind {
-	PACKET_REQUEST, PACKET_ANSWER, PACKET_RNR, PACKET_IGNORED, PACKET_SIGNAL, PACKET_FRAME
+	PACKET_REQUEST, PACKET_ANSWER, PACKET_RNR, PACKET_IGNORED, PACKET_SIGNAL, PACKET_FRAME,
+	PACKET_PLUG, PACKET_NEWS
 };
 
 /* A whole message, with all that its headers would tell the other end. */
 struct rdma_packet {
 	enum packet_kind kind;
 	u64 serial;		/* an answer repeats its request's */
+	enum rdma_port requester_port;	/* likewise */
+	enum rdma_port responder_port;
 	enum rdma_status status;
 	enum rdma_qp_type type;
 	enum rdma_op op;
@@ -49,6 +53,11 @@ extern const struct rdma_ops *rdma_ops;
 static inline u32 rdma_mtu(const struct rdma_qp *qp)
 {
 	return qp->mtu ?: 4096;
+}
+
+static inline bool rdma_port_is_up(enum rdma_port port)
+{
+	return !rdma_ops->port_is_up || rdma_ops->port_is_up(port);
 }
 
 static inline bool rdma_is_read(enum rdma_op op)
@@ -79,6 +88,8 @@ void requester_answered(const struct rdma_packet *answer);
 
 /* responder.c: the caller frees the answer. A datagram has none. */
 struct rdma_packet *respond(const struct rdma_packet *request);
+/* The same for a request that a dead link has swallowed. */
+struct rdma_packet *respond_lost(const struct rdma_packet *request);
 bool is_addressed_here(const struct rdma_packet *request);
 /* @length is that of all behind the IP header. */
 void write_grh(u8 *out, const struct rdma_path *path, u32 length);
@@ -92,5 +103,9 @@ void mirror_request(const struct rdma_packet *request);
 /* wire.c */
 bool wire_connected(void);
 void wire_send(const struct rdma_packet *packet);
+struct rdma_packet *wire_deliver(struct rdma_packet *packet, enum rdma_port port);
+
+/* sibling.c */
+void sibling_send(const struct rdma_packet *packet);
 
 #endif

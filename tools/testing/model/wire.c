@@ -1,65 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The link to a second model: packets, as they are in memory, over a unix socket. */
-#include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <sys/file.h>
-#include <sys/socket.h>
-#include <unistd.h>
+/* The cable from this function's port to a model in another host. */
+#include "channel.h"
 
-#include "core.h"
-#include "transport.h"
+static void receive(struct rdma_packet *packet);
+static void report_plug(void);
 
-/* Neither end ever blocks, for both may be sending more than the socket holds. */
-struct buffer {
-	u8 *bytes;
-	size_t start;
-	size_t end;
-	size_t capacity;
-};
-
-static struct watch peer = { .fd = -1 };
-static struct buffer in, out;
+static struct channel cable = { .receive = receive, .greet = report_plug };
 static u64 *sent, *received, *signals;
-
-static u8 *make_room(struct buffer *b, size_t size)
-{
-	if (b->start) {
-		memmove(b->bytes, b->bytes + b->start, b->end - b->start);
-		b->end -= b->start;
-		b->start = 0;
-	}
-	if (b->end + size > b->capacity) {
-		b->capacity = 2 * (b->end + size);
-		b->bytes = realloc(b->bytes, b->capacity);
-		if (!b->bytes)
-			die("out of memory");
-	}
-	return b->bytes + b->end;
-}
-
-static void flush(void)
-{
-	ssize_t count = send(peer.fd, out.bytes + out.start, out.end - out.start, MSG_DONTWAIT);
-
-	if (count > 0)
-		out.start += count;
-	peer.want_write = out.start != out.end;
-}
+static bool unplugged;
 
 bool wire_connected(void)
 {
-	return peer.fd >= 0;
+	return cable.connected;
 }
 
 void wire_send(const struct rdma_packet *packet)
 {
-	size_t size = sizeof(*packet) + packet->size;
-
-	memcpy(make_room(&out, size), packet, size);
-	out.end += size;
+	if (!wire_connected())
+		return;
 	*sent += packet->kind == PACKET_REQUEST;
-	flush();
+	channel_send(&cable, packet);
 }
 
 void wire_send_frame(const void *frame, size_t size)
@@ -83,97 +43,75 @@ const char *wire_signal(void)
 	return NULL;
 }
 
-/* NULL until a whole packet has come. */
-static struct rdma_packet *take_packet(void)
+static void report_plug(void)
 {
-	struct rdma_packet header, *packet;
-
-	if (in.end - in.start < sizeof(header))
-		return NULL;
-	memcpy(&header, in.bytes + in.start, sizeof(header));
-	if (in.end - in.start < sizeof(header) + header.size)
-		return NULL;
-	packet = packet_new(header.size);
-	memcpy(packet, in.bytes + in.start, sizeof(header) + header.size);
-	in.start += sizeof(header) + header.size;
-	return packet;
+	wire_send(&(struct rdma_packet){ .kind = PACKET_PLUG, .imm = !unplugged });
 }
 
-static void dispatch(const struct rdma_packet *packet)
+void wire_plug(bool plugged)
+{
+	unplugged = !plugged;
+	report_plug();
+}
+
+/* Takes a request or an answer that has arrived by @port. The caller frees what is returned. */
+struct rdma_packet *wire_deliver(struct rdma_packet *packet, enum rdma_port port)
+{
+	if (packet->kind != PACKET_REQUEST) {
+		requester_answered(packet);
+		return NULL;
+	}
+	if (!rdma_port_is_up(port))
+		return respond_lost(packet);
+	packet->responder_port = port;
+	return respond(packet);
+}
+
+static bool is_for_sibling(const struct rdma_packet *packet)
+{
+	if (packet->kind == PACKET_REQUEST)
+		return rdma_ops->lends_port && rdma_ops->lends_port();
+	return packet->requester_port == RDMA_SIBLINGS_PORT;
+}
+
+static void receive_roce(struct rdma_packet *packet)
 {
 	struct rdma_packet *answer;
 
-	if (packet->kind == PACKET_SIGNAL) {
-		++*signals;
+	*received += packet->kind == PACKET_REQUEST;
+	if (is_for_sibling(packet)) {
+		sibling_send(packet);
 		return;
 	}
-	if (packet->kind == PACKET_FRAME) {
-		if (adapter->receive)
-			adapter->receive(packet->payload, packet->size);
-		return;
-	}
-	if (packet->kind != PACKET_REQUEST) {
-		requester_answered(packet);
-		return;
-	}
-	++*received;
-	answer = respond(packet);
+	answer = wire_deliver(packet, RDMA_OWN_PORT);
 	if (answer)
 		wire_send(answer);
 	free(answer);
 }
 
-static void peer_ready(struct watch *watch)
+static void receive(struct rdma_packet *packet)
 {
-	const size_t chunk = BIT(18);
-	ssize_t count = recv(peer.fd, make_room(&in, chunk), chunk, MSG_DONTWAIT);
-	struct rdma_packet *packet;
-
-	if (!count || (count < 0 && errno != EAGAIN)) {
-		watch_close(&peer);
-		return;
+	switch (packet->kind) {
+	case PACKET_SIGNAL:
+		++*signals;
+		break;
+	case PACKET_FRAME:
+		if (adapter->receive)
+			adapter->receive(packet->payload, packet->size);
+		break;
+	case PACKET_PLUG:
+		if (adapter->far_end)
+			adapter->far_end(packet->imm);
+		break;
+	default:
+		receive_roce(packet);
 	}
-	if (count > 0)
-		in.end += count;
-	/* The guest may have rung for a receive before it told its peer to send. */
-	vfio_drain();
-	while ((packet = take_packet())) {
-		dispatch(packet);
-		free(packet);
-	}
-	if (peer.want_write)
-		flush();
 }
 
-static void attach(int fd)
-{
-	peer.fd = fd;
-	peer.ready = peer_ready;
-	watch_add(&peer);
-}
-
-static void listener_ready(struct watch *listener)
-{
-	attach(accept(listener->fd, NULL, NULL));
-	watch_close(listener);
-}
-
-/* The model that starts first makes the socket, and the second finds it. */
 void wire_open(const char *path)
 {
-	static struct watch listener = { .ready = listener_ready };
-	int directory = open(dirname(strdupa(path)), O_RDONLY);
-
-	if (directory < 0 || flock(directory, LOCK_EX))
-		die("cannot lock the directory of %s: %m", path);
 	sent = counter("wire.sent");
 	received = counter("wire.received");
 	signals = counter("wire.signals");
-	if (access(path, F_OK)) {
-		listener.fd = unix_listen(path);
-		watch_add(&listener);
-	} else {
-		attach(unix_connect(path));
-	}
-	close(directory);
+	channel_open(&cable, path);
 }

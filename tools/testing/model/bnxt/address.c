@@ -34,7 +34,7 @@ static struct gid *find_gid(const u8 *gid, u16 vlan)
 
 bool gid_exists(const u8 *gid, u16 vlan)
 {
-	return eth_link_is_up() && find_gid(gid, vlan);
+	return lag_link_is_up() && find_gid(gid, vlan);
 }
 
 bool gid_is_source(struct obj_ref gid, const struct rdma_path *path)

@@ -36,7 +36,16 @@ struct chip {
 };
 
 extern const struct chip *chip;
-extern struct obj_kind qps, cqs, srqs, keys, ahs, gids, nqs, stats_blocks, mirror_vnics;
+extern struct obj_kind qps, cqs, srqs, keys, ahs, gids, nqs, stats_blocks, mirror_vnics, lags;
+
+/* What one function tells the other. */
+enum news { NEWS_RESTART, NEWS_CRASH, NEWS_LAG };
+
+/* The function's index in what it shares with its sibling. Without one, that is 0. */
+static inline unsigned int own_port(void)
+{
+	return sibling_is_first();
+}
 
 /* A command's handler may fill in @reply; it returns an enum cmd_status. */
 typedef int cmd_handler(const void *command, struct cmd_reply *reply);
@@ -100,13 +109,34 @@ void hwrm_run(const void *window);
 hwrm_handler eth_version, eth_capabilities, eth_configuration, eth_port_queues, eth_link_speeds,
 	eth_link_state, eth_new_id, eth_driver_arrives, eth_driver_leaves, eth_interface_change,
 	eth_reset;
+void eth_init(void);
 void eth_wipe(void);
 bool eth_was_wiped(void);
 void eth_set_link(bool up);
+void eth_set_far_end(bool plugged);
+unsigned int eth_links(void);
 void eth_report_dcb(void);
 bool eth_link_is_up(void);
 void eth_restart_firmware(bool crashed);
+void eth_follow_restart(bool crashed);
 bool eth_firmware_is_down(void);
+
+/* lag.c */
+#define LAG_COMMANDED	0	/* among the lags, the id of what the RoCE command has enabled */
+
+cmd_handler lag_command;
+hwrm_handler lag_new_group, lag_change_group, lag_free_group, lag_show_group;
+void lag_init(void);
+void lag_update_marks(void);
+void lag_forget_command(void);
+void lag_forget_group(void);
+u32 lag_capabilities(enum capability_word word);
+u8 lag_group_id(void);
+bool lag_borrows_port(void);
+bool lag_lends_port(void);
+bool lag_link_is_up(void);
+bool lag_port_is_up(enum rdma_port port);
+enum rdma_port lag_choose_port(const struct rdma_qp *core);
 
 /* reserve.c */
 hwrm_handler reserve_show_limits, reserve_for_pf, reserve_for_vf;
@@ -119,6 +149,7 @@ void reserve_clear(void);
 
 /* filter.c */
 hwrm_handler filter_new, filter_free;
+void filter_init(void);
 void filter_clear(void);
 bool filter_exists(void);
 bool filter_accepts(const u8 *mac);
@@ -130,6 +161,7 @@ cmd_handler context_show;
 extern u64 error_counts[ERRORS_WORDS];
 hwrm_handler stats_new, stats_free;
 cmd_handler stats_show_errors, stats_show_traffic;
+bool stats_counts_second_port(u32 id);
 void stats_changed(void);
 void stats_clear(void);
 
@@ -255,6 +287,7 @@ struct qp {
 	u32 page;
 	/* Its doorbells come on page 0, to which the vendor's driver gives another number. */
 	bool is_kernel;
+	enum rdma_port lane;		/* its port while both of an aggregate are active */
 	u64 handle;
 	struct cq *send_cq;
 	struct cq *recv_cq;

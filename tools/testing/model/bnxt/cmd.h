@@ -40,6 +40,7 @@ enum cmd_op {
 	CMD_CHANGE_CC = 0x8c,
 	CMD_SHOW_CC = 0x8d,
 	CMD_SHOW_ERRORS = 0x8e,
+	CMD_LAG = 0x8f,
 	CMD_SHOW_TRAFFIC = 0x92,
 	CMD_MIRROR = 0x99,
 };
@@ -140,6 +141,8 @@ struct cmd_share {
 	u32 stats;
 };
 
+#define CAN_LAG			BIT(11)
+#define CAN_TELL_OF_LAG		BIT(12)	/* without this, drivers assume that it can */
 #define CAN2_LIMIT_RATE		BIT(10)
 
 /* Reports go to the command's report address, behind eight bytes of echo. */
@@ -267,6 +270,22 @@ struct cc_report {
 	u16 tcp_share;
 	u16 idle;
 	u8 unused[6];
+};
+
+/* HWRM numbers them alike. P5 has only the first two. */
+enum lag_mode { LAG_ACTIVE_ACTIVE = 1, LAG_ACTIVE_BACKUP, LAG_XOR, LAG_802_3AD };
+
+#define LAG_COMMAND_FIELDS	GENMASK(4, 0)
+
+/* @active and @members have a bit for each port, and @stats a block of counters. */
+struct cmd_lag {
+	struct cmd_head head;
+	u32 mask;
+	u8 enable;
+	u8 active;
+	u8 members;
+	u8 mode;
+	u16 stats[4];
 };
 
 #define MIRROR_ON	BIT(0)

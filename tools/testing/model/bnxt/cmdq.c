@@ -51,6 +51,7 @@ static const struct {
 	[CMD_CHANGE_CC] = { congestion_change, sizeof(struct cmd_change_cc), false },
 	[CMD_SHOW_CC] = { congestion_show, sizeof(struct cmd_head), false },
 	[CMD_SHOW_ERRORS] = { stats_show_errors, sizeof(struct cmd_head), false },
+	[CMD_LAG] = { lag_command, sizeof(struct cmd_lag), false },
 	[CMD_SHOW_TRAFFIC] = { stats_show_traffic, sizeof(struct cmd_object), false },
 	[CMD_MIRROR] = { sniffer_switch, sizeof(struct cmd_mirror), false },
 };
@@ -214,6 +215,9 @@ void cmdq_ring_freed(u32 id)
 
 void cmdq_close(void)
 {
+	/* A driver that could not stop RoCE could not end the aggregation either. */
+	if (function_started())
+		lag_forget_command();
 	firmware_discard();
 	channel.waiting = 0;
 	channel.open = false;

@@ -11,7 +11,18 @@ static struct {
 	bool wiped;	/* likewise, from a PCI reset only */
 } function;
 
-static bool link_down, restart_announced, restart_unreported;
+/* Both functions of an adapter see this. */
+static struct {
+	bool no_carrier[RDMA_PORTS];
+	bool restart_begins;	/* until the first function goes down */
+} *card;
+
+static bool unplugged, far_end_unplugged, restart_announced, restart_unreported;
+
+void eth_init(void)
+{
+	card = sibling_share(sizeof(*card));
+}
 
 int eth_version(const void *request, u8 *answer)
 {
@@ -41,14 +52,20 @@ static bool refuses(u64 setting)
 	return setting && filter_exists();
 }
 
+/* Both queries start with the ids of the function and of its port. */
+static void show_ids(u8 *answer)
+{
+	PUT(u16, 8, settings.function + 1);
+	PUT(u16, 10, settings.function % max(settings.port_count, 1));
+}
+
 int eth_capabilities(const void *request, u8 *answer)
 {
 	const u32 roce_v2 = BIT(4), hot_reset = BIT(22);
 
 	if (refuses(settings.refuses_capabilities))
 		return HWRM_FAILED;
-	PUT(u16, 8, settings.function + 1);	/* function id */
-	PUT(u16, 10, settings.function % max(settings.ports, 1));
+	show_ids(answer);
 	PUT(u32, 12, roce_v2 | hot_reset | profile_word(FUNCTION));
 	memcpy(answer + 16, adapter_mac, sizeof(adapter_mac));
 	reserve_show_capabilities(answer);
@@ -60,8 +77,15 @@ int eth_capabilities(const void *request, u8 *answer)
 
 int eth_configuration(const void *request, u8 *answer)
 {
+	const u16 multi_host = BIT(5), multi_root = BIT(13);
+
 	if (refuses(settings.refuses_configuration))
 		return HWRM_FAILED;
+	if (sibling_exists()) {
+		show_ids(answer);
+		PUT(u8, 122, lag_group_id());
+	}
+	PUT(u16, 14, (settings.multi_host ? multi_host : 0) | (settings.multi_root ? multi_root : 0));
 	memcpy(answer + 16, adapter_mac, sizeof(adapter_mac));
 	reserve_show_configuration(answer);
 	PUT(u8, 42, settings.partitioned);
@@ -79,14 +103,14 @@ int eth_port_queues(const void *request, u8 *answer)
 
 int eth_link_speeds(const void *request, u8 *answer)
 {
-	PUT(u8, 9, settings.ports);
+	PUT(u8, 9, settings.port_count);
 	PUT(u16, 10, SPEED_100G_BIT);
 	return HWRM_OK;
 }
 
 int eth_link_state(const void *request, u8 *answer)
 {
-	PUT(u8, 8, link_down ? 0 : 2);
+	PUT(u8, 8, eth_link_is_up() ? 2 : 0);
 	PUT(u16, 10, SPEED_100G);
 	PUT(u8, 12, 1);				/* full duplex, as set */
 	PUT(u16, 14, SPEED_100G_BIT);
@@ -111,6 +135,10 @@ int eth_driver_arrives(const void *request, u8 *answer)
 static void go_down(void)
 {
 	cmdq_close();
+	lag_forget_command();
+	if (card->restart_begins)
+		lag_forget_group();
+	card->restart_begins = false;
 	function.down = true;
 	restart_announced = false;
 	restart_unreported = true;
@@ -140,6 +168,7 @@ int eth_interface_change(const void *request, u8 *answer)
 int eth_reset(const void *request, u8 *answer)
 {
 	cmdq_close();
+	lag_forget_command();
 	stats_clear();
 	ring_clear();
 	filter_clear();
@@ -153,6 +182,8 @@ int eth_reset(const void *request, u8 *answer)
 void eth_wipe(void)
 {
 	eth_reset(NULL, NULL);
+	if (!own_port())
+		lag_forget_group();
 	function.down = true;
 	function.wiped = true;
 }
@@ -162,14 +193,38 @@ bool eth_was_wiped(void)
 	return function.wiped;
 }
 
-void eth_set_link(bool up)
+static void report_link(void)
 {
+	bool up = !unplugged && !far_end_unplugged;
 	struct ring_entry event = {
 		.type = ENTRY_ETHERNET_EVENT, .detail = EVENT_LINK, .high = up,
 	};
 
-	link_down = !up;
+	card->no_carrier[own_port()] = !up;
 	ring_post(reserve_event_ring(), event);
+}
+
+/* Adapters with two ports are cabled back to back, and so lose the carrier at both ends. */
+void eth_set_link(bool up)
+{
+	unplugged = !up;
+	report_link();
+	if (sibling_exists())
+		wire_plug(up);
+}
+
+void eth_set_far_end(bool plugged)
+{
+	if (far_end_unplugged == !plugged)
+		return;
+	far_end_unplugged = !plugged;
+	report_link();
+}
+
+/* A bit for each port that has a carrier. */
+unsigned int eth_links(void)
+{
+	return (card->no_carrier[0] ? 0 : BIT(0)) | (card->no_carrier[1] ? 0 : BIT(1));
 }
 
 void eth_report_dcb(void)
@@ -181,11 +236,11 @@ void eth_report_dcb(void)
 
 bool eth_link_is_up(void)
 {
-	return !link_down;
+	return !card->no_carrier[own_port()];
 }
 
 /* After a crash RoCE is gone at once; otherwise firmware waits for the driver to leave. */
-void eth_restart_firmware(bool crashed)
+void eth_follow_restart(bool crashed)
 {
 	struct ring_entry event = {
 		.type = ENTRY_ETHERNET_EVENT,
@@ -201,6 +256,14 @@ void eth_restart_firmware(bool crashed)
 		go_down();
 	else
 		restart_announced = true;
+}
+
+/* One firmware serves both functions. */
+void eth_restart_firmware(bool crashed)
+{
+	card->restart_begins = true;
+	eth_follow_restart(crashed);
+	sibling_tell(crashed ? NEWS_CRASH : NEWS_RESTART);
 }
 
 bool eth_firmware_is_down(void)

@@ -7,13 +7,22 @@
 
 #define FILTERS	64
 
-static struct filter {
+struct filter {
 	bool live;
 	u8 mac[6];
-} filters[FILTERS];
+};
+
+/* An aggregate accepts what either port does, so both functions see these. */
+static struct filter *both, *filters;
 
 /* Until a driver sets a filter, the function has firmware's own for the permanent address. */
 static bool programmed;
+
+void filter_init(void)
+{
+	both = sibling_share(RDMA_PORTS * FILTERS * sizeof(*both));
+	filters = both + own_port() * FILTERS;
+}
 
 /* A filter's id is its index plus one. */
 int filter_new(const void *request, u8 *answer)
@@ -46,7 +55,7 @@ int filter_free(const void *request, u8 *answer)
 
 void filter_clear(void)
 {
-	memset(filters, 0, sizeof(filters));
+	memset(filters, 0, FILTERS * sizeof(*filters));
 	programmed = false;
 }
 
@@ -61,9 +70,11 @@ bool filter_exists(void)
 
 bool filter_accepts(const u8 *mac)
 {
+	size_t count = lag_borrows_port() ? RDMA_PORTS * FILTERS : FILTERS;
+
 	if (!programmed)
 		return !memcmp(mac, adapter_mac, sizeof(adapter_mac));
-	for (size_t i = 0; i < FILTERS; i++)
+	for (size_t i = 0; i < count; i++)
 		if (filters[i].live && !memcmp(mac, filters[i].mac, sizeof(filters[i].mac)))
 			return true;
 	return false;

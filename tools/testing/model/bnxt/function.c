@@ -147,6 +147,9 @@ int function_stop(const void *command, struct cmd_reply *reply)
 {
 	function_expect_empty("when RoCE stops");
 	check_context_memory(&function.start);
+	/* The aggregation outlives RoCE, but is no leak if a fault has kept it from ending. */
+	if (obj_struck(&lags, LAG_COMMANDED))
+		lag_forget_command();
 	function_clear();
 	return CMD_OK;
 }

@@ -38,6 +38,10 @@ static const struct hwrm_command {
 	{ HWRM_RESOURCE_LIMITS, reserve_show_limits, 88 },
 	{ HWRM_BACKING_STORE, refuse, 16 },
 	{ HWRM_PACING, fifo_describe, 64 },
+	{ HWRM_NEW_LAG, lag_new_group, 16 },
+	{ HWRM_CHANGE_LAG, lag_change_group, 16 },
+	{ HWRM_FREE_LAG, lag_free_group, 16 },
+	{ HWRM_SHOW_LAG, lag_show_group, 16 },
 };
 
 static void serve(const struct hwrm_request *req, struct hwrm_answer *answer)

@@ -35,6 +35,10 @@ enum hwrm_op {
 	HWRM_RESOURCE_LIMITS = 0x190,
 	HWRM_BACKING_STORE = 0x192,
 	HWRM_PACING = 0x1a6,
+	HWRM_NEW_LAG = 0x1b0,
+	HWRM_CHANGE_LAG = 0x1b1,
+	HWRM_FREE_LAG = 0x1b2,
+	HWRM_SHOW_LAG = 0x1b3,
 };
 
 enum hwrm_status {
@@ -154,6 +158,33 @@ struct hwrm_new_filter {
 	u32 valid_fields;
 	u8 mac[6];
 };
+
+#define FUNCTION_EXT2_LAG	BIT(10)
+#define FIRST_NPAR		2	/* of the types of a port's partition */
+#define LAG_NO_GROUP		0xff
+#define LAG_GROUP_FIELDS	GENMASK(2, 0)
+
+struct hwrm_lag_ports {
+	u8 valid_fields;
+	u8 active;
+	u8 members;
+	u8 mode;
+};
+
+struct hwrm_new_lag {
+	struct hwrm_request head;
+	struct hwrm_lag_ports ports;
+};
+
+/* Only a change has the ports. */
+struct hwrm_lag {
+	struct hwrm_request head;
+	u8 id;
+	struct hwrm_lag_ports ports;
+};
+
+/* As a request's target, this is function 1. */
+#define SECOND_FUNCTION_ID	2
 
 #define STATS_FOR_ROCE	1
 

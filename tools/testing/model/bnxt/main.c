@@ -118,6 +118,14 @@ static const char *bnxt_control(int argc, char **argv)
 	return NULL;
 }
 
+static void bnxt_hear(unsigned int news)
+{
+	if (news == NEWS_LAG)
+		lag_update_marks();
+	else
+		eth_follow_restart(news == NEWS_CRASH);
+}
+
 /* These options shape the PCI function, and so count only when the model starts. */
 static void choose_function(struct adapter *function)
 {
@@ -127,6 +135,9 @@ static void choose_function(struct adapter *function)
 	profile_init(variant->is_vf);
 	if (!is_power_of_2(settings.bar_size) || !settings.vectors || settings.vectors > 256)
 		die("bar_size must be a power of two, and vectors from 1 to 256");
+	if (sibling_exists() &&
+	    (variant->generation == P4 || settings.vf || settings.function != own_port()))
+		die("--sibling is for the physical functions 0 and 1 of P5 and P7");
 
 	chip = &functions[variant->generation][!!settings.vf].chip;
 	function->device = functions[variant->generation][!!settings.vf].device;
@@ -134,6 +145,7 @@ static void choose_function(struct adapter *function)
 	function->vectors = settings.vectors;
 	function->atomics = settings.atomics;
 	function->part_number = settings.vf ? NULL : "HCA-MODEL-1";
+	function->serial = settings.serial;
 }
 
 static void bnxt_init(void)
@@ -146,6 +158,9 @@ static void bnxt_init(void)
 		.has_mac = filter_accepts,
 		.has_gid = gid_exists,
 		.untagged_gid = gid_untagged,
+		.choose_port = lag_choose_port,
+		.port_is_up = lag_port_is_up,
+		.lends_port = lag_lends_port,
 		.next_send = send_next,
 		.next_recv = recv_next,
 		.find_request = send_find,
@@ -160,6 +175,9 @@ static void bnxt_init(void)
 	counter("restarting");
 	counter("cq_coalescing");
 	counter("relaxed_regions");
+	eth_init();
+	filter_init();
+	lag_init();
 	cmdq_init();
 	congestion_reset();
 	doorbell_init();
@@ -187,6 +205,8 @@ static void __constructor register_adapters(void)
 			.reset = bnxt_reset,
 			.control = bnxt_control,
 			.receive = ring_receive,
+			.far_end = eth_set_far_end,
+			.hear = bnxt_hear,
 		};
 		adapter_register(&adapters[i]);
 	}

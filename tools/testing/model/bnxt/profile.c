@@ -63,7 +63,7 @@ static struct capability {
 
 u32 profile_word(enum capability_word word)
 {
-	u32 value = 0;
+	u32 value = lag_capabilities(word);
 
 	for_each_capability(c)
 		if (c->word == word)
@@ -123,9 +123,13 @@ static void declare_limits(void)
 
 static void declare_function(void)
 {
-	DECLARE(function, 0);
+	DECLARE(function, own_port());
 	DECLARE(partitioned, 0);
-	DECLARE(ports, 1);
+	DECLARE(port_count, 1 + sibling_exists());
+	DECLARE(multi_host, 0);
+	DECLARE(multi_root, 0);
+	DECLARE(aggregation, sibling_exists());
+	DECLARE(serial, 0);
 	DECLARE(vectors, 32);
 	DECLARE(reservations, 1);
 	DECLARE(bar_size, 8 << 20);

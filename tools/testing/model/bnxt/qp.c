@@ -67,6 +67,14 @@ static bool init_rq(struct qp *qp, const struct cmd_new_qp *cmd)
 			  (HEAD_SLOTS + cmd->rq_sges) * SLOT, "RQ");
 }
 
+/* Broadcom's README says that the firmware deals new QPs out to the ports in turn. */
+static enum rdma_port next_lane(enum qp_type type)
+{
+	static unsigned int connected, others;
+
+	return (type == QP_RC ? connected++ : others++) % RDMA_PORTS;
+}
+
 static bool init_qp(struct qp *qp, const struct cmd_new_qp *cmd)
 {
 	*qp = (struct qp){
@@ -75,6 +83,7 @@ static bool init_qp(struct qp *qp, const struct cmd_new_qp *cmd)
 		.flags = cmd->flags,
 		.page = cmd->page,
 		.is_kernel = !cmd->page,
+		.lane = next_lane(cmd->type),
 		.handle = cmd->handle,
 		.send_cq = obj_use(&cqs, cmd->send_cq, "a QP"),
 		.recv_cq = obj_use(&cqs, cmd->recv_cq, "a QP"),

@@ -96,6 +96,7 @@ static const struct message commands[] = {
 	{ CMD_SHOW_CC, "async", "show_cc", {} },
 	{ CMD_SHOW_ERRORS, "async", "show_errors", {} },
 	{ CMD_SHOW_TRAFFIC, "async", "show_traffic", {} },
+	{ CMD_LAG, "lag", "lag", { PART(ID, cmd_lag, stats[1], "stats", BITS(2), &stats_blocks) } },
 	{ CMD_MIRROR, "cmd", "mirror", {} },
 	{}
 };
@@ -134,6 +135,8 @@ static bool is_foreign(const struct message *m)
 		return chip->generation == P4;
 	case CMD_MIRROR:
 		return !settings.mirror;
+	case CMD_LAG:
+		return !sibling_exists() || own_port();
 	case CMD_SHARE:
 		return settings.vf;
 	case CMD_CHANGE_CC:

@@ -7,6 +7,7 @@
 
 struct stats_block {
 	u64 address;
+	enum rdma_port port;
 	u64 start[STATS_WORDS];
 };
 
@@ -15,13 +16,13 @@ u64 error_counts[ERRORS_WORDS];
 
 static unsigned int ethernet_blocks;
 
-static void read_totals(u64 *words)
+static void read_totals(enum rdma_port port, u64 *words)
 {
-	words[STATS_RX_PACKETS] = rdma_rx.total_messages;
-	words[STATS_RX_DISCARDS] = rdma_rx.dropped;
-	words[STATS_RX_BYTES] = rdma_rx.total_bytes;
-	words[STATS_TX_PACKETS] = rdma_tx.total_messages;
-	words[STATS_TX_BYTES] = rdma_tx.total_bytes;
+	words[STATS_RX_PACKETS] = rdma_rx[port].total_messages;
+	words[STATS_RX_DISCARDS] = rdma_rx[port].dropped;
+	words[STATS_RX_BYTES] = rdma_rx[port].total_bytes;
+	words[STATS_TX_PACKETS] = rdma_tx[port].total_messages;
+	words[STATS_TX_BYTES] = rdma_tx[port].total_bytes;
 }
 
 static void update_blocks(struct timer *timer)
@@ -33,7 +34,7 @@ static void update_blocks(struct timer *timer)
 	while ((block = obj_next(&stats_blocks, block))) {
 		u64 words[STATS_WORDS] = {};
 
-		read_totals(words);
+		read_totals(block->port, words);
 		for (size_t i = 0; i < STATS_WORDS; i++)
 			words[i] -= block->start[i];
 		dma_write(block->address, words, sizeof(words), "statistics");
@@ -56,6 +57,22 @@ void stats_clear(void)
 	memset(&rdma_retries, 0, sizeof(rdma_retries));
 }
 
+/* Function 0 asks for the block of the second port in the name of function 1. */
+static enum rdma_port port_of(const struct hwrm_request *req)
+{
+	if (sibling_exists() && !own_port() && req->target == SECOND_FUNCTION_ID)
+		return RDMA_SIBLINGS_PORT;
+	return RDMA_OWN_PORT;
+}
+
+bool stats_counts_second_port(u32 id)
+{
+	const struct stats_block *block = obj_use(&stats_blocks, id, "the aggregation");
+
+	return block && expect(block->port == RDMA_SIBLINGS_PORT,
+			       "statistics block %u is not that of function 1", id);
+}
+
 int stats_new(const void *request, u8 *answer)
 {
 	const struct hwrm_new_stats *req = request;
@@ -71,7 +88,8 @@ int stats_new(const void *request, u8 *answer)
 		id = obj_unused_id(&stats_blocks, 1);
 		block = obj_new(&stats_blocks, id, sizeof(*block));
 		block->address = req->address;
-		read_totals(block->start);
+		block->port = port_of(&req->head);
+		read_totals(block->port, block->start);
 	} else {
 		ethernet_blocks++;
 	}
@@ -89,7 +107,8 @@ int stats_free(const void *request, u8 *answer)
 		return HWRM_OK;
 	}
 	block = obj_use(&stats_blocks, id, "freeing");
-	if (!block)
+	if (!block || !expect(block->port == port_of(request),
+			      "freeing statistics block %u for the wrong function", id))
 		return HWRM_INVALID;
 	obj_free(block);
 	return HWRM_OK;
@@ -130,24 +149,34 @@ static struct traffic_counts count(const struct rdma_traffic *way, const struct 
 	};
 }
 
+static struct traffic_report traffic_of(enum rdma_port port)
+{
+	return (struct traffic_report){
+		.tx = count(&rdma_tx[port], &rdma_rx[port]),
+		.rx = count(&rdma_rx[port], &rdma_tx[port]),
+		.rx_good_packets = rdma_rx[port].total_messages,
+		.rx_good_bytes = rdma_rx[port].total_bytes,
+	};
+}
+
+/* Function 0 may ask about function 1, whose port it borrows. Retries all count as its own. */
 int stats_show_traffic(const void *command, struct cmd_reply *reply)
 {
-	struct traffic_report report = {
-		.tx = count(&rdma_tx, &rdma_rx),
-		.rx = count(&rdma_rx, &rdma_tx),
-		.rx_good_packets = rdma_rx.total_messages,
-		.rx_good_bytes = rdma_rx.total_bytes,
-		.rx_no_buffer = rdma_retries.no_receive,
-		.rx_out_of_sequence = rdma_retries.out_of_sequence,
-	};
 	const struct cmd_object *cmd = command;
+	bool by_function = cmd->head.flags & TRAFFIC_BY_FUNCTION;
+	bool of_sibling = by_function && cmd->id == 1 && sibling_exists() && !own_port();
+	struct traffic_report report = traffic_of(of_sibling ? RDMA_SIBLINGS_PORT : RDMA_OWN_PORT);
 
 	if (!expect(settings.traffic_counts, "traffic counters were not offered"))
 		return CMD_UNKNOWN;
-	if (!expect(settings.vf || !(cmd->head.flags & TRAFFIC_BY_FUNCTION) ||
-		    cmd->id == settings.function, "the traffic of function %#x", cmd->id))
+	if (of_sibling)
+		return cmdq_report(command, &report, sizeof(report));
+	if (!expect(settings.vf || !by_function || cmd->id == settings.function,
+		    "the traffic of function %#x", cmd->id))
 		return CMD_INVALID;
 
+	report.rx_no_buffer = rdma_retries.no_receive;
+	report.rx_out_of_sequence = rdma_retries.out_of_sequence;
 	if (counted_with_traffic(settings.requester_retransmits)) {
 		report.timeouts = rdma_retries.timeouts;
 		report.sequence_naks = rdma_retries.sequence_naks;

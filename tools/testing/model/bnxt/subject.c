@@ -37,6 +37,8 @@ struct obj_ref subject_of(const struct cmd_head *head)
 		return (struct obj_ref){ &gids, object->id };
 	case CMD_FREE_AH:
 		return (struct obj_ref){ &ahs, object->id };
+	case CMD_LAG:
+		return (struct obj_ref){ &lags, LAG_COMMANDED };
 	case CMD_MIRROR:
 		return (struct obj_ref){ &mirror_vnics, MIRROR_VNIC };
 	default:

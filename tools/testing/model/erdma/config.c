@@ -84,8 +84,8 @@ static bool get_statistics(struct erdma_call *call)
 {
 	const u64 report[] = {
 		0x5566, 0,
-		rdma_tx.total_messages, rdma_tx.total_messages, rdma_tx.total_bytes, 0, 0, 0,
-		rdma_rx.total_messages, rdma_rx.total_bytes, rdma_rx.dropped, 0, 0,
+		rdma_tx->total_messages, rdma_tx->total_messages, rdma_tx->total_bytes, 0, 0, 0,
+		rdma_rx->total_messages, rdma_rx->total_bytes, rdma_rx->dropped, 0, 0,
 	};
 
 	return expect(call->arg[1] >= sizeof(report), "%s has too small a buffer", call->name) &&
