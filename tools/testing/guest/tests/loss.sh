@@ -21,6 +21,23 @@ retransmitting() {
 	((count >= $1)) || fail "only $count retransmissions"
 }
 
+# rping's client ends without repeating a disconnect request that is lost, and its server
+# would wait for that for ever.  The client compares the data, so the server is just stopped.
+pings_arrive() {
+	local server status=0
+
+	((PAIR_PORT++))
+	rping -s -a "$ADDR" -p $PAIR_PORT -S 65000 >"$SCRATCH/server" 2>&1 &
+	server=$!
+	wait_for 30 cm_listens &&
+		timeout 90 rping -c -v -V -a "$ADDR" -p $PAIR_PORT -C 20 -S 65000 \
+			>"$SCRATCH/client" 2>&1 || status=$?
+	kill $server 2>/dev/null
+	wait $server
+	((status == 0)) || fail "$(tail -n 3 "$SCRATCH/client" "$SCRATCH/server" | cut -c-100)" || return
+	equal "$(grep -c '^ping data' "$SCRATCH/client")" 20
+}
+
 counted() {
 	(($(<"$port/hw_counters/$1") > 0))
 }
@@ -70,8 +87,7 @@ check "NVMe-oF target listens" nvme_serve 16M &&
 	check "they are read back with 1% lost" retransmitting 10 holds_pattern "$DISK"
 	check "a wrong entry in the table corrupts what is read" wrong_entries_corrupt
 }
-check "a program's sends, reads and writes arrive with 1% lost" \
-	retransmitting 5 rping_pair "$ADDR" 20 65000
+check "a program's sends, reads and writes arrive with 1% lost" retransmitting 5 pings_arrive
 model set loss_ppm 0
 check_if is_ours "the counters show the retransmissions" retries_are_counted
 ! nvme_may_stop || check "NVMe-oF disconnects" nvme_stop
