@@ -12,6 +12,11 @@ static inline enum ib_port_state ib_get_curr_port_state(struct net_device *netde
 	return netif_running(netdev) && netif_carrier_ok(netdev) ? IB_PORT_ACTIVE : IB_PORT_DOWN;
 }
 
+/* The watch below reports on a bond too, so the driver need not. */
+static inline void ib_dispatch_port_state_event(struct ib_device *ibdev, struct net_device *netdev)
+{
+}
+
 /**
  * struct compat_link - the watch on one device's link
  * @notifier: hears of changes to every netdev

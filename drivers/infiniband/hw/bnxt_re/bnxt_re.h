@@ -12,6 +12,7 @@
 #include "adapter/cmd.h"
 #include "adapter/en.h"
 #include "adapter/events.h"
+#include "adapter/lag.h"
 #include "adapter/object_list.h"
 #include "adapter/pacing.h"
 
@@ -37,6 +38,8 @@ enum bnxt_re_gen {
  * @events: the dispatch table, by which the adapter services call upwards
  * @p4: the hooks for P4 chips; NULL on any other chip
  * @gen: the chip's generation
+ * @role: the function's role in a bond when the device was made
+ * @lag: what the firmware knows of a leader's bond
  * @fw_hold: HCA_HELD while RoCE may be running in the firmware
  * @hwrm_silent: an HWRM message has timed out, so none is sent until a reclaim
  * @regs: the registers of the command queue and of the doorbell FIFO
@@ -57,6 +60,7 @@ enum bnxt_re_gen {
  * @gids: the GID table, of @caps.gids entries
  * @gid_rescan: asks ib_core to add the GIDs that are missing
  * @gid_rescan_s: the seconds for which that has waited for the default GID, or 0
+ * @gid_linger: the entries of @gids that outlast a bond's failover; NULL but for a leader
  * @counters: the adapter's counters
  * @p4_context: the context memory of a P4 physical function, or NULL
  * @nqs: a notification queue for each completion vector
@@ -81,6 +85,8 @@ struct bnxt_re_dev {
 	struct bnxt_re_event_ops events;
 	const struct bnxt_re_p4_hooks *p4;
 	enum bnxt_re_gen gen;
+	enum bnxt_re_role role;
+	struct bnxt_re_lag lag;
 	hca_hold_t fw_hold;
 	bool hwrm_silent;
 	void __iomem *regs;
@@ -104,6 +110,7 @@ struct bnxt_re_dev {
 	struct bnxt_re_gid *gids;
 	struct delayed_work gid_rescan;
 	unsigned int gid_rescan_s;
+	struct bnxt_re_gid_linger *gid_linger;
 
 	struct bnxt_re_counters *counters;
 	struct bnxt_re_p4_context *p4_context;

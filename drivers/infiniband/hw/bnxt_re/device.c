@@ -12,7 +12,9 @@
 #include "adapter/doorbell.h"
 #include "adapter/fw.h"
 #include "adapter/hwrm.h"
+#include "adapter/lag.h"
 #include "adapter/nq.h"
+#include "bond.h"
 #include "datapath/force_error.h"
 #include "debugfs.h"
 #include "device.h"
@@ -23,6 +25,7 @@
 #include "register.h"
 #include "verbs/flush.h"
 #include "verbs/gid.h"
+#include "verbs/gid_linger.h"
 #include "verbs/gid_rescan.h"
 #include "verbs/sniffer.h"
 
@@ -47,6 +50,8 @@ static bool bnxt_re_empty_firmware(struct bnxt_re_dev *dev)
 {
 	if (!bnxt_re_cmdq_drain(dev))
 		return false;
+	if (!bnxt_re_lag_disable(dev))
+		return false;
 
 	bnxt_re_sniffer_stop(dev, HCA_CMD_TEARDOWN);
 	return bnxt_re_objects_destroy_all(dev);
@@ -69,15 +74,18 @@ static const struct hca_stage bnxt_re_stages[] = {
 	{ "the limits", bnxt_re_fw_query },
 	{ "context memory", bnxt_re_p4_context_up, bnxt_re_p4_context_down },
 	{ "the counters", bnxt_re_counters_up, bnxt_re_counters_down },
+	{ "link aggregation", bnxt_re_bond_prepare, bnxt_re_bond_unprepare },
 	{ "the firmware", bnxt_re_roce_up, bnxt_re_roce_down },
 	{ "the doorbells", bnxt_re_doorbells_up, bnxt_re_doorbells_down },
 	{ "the notification queues", bnxt_re_nqs_up, bnxt_re_nqs_down },
 	{ "the objects", NULL, bnxt_re_objects_down },
 	{ "the GID table", bnxt_re_gids_up, bnxt_re_gids_down },
+	{ "the bond's GIDs", bnxt_re_gid_linger_up, bnxt_re_gid_linger_down },
 	{ "the VFs' shares", bnxt_re_fw_share_with_vfs },
 	{ "debugfs", bnxt_re_debugfs_up, bnxt_re_debugfs_down },
 	{ "the RDMA device", bnxt_re_register_up, bnxt_re_register_down },
 	{ "congestion control", bnxt_re_cc_up, bnxt_re_cc_down },
+	{ "the bond", bnxt_re_bond_up, bnxt_re_bond_down },
 };
 
 static enum bnxt_re_gen bnxt_re_generation(u16 chip)
@@ -100,6 +108,10 @@ static int bnxt_re_dev_up(struct ib_device *ibdev)
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 	struct bnxt_re_en *en = dev->en;
 	int err;
+
+	err = bnxt_re_bond_check_vf(en);
+	if (err)
+		return err;
 
 	err = bnxt_re_en_register(en);
 	if (err)
@@ -147,6 +159,7 @@ static struct ib_device *bnxt_re_dev_alloc(void *context, struct net *net)
 
 	dev->ibdev.dev.parent = &en->pdev->dev;
 	dev->en = en;
+	dev->role = READ_ONCE(en->bond.role);
 	dev->function = en->function;
 	dev->journal = hca_function_journal(en->function);
 	dev->events = bnxt_re_events;
@@ -216,6 +229,7 @@ static void bnxt_re_dev_release(struct ib_device *ibdev)
 
 	bnxt_re_sniffer_vnic_free(dev);
 	bnxt_re_nqs_release(dev);
+	bnxt_re_lag_release(dev);
 	bnxt_re_counters_release(dev);
 	bnxt_re_eq_release(&dev->cmdq.replies);
 }

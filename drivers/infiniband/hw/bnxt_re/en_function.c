@@ -9,6 +9,7 @@
 #include <linux/unaligned.h>
 
 #include "adapter/en_irq.h"
+#include "bond.h"
 #include "en_function.h"
 
 /* An event is a completion record, with its id in the second 16-bit word. */
@@ -39,6 +40,7 @@ int bnxt_re_en_setup(struct bnxt_re_en *en, struct bnxt_en_dev *edev,
 	en->l2_db_size = edev->l2_db_size;
 	mutex_init(&en->irqs.lock);
 	bnxt_re_en_events_init(en);
+	bnxt_re_bond_add(en);
 	return 0;
 }
 
@@ -50,10 +52,11 @@ int bnxt_re_en_setup(struct bnxt_re_en *en, struct bnxt_en_dev *edev,
  */
 void bnxt_re_en_unbind(struct bnxt_re_en *en)
 {
+	bnxt_re_bond_remove(en);
 	if (pci_device_is_present(en->pdev))
 		hca_function_unbind(en->function);
 	else
-		hca_function_unplug(en->function, "the adapter has been unplugged");
+		hca_function_unplug(en->function, BNXT_RE_UNPLUGGED);
 }
 
 /**
@@ -90,6 +93,7 @@ void bnxt_re_en_start(struct bnxt_re_en *en)
 	if (was_reset)
 		hca_function_was_reset(en->function);
 	hca_function_unblock(en->function, HCA_OFFLINE);
+	bnxt_re_bond_set_stopped(en, false);
 }
 
 /**
@@ -128,6 +132,7 @@ void bnxt_re_en_stop(struct bnxt_re_en *en, enum bnxt_re_en_stop_cause cause)
 	bool firmware_answers = cause == BNXT_RE_EN_STOP_PLANNED;
 
 	hca_function_suspend(en->function, firmware_answers, reasons[cause]);
+	bnxt_re_bond_set_stopped(en, true);
 	if (!firmware_answers)
 		WRITE_ONCE(en->firmware_lost, true);
 	bnxt_re_en_irqs_stop(en);

@@ -3,6 +3,7 @@
 
 #include <linux/module.h>
 
+#include "bond.h"
 #include "debugfs.h"
 #include "device.h"
 #include "en_aux.h"
@@ -11,10 +12,20 @@ static int __init bnxt_re_init(void)
 {
 	int err;
 
+	err = bnxt_re_bonds_init();
+	if (err)
+		return err;
+
 	bnxt_re_debugfs_init();
 	err = bnxt_re_en_init(&bnxt_re_function_ops);
 	if (err)
-		bnxt_re_debugfs_exit();
+		goto err_exit;
+
+	return 0;
+
+err_exit:
+	bnxt_re_debugfs_exit();
+	bnxt_re_bonds_exit();
 	return err;
 }
 
@@ -22,6 +33,7 @@ static void __exit bnxt_re_exit(void)
 {
 	bnxt_re_en_exit();
 	bnxt_re_debugfs_exit();
+	bnxt_re_bonds_exit();
 }
 
 module_init(bnxt_re_init);

@@ -14,6 +14,7 @@
 #include "verbs/context.h"
 #include "verbs/cq.h"
 #include "verbs/gid.h"
+#include "verbs/gid_linger.h"
 #include "verbs/mmap.h"
 #include "verbs/mr.h"
 #include "verbs/mw.h"
@@ -60,9 +61,19 @@ static const struct ib_device_ops *const bnxt_re_ops[] = {
 	&bnxt_re_sysfs_ops,
 };
 
+static int bnxt_re_set_netdev(struct bnxt_re_dev *dev)
+{
+	struct net_device *netdev = bnxt_re_netdev_get(dev);
+	int err;
+
+	err = ib_device_set_netdev(&dev->ibdev, netdev, 1);
+	dev_put(netdev);
+	return err;
+}
+
 /**
  * bnxt_re_register_up() - offer the device to its consumers
- * @ibdev: the device, whose firmware runs
+ * @ibdev: the device, whose firmware runs. That of a bond's follower has no consumers.
  *
  * Context: May sleep. Takes RTNL.
  * Return: 0 or an errno.
@@ -72,6 +83,12 @@ int bnxt_re_register_up(struct ib_device *ibdev)
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 	int err;
 
+	if (dev->role == BNXT_RE_FOLLOWER)
+		return 0;
+
+	/* The first table that has an op provides it. */
+	if (dev->gid_linger)
+		ib_set_device_ops(ibdev, &bnxt_re_gid_linger_ops);
 	for (size_t i = 0; i < ARRAY_SIZE(bnxt_re_ops); i++)
 		ib_set_device_ops(ibdev, bnxt_re_ops[i]);
 	if (IS_ENABLED(CONFIG_INFINIBAND_USER_ACCESS))
@@ -87,7 +104,7 @@ int bnxt_re_register_up(struct ib_device *ibdev)
 	bnxt_re_read_board_id(dev);
 	dma_set_max_seg_size(&dev->en->pdev->dev, UINT_MAX);
 
-	err = ib_device_set_netdev(ibdev, dev->en->netdev, 1);
+	err = bnxt_re_set_netdev(dev);
 	if (err)
 		return err;
 
@@ -103,6 +120,9 @@ int bnxt_re_register_up(struct ib_device *ibdev)
 void bnxt_re_register_down(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+
+	if (dev->role == BNXT_RE_FOLLOWER)
+		return;
 
 	hca_unregister(dev->function);
 

@@ -57,11 +57,26 @@ static ssize_t hw_rev_show(struct device *device, struct device_attribute *attr,
 }
 static DEVICE_ATTR_RO(hw_rev);
 
+static ssize_t link_aggregation_show(struct device *device, struct device_attribute *attr,
+				     char *buf)
+{
+	struct bnxt_re_dev *dev = rdma_device_to_drv_device(device, struct bnxt_re_dev, ibdev);
+	const char *obstacle = READ_ONCE(dev->en->bond.obstacle);
+
+	if (READ_ONCE(dev->lag.enabled) && !hca_failed(dev->function))
+		return sysfs_emit(buf, "on\n");
+	if (obstacle)
+		return sysfs_emit(buf, "off: %s\n", obstacle);
+	return sysfs_emit(buf, "off\n");
+}
+static DEVICE_ATTR_RO(link_aggregation);
+
 static const struct attribute_group bnxt_re_attr_group = {
 	.attrs = (struct attribute *[]){
 		&dev_attr_board_id.attr,
 		&dev_attr_hca_type.attr,
 		&dev_attr_hw_rev.attr,
+		&dev_attr_link_aggregation.attr,
 		NULL
 	},
 };

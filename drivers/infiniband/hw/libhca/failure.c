@@ -177,6 +177,23 @@ static bool hca_drain(struct hca_function *fn, const char *why)
 }
 
 /**
+ * hca_retire_device() - reclaim the current device, if it is up and running
+ * @fn: the function
+ * @why: a string constant for the log and the journal
+ *
+ * Context: Process context. Takes @fn->device_lock, and may sleep.
+ */
+void hca_retire_device(struct hca_function *fn, const char *why)
+{
+	guard(mutex)(&fn->device_lock);
+
+	if (!hca_drain(fn, why))
+		return;
+	if (hca_state(fn) == HCA_FENCED && !hca_detached(fn))
+		hca_release(fn);
+}
+
+/**
  * hca_function_suspend() - take the adapter away from the current device
  * @fn: the function
  * @responsive: the firmware and the interrupts work until this returns, so the

@@ -243,6 +243,26 @@ err_free:
 EXPORT_SYMBOL_GPL(hca_function_create);
 
 /**
+ * hca_function_retire() - give a working device up, so that one of another kind can follow
+ * @fn: the function, whose driver has a reclaim() op
+ * @why: a string constant for the log and the journal
+ *
+ * When this returns, no bring-up is running and the device has been reclaimed, unless
+ * the firmware is silent. Its users see a failure, and it is removed in the background.
+ * The next device is created once the driver gives HCA_RETIRED to hca_function_unblock().
+ *
+ * Context: Process context. Takes the function's mutex, and may sleep. The caller must
+ * not hold RTNL, or anything else for which the up() or down() op waits.
+ */
+void hca_function_retire(struct hca_function *fn, const char *why)
+{
+	hca_function_block(fn, HCA_RETIRED);
+	hca_function_sync(fn, MAX_SCHEDULE_TIMEOUT);
+	hca_retire_device(fn, why);
+}
+EXPORT_SYMBOL_GPL(hca_function_retire);
+
+/**
  * hca_function_unbind() - remove the function's device, and create no other
  * @fn: the function
  *
@@ -324,7 +344,7 @@ EXPORT_SYMBOL_GPL(hca_function_journal);
 
 /**
  * hca_function_sync() - wait for a bring-up or a removal that is under way
- * @fn: the function, which is blocked by HCA_OFFLINE
+ * @fn: the function, which is blocked
  * @timeout: the longest wait in jiffies, or MAX_SCHEDULE_TIMEOUT
  *
  * A bring-up and a removal both take RTNL. If the holder of RTNL may be waiting for

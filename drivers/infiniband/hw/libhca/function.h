@@ -85,12 +85,14 @@ struct net;
  * @HCA_OFFLINE: the PCI core, or the driver that owns the function, has taken it
  *	down
  * @HCA_DEPRIVED: a resource that a device needs is missing, such as the netdev
+ * @HCA_RETIRED: the function is changing its purpose; hca_function_retire() sets this
  * @HCA_UNBOUND: the driver is being unbound; only libhca sets this
  */
 enum hca_blocker {
 	HCA_OFFLINE	= BIT(0),
 	HCA_DEPRIVED	= BIT(1),
-	HCA_UNBOUND	= BIT(2),
+	HCA_RETIRED	= BIT(2),
+	HCA_UNBOUND	= BIT(3),
 };
 
 /**
@@ -146,6 +148,7 @@ extern struct workqueue_struct *hca_wq;
 struct hca_function *hca_function_create(struct device *dev,
 					 const struct hca_function_ops *ops,
 					 void *context, enum hca_blocker blocker);
+void hca_function_retire(struct hca_function *fn, const char *why);
 void hca_function_unbind(struct hca_function *fn);
 void hca_function_unplug(struct hca_function *fn, const char *why);
 void hca_function_destroy(struct hca_function *fn);

@@ -204,6 +204,7 @@ bool hca_users_allow_removal(struct hca_function *fn);
 
 /* failure.c */
 void hca_health_work(struct work_struct *work);
+void hca_retire_device(struct hca_function *fn, const char *why);
 void hca_reclaim(struct hca_function *fn);
 
 /* gsi.c */

@@ -9,6 +9,8 @@
 /* The firmware does not know PDs as objects, so their number is our choice. */
 #define BNXT_RE_PDS		SZ_64K
 
+#define BNXT_RE_MAX_GIDS	256
+
 /*
  * Every QP and CQ can report an error on the ring for replies, which also needs
  * room for the replies to commands and pings. This limits the two together.
@@ -45,6 +47,7 @@
  * @scheduler_bytes: what each QP needs of each ring of a P4 chip's transmit scheduler
  * @mirror_vnic: the virtual port that the firmware keeps for mirrored frames
  * @mirror: the adapter can mirror RoCE frames for a sniffer flow
+ * @hw_lag: the chip itself aggregates links, and not its RoCE firmware
  * @atomics: RDMA atomics work, which takes PCIe atomics
  * @push: user space may write small work requests to a write-combined page
  * @pacing: the doorbell FIFO can overflow, and has a register that shows its room
@@ -76,6 +79,7 @@ struct bnxt_re_caps {
 	u8 scheduler_bytes[BNXT_RE_SCHEDULER_RINGS];
 	u16 mirror_vnic;
 	bool mirror;
+	bool hw_lag;
 	bool atomics;
 	bool push;
 	bool pacing;

@@ -45,6 +45,7 @@ static const char *bnxt_re_op_name(enum bnxt_re_op op)
 	NAME(MODIFY_CC);
 	NAME(QUERY_CC);
 	NAME(QUERY_ERRORS);
+	NAME(AGGREGATE);
 	NAME(QUERY_TRAFFIC);
 	NAME(MIRROR);
 	}

@@ -28,33 +28,39 @@ static void bnxt_re_fetch_errors(struct bnxt_re_counters *counters)
 }
 
 /* A VF does not know its own number, and names no function. */
-static void bnxt_re_fetch_traffic(struct bnxt_re_counters *counters)
+static void bnxt_re_fetch_traffic(struct bnxt_re_dev *dev, unsigned int function,
+				  struct bnxt_re_traffic_answer *answer)
 {
-	struct bnxt_re_dev *dev = counters->dev;
 	struct bnxt_re_cmd_query_stats req = {};
 
 	if (!dev->en->is_vf) {
 		req.hdr.flags = cpu_to_le16(BNXT_RE_STATS_BY_FUNCTION);
-		req.function = cpu_to_le32(PCI_FUNC(dev->en->pdev->devfn));
+		req.function = cpu_to_le32(function);
 	}
-	bnxt_re_cmd_query(dev, BNXT_RE_OP_QUERY_TRAFFIC, &req, sizeof(req),
-			  &counters->traffic, sizeof(counters->traffic));
+	bnxt_re_cmd_query(dev, BNXT_RE_OP_QUERY_TRAFFIC, &req, sizeof(req), answer,
+			  sizeof(*answer));
 }
 
 /* After a query that fails, readers get the previous answer. */
 static void bnxt_re_counters_fetch(struct hca_sampler *sampler)
 {
 	struct bnxt_re_counters *counters = container_of(sampler, typeof(*counters), sampler);
+	struct bnxt_re_dev *dev = counters->dev;
 
 	bnxt_re_fetch_errors(counters);
-	if (counters->dev->caps.traffic_stats)
-		bnxt_re_fetch_traffic(counters);
+	if (!dev->caps.traffic_stats)
+		return;
+
+	bnxt_re_fetch_traffic(dev, PCI_FUNC(dev->en->pdev->devfn), &counters->traffic);
+	if (dev->role == BNXT_RE_LEADER)
+		bnxt_re_fetch_traffic(dev, 1, &counters->second_traffic);
 }
 
 static int bnxt_re_block_open(struct bnxt_re_dev *dev, struct bnxt_re_counter_block *block)
 {
 	size_t size = max_t(size_t, dev->en->stats_size, BNXT_RE_PORT_COUNTERS * sizeof(u64));
 	struct bnxt_re_hwrm_stats_alloc req = {
+		.hdr.target = block->target,
 		.period_ms = cpu_to_le32(BNXT_RE_STATS_PERIOD_MS),
 		.for_roce = true,
 		.length = cpu_to_le16(dev->en->stats_size),
@@ -82,7 +88,10 @@ static int bnxt_re_block_open(struct bnxt_re_dev *dev, struct bnxt_re_counter_bl
 
 static void bnxt_re_block_release(struct bnxt_re_dev *dev, struct bnxt_re_counter_block *block)
 {
-	struct bnxt_re_hwrm_free req = { .id = cpu_to_le32(block->id) };
+	struct bnxt_re_hwrm_free req = {
+		.hdr.target = block->target,
+		.id = cpu_to_le32(block->id),
+	};
 
 	if (!block->open)
 		return;
@@ -143,6 +152,21 @@ err_down:
 }
 
 /**
+ * bnxt_re_counters_add_second_port() - get a block of counters for the other port of a bond
+ * @dev: the leader's device; bnxt_re_counters_down() frees this block too
+ *
+ * Context: May sleep.
+ * Return: 0 or an errno.
+ */
+int bnxt_re_counters_add_second_port(struct bnxt_re_dev *dev)
+{
+	struct bnxt_re_counter_block *block = &dev->counters->second_port;
+
+	block->target = cpu_to_le16(BNXT_RE_HWRM_SECOND_FUNCTION);
+	return bnxt_re_block_open(dev, block);
+}
+
+/**
  * bnxt_re_counters_release() - take the blocks from the adapter, but keep their memory
  * @dev: the device
  *
@@ -151,6 +175,7 @@ err_down:
 void bnxt_re_counters_release(struct bnxt_re_dev *dev)
 {
 	bnxt_re_block_release(dev, &dev->counters->sniffer);
+	bnxt_re_block_release(dev, &dev->counters->second_port);
 	bnxt_re_block_release(dev, &dev->counters->port);
 }
 
@@ -168,6 +193,38 @@ void bnxt_re_counters_down(struct ib_device *ibdev)
 	hca_sampler_flush(&counters->sampler);
 	bnxt_re_counters_release(dev);
 	hca_buf_free(dev->function, &counters->sniffer.buf, counters->sniffer.hold);
+	hca_buf_free(dev->function, &counters->second_port.buf, counters->second_port.hold);
 	hca_buf_free(dev->function, &counters->port.buf, counters->port.hold);
 	kfree(counters);
+}
+
+/**
+ * bnxt_re_port_counter() - read one of the totals that the adapter writes by itself
+ * @counters: the device's counters
+ * @index: a BNXT_RE_PORT_* value
+ *
+ * Context: Any.
+ * Return: The count of the port, or of both ports of a bond.
+ */
+u64 bnxt_re_port_counter(const struct bnxt_re_counters *counters, unsigned int index)
+{
+	u64 count = bnxt_re_counter(counters->port.buf.cpu, index);
+
+	if (counters->second_port.buf.cpu)
+		count += bnxt_re_counter(counters->second_port.buf.cpu, index);
+	return count;
+}
+
+/**
+ * bnxt_re_traffic_counter() - read a counter from the last answers on traffic
+ * @counters: the device's counters
+ * @index: a BNXT_RE_TRAFFIC_* value
+ *
+ * Context: Any.
+ * Return: The count of the port, or of both ports of a bond.
+ */
+u64 bnxt_re_traffic_counter(const struct bnxt_re_counters *counters, unsigned int index)
+{
+	return bnxt_re_counter(counters->traffic.counter, index) +
+	       bnxt_re_counter(counters->second_traffic.counter, index);
 }

@@ -15,6 +15,7 @@
 
 #include <libhca/function.h>
 
+#include "adapter/membership.h"
 #include "adapter/settings.h"
 
 /* The command queue needs one vector, and completions need at least one more. */
@@ -24,6 +25,8 @@
 /* Bits of bnxt_en's state word: BNXT_STATE_FW_RESET_DET and BNXT_STATE_FW_FATAL_COND. */
 #define BNXT_RE_EN_STATE_WAS_RESET	BIT(3)
 #define BNXT_RE_EN_STATE_CRASHED	BIT(6)
+
+#define BNXT_RE_UNPLUGGED	"the adapter has been unplugged"
 
 struct bnxt_en_dev;
 struct bnxt_re_dev;
@@ -108,6 +111,7 @@ struct bnxt_re_en_events {
  *	the function, which is not so after a planned stop
  * @irqs: the interrupt handlers
  * @events: the asynchronous events
+ * @bond: the part that the function has in a bond
  *
  * This outlasts each RDMA device of the function. A device may read the members
  * from @pdev to @vectors without a lock, and writes only @settings.
@@ -131,6 +135,7 @@ struct bnxt_re_en {
 	bool firmware_lost;
 	struct bnxt_re_en_irqs irqs;
 	struct bnxt_re_en_events events;
+	struct bnxt_re_membership bond;
 };
 
 int bnxt_re_en_hwrm(struct bnxt_re_en *en, void *req, size_t req_len,

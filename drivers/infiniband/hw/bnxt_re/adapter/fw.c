@@ -6,7 +6,6 @@
 #include "hw/hwrm.h"
 #include "hw/wqe.h"
 
-#define BNXT_RE_MAX_GIDS	256
 #define BNXT_RE_QUEUE_IDS	SZ_1M
 #define BNXT_RE_KEY_IDS		SZ_16M
 /* This holds for the chips before P7. */
@@ -269,6 +268,9 @@ int bnxt_re_fw_share_with_vfs(struct ib_device *ibdev)
 	if (dev->en->is_vf || dev->en->fw_sizes_vfs)
 		return 0;
 	if (!total_vfs)
+		return 0;
+	/* While the RoCE firmware aggregates links, virtual functions have no RoCE. */
+	if (dev->role == BNXT_RE_LEADER && !dev->caps.hw_lag)
 		return 0;
 
 	bnxt_re_fw_count_resources(dev, count);

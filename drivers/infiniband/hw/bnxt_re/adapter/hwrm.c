@@ -19,6 +19,7 @@ static const char *bnxt_re_hwrm_name(u16 op)
 	NAME(VERSION);
 	NAME(FUNC_CAPS);
 	NAME(FUNC_CONFIG);
+	NAME(PORT_CAPS);
 	NAME(VNIC_ALLOC);
 	NAME(VNIC_FREE);
 	NAME(VNIC_CONFIG);
@@ -27,6 +28,9 @@ static const char *bnxt_re_hwrm_name(u16 op)
 	NAME(STATS_ALLOC);
 	NAME(STATS_FREE);
 	NAME(PACING_CONFIG);
+	NAME(LAG_CREATE);
+	NAME(LAG_UPDATE);
+	NAME(LAG_FREE);
 	}
 #undef NAME
 	return "HWRM";
@@ -51,7 +55,7 @@ static unsigned int bnxt_re_hwrm_timeout_ms(struct bnxt_re_dev *dev)
  * bnxt_re_hwrm() - send a message and wait for the answer
  * @dev: the device
  * @op: the message's type
- * @req: the message, whose header this fills in
+ * @req: the message, whose header this fills in. A target of 0 becomes our own function.
  * @size: of @req
  * @answer: may be NULL; what the firmware does not send stays as it is
  * @answer_size: of @answer
@@ -77,7 +81,8 @@ int bnxt_re_hwrm(struct bnxt_re_dev *dev, u16 op, void *req, size_t size,
 	timeout_ms = bnxt_re_hwrm_timeout_ms(dev);
 	hdr->op = cpu_to_le16(op);
 	hdr->ring = cpu_to_le16(BNXT_RE_HWRM_NO_ID);
-	hdr->target = cpu_to_le16(BNXT_RE_HWRM_NO_ID);
+	if (!hdr->target)
+		hdr->target = cpu_to_le16(BNXT_RE_HWRM_NO_ID);
 	trace_hca_command(&dev->en->pdev->dev, name, req, size);
 	err = bnxt_re_en_hwrm(dev->en, req, size, answer, answer_size, timeout_ms);
 
@@ -208,11 +213,14 @@ int bnxt_re_hwrm_identify(struct ib_device *ibdev)
 
 	dev->caps.push = le32_to_cpu(caps->flags) & BNXT_RE_FUNC_PUSH;
 	dev->caps.pacing = le32_to_cpu(caps->flags2) & BNXT_RE_FUNC2_PACING;
+	dev->caps.hw_lag = le32_to_cpu(caps->flags2) & BNXT_RE_FUNC2_HW_LAG;
 	dev->caps.mirror = le32_to_cpu(caps->flags3) & BNXT_RE_FUNC3_MIRROR;
 	dev->caps.mirror_vnic = le16_to_cpu(config->mirror_vnic);
-	/* The zero of a refused answer would name a VNIC of Ethernet's. */
-	if (!memchr_inv(config, 0, sizeof(*config)))
+	/* The zero of a refused answer would name a VNIC of Ethernet's, and a group of links. */
+	if (!memchr_inv(config, 0, sizeof(*config))) {
 		dev->caps.mirror_vnic = BNXT_RE_HWRM_NO_ID;
+		config->lag = BNXT_RE_NO_LAG;
+	}
 	bnxt_re_place_doorbells(dev);
 	return 0;
 }

@@ -18,6 +18,7 @@ enum bnxt_re_hwrm_op {
 	BNXT_RE_HWRM_VERSION		= 0x000,	/* HWRM_VER_GET */
 	BNXT_RE_HWRM_FUNC_CAPS		= 0x015,	/* HWRM_FUNC_QCAPS */
 	BNXT_RE_HWRM_FUNC_CONFIG	= 0x016,	/* HWRM_FUNC_QCFG */
+	BNXT_RE_HWRM_PORT_CAPS		= 0x02a,	/* HWRM_PORT_PHY_QCAPS */
 	BNXT_RE_HWRM_VNIC_ALLOC		= 0x040,	/* HWRM_VNIC_ALLOC */
 	BNXT_RE_HWRM_VNIC_FREE		= 0x041,	/* HWRM_VNIC_FREE */
 	BNXT_RE_HWRM_VNIC_CONFIG	= 0x042,	/* HWRM_VNIC_CFG */
@@ -26,6 +27,9 @@ enum bnxt_re_hwrm_op {
 	BNXT_RE_HWRM_STATS_ALLOC	= 0x0b0,	/* HWRM_STAT_CTX_ALLOC */
 	BNXT_RE_HWRM_STATS_FREE		= 0x0b1,	/* HWRM_STAT_CTX_FREE */
 	BNXT_RE_HWRM_PACING_CONFIG	= 0x1a6,	/* HWRM_FUNC_DBR_PACING_QCFG */
+	BNXT_RE_HWRM_LAG_CREATE		= 0x1b0,	/* HWRM_FUNC_LAG_CREATE */
+	BNXT_RE_HWRM_LAG_UPDATE		= 0x1b1,	/* HWRM_FUNC_LAG_UPDATE */
+	BNXT_RE_HWRM_LAG_FREE		= 0x1b2,	/* HWRM_FUNC_LAG_FREE */
 };
 
 /* The firmware sends this asynchronous event when the DCB settings change. */
@@ -33,6 +37,8 @@ enum bnxt_re_hwrm_op {
 
 /* In @ring, this means no ring. In @target or @function, it means the sender's own function. */
 #define BNXT_RE_HWRM_NO_ID		0xffff	/* unnamed in bnxt_re_init_hwrm_hdr() */
+/* The firmware numbers the physical functions from 1, so this @target is PCI function 1. */
+#define BNXT_RE_HWRM_SECOND_FUNCTION	2	/* BNXT_FIRST_PF_FID + 1 */
 
 struct bnxt_re_hwrm_hdr {	/* struct input */
 	__le16 op;		/* req_type */
@@ -93,28 +99,61 @@ struct bnxt_re_hwrm_func_caps {	/* struct hwrm_func_qcaps_output */
 
 static_assert(sizeof(struct bnxt_re_hwrm_func_caps) == 136);
 
-/* These are bits of @flags, @flags2 and @flags3, in that order. */
+/* These are bits of @flags, @flags2 and @flags3, as their names say. */
 #define BNXT_RE_FUNC_PUSH		BIT(20)	/* FUNC_QCAPS_RESP_FLAGS_WCB_PUSH_MODE */
 /*
  * FUNC_QCAPS_RESP_FLAGS_EXT2_DBR_PACING_EXT_SUPPORTED |
  * FUNC_QCAPS_RESP_FLAGS_EXT2_DBR_PACING_V0_SUPPORTED
  */
 #define BNXT_RE_FUNC2_PACING		(BIT(3) | BIT(8))
+#define BNXT_RE_FUNC2_HW_LAG		BIT(10)	/* FUNC_QCAPS_RESP_FLAGS_EXT2_HW_LAG_SUPPORTED */
 /* FUNC_QCAPS_RESP_FLAGS_EXT3_MIRROR_ON_ROCE_SUPPORTED */
 #define BNXT_RE_FUNC3_MIRROR		BIT(5)
 
 struct bnxt_re_hwrm_func_config {	/* struct hwrm_func_qcfg_output */
-	u8 rsvd0[42];
+	u8 rsvd0[10];
+	__le16 port;			/* port_id */
+	u8 rsvd1[2];
+	__le16 flags;			/* flags */
+	u8 rsvd2[26];
 	u8 partition;			/* port_partition_type */
-	u8 rsvd1[33];
+	u8 rsvd3[33];
 	__le16 l2_doorbells_kb;		/* l2_doorbell_bar_size_kb */
-	u8 rsvd2[6];
+	u8 rsvd4[6];
 	__le16 legacy_doorbells_kb;	/* legacy_l2_db_size_kb */
-	u8 rsvd3[72];
+	u8 rsvd5[36];
+	u8 lag;				/* fw_lag_id */
+	u8 rsvd6[35];
 	__le16 mirror_vnic;		/* mirror_vnic_id */
 };
 
 static_assert(sizeof(struct bnxt_re_hwrm_func_config) == 160);
+
+/*
+ * These are bits of @flags.
+ *
+ * FUNC_QCFG_RESP_FLAGS_MULTI_HOST | FUNC_QCFG_RESP_FLAGS_MULTI_ROOT
+ */
+#define BNXT_RE_CONFIG_MULTI_HOST	(BIT(5) | BIT(13))
+
+/* The values of @partition in this range stand for the versions of NPAR. */
+#define BNXT_RE_PARTITION_FIRST		2	/* FUNC_QCFG_RESP_PORT_PARTITION_TYPE_NPAR1_0 */
+#define BNXT_RE_PARTITION_LAST		5	/* FUNC_QCFG_RESP_PORT_PARTITION_TYPE_NPAR1_2 */
+
+struct bnxt_re_hwrm_port_req {		/* struct hwrm_port_phy_qcaps_input */
+	struct bnxt_re_hwrm_hdr hdr;	/* struct input */
+	__le16 port;			/* port_id */
+	u8 rsvd[6];
+};
+
+static_assert(sizeof(struct bnxt_re_hwrm_port_req) == 24);
+
+struct bnxt_re_hwrm_port_caps {	/* struct hwrm_port_phy_qcaps_output */
+	u8 rsvd[9];
+	u8 ports;		/* port_cnt */
+};
+
+static_assert(sizeof(struct bnxt_re_hwrm_port_caps) == 10);
 
 struct bnxt_re_hwrm_vnic_alloc {	/* struct hwrm_vnic_alloc_input */
 	struct bnxt_re_hwrm_hdr hdr;	/* struct input */

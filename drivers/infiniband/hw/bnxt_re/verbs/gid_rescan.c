@@ -9,8 +9,6 @@
 #include "bnxt_re.h"
 #include "verbs/gid_rescan.h"
 
-/* ib_core keeps the first places of its table for the default GID, one for each RoCE version. */
-#define BNXT_RE_DEFAULT_GIDS	2
 #define BNXT_RE_RESCAN_MAX_S	4096
 
 static bool bnxt_re_has_default_gids(struct bnxt_re_dev *dev)

@@ -2,6 +2,9 @@
 #ifndef BNXT_RE_VERBS_GID_RESCAN_H
 #define BNXT_RE_VERBS_GID_RESCAN_H
 
+/* ib_core keeps the first places of its table for the default GID, one for each RoCE version. */
+#define BNXT_RE_DEFAULT_GIDS	2
+
 struct bnxt_re_dev;
 struct ib_gid_attr;
 

@@ -87,7 +87,8 @@ static int bnxt_re_query_device(struct ib_device *ibdev, struct ib_device_attr *
 static int bnxt_re_query_port(struct ib_device *ibdev, u32 port, struct ib_port_attr *attr)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
-	struct net_device *netdev = dev->en->netdev;
+	struct net_device *netdev = bnxt_re_netdev_get(dev);
+	int err;
 
 	attr->max_mtu = IB_MTU_4096;
 	attr->active_mtu = iboe_get_mtu(READ_ONCE(netdev->mtu));
@@ -98,7 +99,9 @@ static int bnxt_re_query_port(struct ib_device *ibdev, u32 port, struct ib_port_
 	attr->ip_gids = true;
 	attr->max_msg_sz = SZ_1G;
 	attr->max_vl_num = 4;
-	return hca_query_link(ibdev, netdev, dev->function, attr);
+	err = hca_query_link(ibdev, netdev, dev->function, attr);
+	dev_put(netdev);
+	return err;
 }
 
 static int bnxt_re_get_port_immutable(struct ib_device *ibdev, u32 port,

@@ -67,21 +67,21 @@ static u64 bnxt_re_error_sum(const __le64 *errors, const unsigned long *set)
 /* A chip that retransmits by itself counts the causes in its answer on traffic instead. */
 static void bnxt_re_read_retries(const struct bnxt_re_dev *dev, u64 *errors)
 {
-	const __le64 *traffic = dev->counters->traffic.counter;
+	const struct bnxt_re_counters *counters = dev->counters;
 
 	if (dev->caps.flags & BNXT_RE_CAP_HW_REQUESTER_RETX) {
 		errors[BNXT_RE_ERRORS_TIMEOUTS] =
-			bnxt_re_counter(traffic, BNXT_RE_TRAFFIC_TIMEOUTS);
+			bnxt_re_traffic_counter(counters, BNXT_RE_TRAFFIC_TIMEOUTS);
 		errors[BNXT_RE_ERRORS_SEQUENCE_NAKS] =
-			bnxt_re_counter(traffic, BNXT_RE_TRAFFIC_SEQUENCE_NAKS);
+			bnxt_re_traffic_counter(counters, BNXT_RE_TRAFFIC_SEQUENCE_NAKS);
 		errors[BNXT_RE_ERRORS_RNR_NAKS] =
-			bnxt_re_counter(traffic, BNXT_RE_TRAFFIC_RNR_NAKS);
+			bnxt_re_traffic_counter(counters, BNXT_RE_TRAFFIC_RNR_NAKS);
 		errors[BNXT_RE_ERRORS_MISSING_RESPONSES] =
-			bnxt_re_counter(traffic, BNXT_RE_TRAFFIC_MISSING_RESPONSES);
+			bnxt_re_traffic_counter(counters, BNXT_RE_TRAFFIC_MISSING_RESPONSES);
 	}
 	if (dev->caps.flags & BNXT_RE_CAP_HW_RESPONDER_RETX)
 		errors[BNXT_RE_ERRORS_DUPLICATES] =
-			bnxt_re_counter(traffic, BNXT_RE_TRAFFIC_DUPLICATES);
+			bnxt_re_traffic_counter(counters, BNXT_RE_TRAFFIC_DUPLICATES);
 }
 
 static int bnxt_re_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *stats,
@@ -89,7 +89,6 @@ static int bnxt_re_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *s
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
 	struct bnxt_re_counters *counters = dev->counters;
-	const __le64 *traffic = counters->traffic.counter;
 	const __le64 *errors = counters->errors.counter;
 	unsigned int i;
 	u64 *value;
@@ -98,7 +97,7 @@ static int bnxt_re_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *s
 	value = hca_counters_read(dev->journal, stats->value);
 
 	for (i = 0; i < ARRAY_SIZE(bnxt_re_port_counters); i++)
-		*value++ = bnxt_re_counter(counters->port.buf.cpu, bnxt_re_port_counters[i]);
+		*value++ = bnxt_re_port_counter(counters, bnxt_re_port_counters[i]);
 	for (i = 0; i < BNXT_RE_ERRORS_OUT_OF_SEQUENCE; i++)
 		value[i] = bnxt_re_counter(errors, i);
 	if (dev->caps.traffic_stats)
@@ -108,13 +107,13 @@ static int bnxt_re_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *s
 		*value++ = bnxt_re_error_sum(errors, &bnxt_re_error_sums[i]);
 
 	if (dev->caps.traffic_stats)
-		*value++ = bnxt_re_counter(traffic, BNXT_RE_TRAFFIC_OUT_OF_SEQUENCE);
+		*value++ = bnxt_re_traffic_counter(counters, BNXT_RE_TRAFFIC_OUT_OF_SEQUENCE);
 	else
 		*value++ = READ_ONCE(counters->out_of_sequence);
 
 	for (i = 0; value < stats->value + stats->num_counters; i++)
 		if (i != BNXT_RE_TRAFFIC_OUT_OF_SEQUENCE)
-			*value++ = bnxt_re_counter(traffic, i);
+			*value++ = bnxt_re_traffic_counter(counters, i);
 	return stats->num_counters;
 }
 
