@@ -183,7 +183,13 @@ static void bnxt_re_report_link(struct bnxt_re_dev *dev)
 static void bnxt_re_follow_bond(struct bnxt_re_en *en)
 {
 	struct bnxt_re_dev *dev;
+	bool repeat;
 	int err;
+
+	scoped_guard(spinlock, &bnxt_re_functions_lock) {
+		repeat = en->bond.repeat;
+		en->bond.repeat = false;
+	}
 
 	guard(mutex)(&en->bond.lock);
 
@@ -191,7 +197,7 @@ static void bnxt_re_follow_bond(struct bnxt_re_en *en)
 	if (!dev || hca_failed(en->function))
 		return;
 
-	err = bnxt_re_lag_update(dev);
+	err = bnxt_re_lag_update(dev, repeat);
 	if (err) {
 		dev_warn_ratelimited(&en->pdev->dev,
 				     BNXT_RE_LOG "cannot set the bond's active ports: %pe\n",
@@ -212,25 +218,27 @@ static void bnxt_re_bond_work(struct work_struct *work)
 	bnxt_re_follow_bond(en);
 }
 
-/* The port may be in another bond, or the bond in another mode, before the work has run. */
-static void bnxt_re_port_has_moved(const struct net_device *port)
+/* Tells whether a netdev is a port of the function's adapter. */
+static bool bnxt_re_adapter_has_port(const struct bnxt_re_en *en, const struct net_device *netdev)
 {
-	struct bnxt_re_en *en;
+	struct bnxt_re_en *partner = bnxt_re_partner(en);
 
-	list_for_each_entry(en, &bnxt_re_functions, bond.node) {
-		if (en->netdev != port)
-			continue;
+	return en->netdev == netdev || (partner && partner->netdev == netdev);
+}
 
-		en->bond.refused = false;
-		if (en->bond.role == BNXT_RE_LEADER)
-			en->bond.outdated = true;
-	}
+/* The port may be in another bond, or the bond in another mode, before the work has run. */
+static void bnxt_re_note_port_moved(struct bnxt_re_en *en)
+{
+	en->bond.refused = false;
+	if (en->bond.role == BNXT_RE_LEADER)
+		en->bond.outdated = true;
 }
 
 static int bnxt_re_bond_event(struct notifier_block *nb, unsigned long event, void *info)
 {
 	struct net_device *netdev = netdev_notifier_info_to_dev(info);
 	struct netdev_notifier_changeupper_info *change = info;
+	struct bnxt_re_en *en;
 	bool moved;
 
 	moved = event == NETDEV_CHANGEUPPER && netif_is_bond_master(change->upper_dev);
@@ -239,8 +247,16 @@ static int bnxt_re_bond_event(struct notifier_block *nb, unsigned long event, vo
 
 	guard(spinlock)(&bnxt_re_functions_lock);
 
-	if (moved)
-		bnxt_re_port_has_moved(netdev);
+	list_for_each_entry(en, &bnxt_re_functions, bond.node) {
+		if (!bnxt_re_adapter_has_port(en, netdev))
+			continue;
+
+		if (moved)
+			bnxt_re_note_port_moved(en);
+		/* Broadcom's driver tells the firmware again after a change of MTU or of PFC. */
+		if (event == NETDEV_CHANGE || event == NETDEV_CHANGEMTU)
+			en->bond.repeat = true;
+	}
 	bnxt_re_bonds_kick();
 	return NOTIFY_DONE;
 }
@@ -420,7 +436,7 @@ static void bnxt_re_lead(struct bnxt_re_dev *dev)
 	guard(mutex)(&en->bond.lock);
 
 	en->bond.dev = dev;
-	err = bnxt_re_lag_update(dev);
+	err = bnxt_re_lag_update(dev, false);
 	bnxt_re_note_refusal(dev, err);
 	if (!err)
 		dev_info(&en->pdev->dev, BNXT_RE_LOG "%s serves the bond of both ports\n",

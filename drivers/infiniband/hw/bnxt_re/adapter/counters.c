@@ -101,14 +101,15 @@ static void bnxt_re_block_release(struct bnxt_re_dev *dev, struct bnxt_re_counte
 }
 
 /*
- * The function's blocks are shared with Ethernet, so a second one is taken only if bnxt_en
- * has reserved it. The sniffer also works without one.
+ * The function's blocks are shared with Ethernet, so one is taken for the sniffer only if
+ * bnxt_en has reserved more than the ports need. The sniffer also works without one.
  */
 static int bnxt_re_sniffer_block_open(struct bnxt_re_dev *dev)
 {
+	unsigned int ports = dev->role == BNXT_RE_LEADER ? 2 : 1;
 	int err;
 
-	if (!dev->caps.mirror || dev->en->stats_blocks < 2)
+	if (!dev->caps.mirror || dev->en->stats_blocks <= ports)
 		return 0;
 
 	err = bnxt_re_block_open(dev, &dev->counters->sniffer);

@@ -160,46 +160,37 @@ static int bnxt_re_lag_send(struct bnxt_re_dev *dev, const struct bnxt_re_lag_po
 /**
  * bnxt_re_lag_update() - turn aggregation on, or tell the firmware of a change in the bond
  * @dev: the leader's device
- *
- * Nothing is sent if the firmware knows the bond as it is.
+ * @repeat: tell it even if it knows the bond as it is
  *
  * Context: May sleep. Takes RTNL. The caller holds the lock of the function's membership.
- * Return: 0 or an errno. After a failure, the next call sends everything again.
+ * Return: 0 or an errno. After a failure, the next call tells the firmware in any case.
  */
-int bnxt_re_lag_update(struct bnxt_re_dev *dev)
+int bnxt_re_lag_update(struct bnxt_re_dev *dev, bool repeat)
 {
-	unsigned int mtu = READ_ONCE(dev->en->netdev->mtu);
 	struct bnxt_re_lag *lag = &dev->lag;
 	struct bnxt_re_lag_ports ports;
-	bool ports_changed;
 	int err;
 
 	if (!bnxt_re_lag_read_bond(dev, &ports))
 		return 0;
-
-	ports_changed = memcmp(&ports, &lag->ports, sizeof(ports));
-	if (!ports_changed && mtu == lag->mtu)
+	if (!repeat && !memcmp(&ports, &lag->ports, sizeof(ports)))
 		return 0;
 
 	/* No bond has these ports, so that a failure below is not forgotten. */
 	lag->ports = (struct bnxt_re_lag_ports){};
 
-	/* Broadcom's bnxt_en also updates the group after a change of the MTU. */
 	if (READ_ONCE(lag->has_group)) {
 		err = bnxt_re_lag_group_update(dev, ports);
 		if (err)
 			return err;
 	}
-	if (ports_changed) {
-		err = bnxt_re_lag_send(dev, &ports, HCA_CMD_SLEEP);
-		if (!err || hca_cmd_in_doubt(err))
-			WRITE_ONCE(lag->enabled, true);
-		if (err)
-			return err;
-	}
-	lag->ports = ports;
-	lag->mtu = mtu;
-	return 0;
+
+	err = bnxt_re_lag_send(dev, &ports, HCA_CMD_SLEEP);
+	if (!err || hca_cmd_in_doubt(err))
+		WRITE_ONCE(lag->enabled, true);
+	if (!err)
+		lag->ports = ports;
+	return err;
 }
 
 /**

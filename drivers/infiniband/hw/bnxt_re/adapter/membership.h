@@ -31,6 +31,7 @@ enum bnxt_re_role {
  * @refused: the firmware has refused to aggregate the port's present bond
  * @stopped: bnxt_en has stopped the function, or has not started it yet
  * @outdated: the leader's device has to be replaced, even if its role stays
+ * @repeat: the firmware has to be told of the bond again, even if that is unchanged
  * @leaving: the driver is letting go of the function
  * @work: follows the bond
  * @lock: protects @dev. It is taken before RTNL, and commands are sent under it.
@@ -47,6 +48,7 @@ struct bnxt_re_membership {
 	bool refused;
 	bool stopped;
 	bool outdated;
+	bool repeat;
 	bool leaving;
 
 	struct delayed_work work;
