@@ -253,8 +253,14 @@ void bnxt_re_wc_set_vlan(struct ib_wc *wc, u16 tci)
 {
 	struct net_device *netdev = to_bnxt_re_dev(wc->qp->device)->en->netdev;
 	u16 vlan = tci & VLAN_VID_MASK;
+	struct net_device *bond;
 
 	guard(rcu)();
+
+	/* A bond's VLANs are not found through its ports. */
+	bond = bnxt_re_port_bond_rcu(netdev);
+	if (bond)
+		netdev = bond;
 
 	if (vlan && __vlan_find_dev_deep_rcu(netdev, htons(ETH_P_8021Q), vlan)) {
 		wc->vlan_id = vlan;
