@@ -51,7 +51,8 @@ has_heard() {
 reports_its_link() {
 	local watcher status=0
 
-	stdbuf -oL ibv_asyncwatch -d "$DEV" >"$SCRATCH/events" &
+	: >"$SCRATCH/events"
+	stdbuf -oL ibv_asyncwatch -d "$DEV" >>"$SCRATCH/events" &
 	watcher=$!
 	wait_for 30 has_heard 'async event FD' && cable 0 down && cable 1 down &&
 		wait_for 30 port_is DOWN && wait_for 30 has_heard PORT_ERR && active_ports_become 0 &&
