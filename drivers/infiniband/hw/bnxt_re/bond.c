@@ -397,6 +397,24 @@ static void bnxt_re_note_refusal(struct bnxt_re_dev *dev, int err)
 	bnxt_re_bonds_kick();
 }
 
+/* Records whether the adapter can aggregate links, and has the functions act on that. */
+static bool bnxt_re_assess(struct bnxt_re_dev *dev)
+{
+	const char *unfit = bnxt_re_adapter_unfit(dev);
+	struct bnxt_re_en *en = dev->en;
+
+	/* Firmware that has just failed says nothing about the adapter. */
+	if (!hca_is_live(en->function))
+		return false;
+
+	guard(spinlock)(&bnxt_re_functions_lock);
+
+	en->bond.unfit = unfit;
+	en->bond.hw_lag = dev->caps.hw_lag;
+	bnxt_re_bonds_kick();
+	return !unfit;
+}
+
 /**
  * bnxt_re_bond_prepare() - get what a leader's device needs before RoCE starts
  * @ibdev: the device; nothing is done in any other role
@@ -411,6 +429,10 @@ int bnxt_re_bond_prepare(struct ib_device *ibdev)
 
 	if (dev->role != BNXT_RE_LEADER)
 		return 0;
+
+	/* A reset may have brought other firmware. */
+	if (!bnxt_re_assess(dev))
+		return -EOPNOTSUPP;
 
 	err = bnxt_re_lag_prepare(dev);
 	bnxt_re_note_refusal(dev, err);
@@ -441,25 +463,15 @@ static void bnxt_re_lead(struct bnxt_re_dev *dev)
 	if (!err)
 		dev_info(&en->pdev->dev, BNXT_RE_LOG "%s serves the bond of both ports\n",
 			 dev_name(&dev->ibdev.dev));
-}
 
-static void bnxt_re_assess(struct bnxt_re_dev *dev)
-{
-	const char *unfit = bnxt_re_adapter_unfit(dev);
-	struct bnxt_re_en *en = dev->en;
-
-	/* Firmware that has just failed says nothing about the adapter. */
-	if (!hca_is_live(en->function))
-		return;
-
+	/* The work reports the state of the link, and repeats a command that went unanswered. */
 	guard(spinlock)(&bnxt_re_functions_lock);
 
-	en->bond.unfit = unfit;
-	en->bond.hw_lag = dev->caps.hw_lag;
+	bnxt_re_bonds_kick();
 }
 
 /**
- * bnxt_re_bond_up() - learn whether the adapter can aggregate, and have a leader do it
+ * bnxt_re_bond_up() - have a leader aggregate the links, or learn whether the adapter could
  * @ibdev: the device, which has been registered
  *
  * Context: May sleep. Takes RTNL.
@@ -471,11 +483,8 @@ int bnxt_re_bond_up(struct ib_device *ibdev)
 
 	if (dev->role == BNXT_RE_LEADER)
 		bnxt_re_lead(dev);
-	bnxt_re_assess(dev);
-
-	guard(spinlock)(&bnxt_re_functions_lock);
-
-	bnxt_re_bonds_kick();
+	else
+		bnxt_re_assess(dev);
 	return 0;
 }
 

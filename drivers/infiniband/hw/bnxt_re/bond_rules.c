@@ -56,7 +56,7 @@ static unsigned int bnxt_re_count_ports(struct bnxt_re_dev *dev)
 
 /**
  * bnxt_re_adapter_unfit() - check that an adapter and its firmware can aggregate links
- * @dev: a device of one of its functions, whose firmware has been started
+ * @dev: a device of one of its functions, which knows the limits of the firmware
  *
  * Context: May sleep.
  * Return: NULL if they can, or else the reason.

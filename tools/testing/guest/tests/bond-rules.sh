@@ -45,23 +45,19 @@ firmware_with() {
 	set_on_both "$1" "$usual" && return $status
 }
 
-# The ports are separate, so the next HWRM request of function 0 after those that identify it
-# is not known.  Each request of a leader's bring-up is therefore refused in turn.
 refusal_gives_the_ports_back() {
-	local nth
-
-	for ((nth = 1; nth < 30; nth++)); do
-		aggregation_set 0 && wait_for 60 is_separate "the module parameter link_aggregation is off" &&
-			udev_settle && model set hwrm_fail $nth && aggregation_set 1 &&
-			wait_for 60 has_settled && model set hwrm_fail 0 || return
-		! function_says 0 "off: the firmware has refused it" || break
-	done
-	wait_for 60 is_separate "the firmware has refused it" && bond_leave &&
-		bond_join active-backup && wait_for 60 is_aggregated
+	model set refuses_aggregation 1 && bond_leave && bond_join active-backup &&
+		wait_for 60 is_separate "the firmware has refused it" && wait_for 60 device_ready &&
+		model set refuses_aggregation 0 && bond_leave && bond_join active-backup &&
+		wait_for 60 is_aggregated
 }
 
-has_settled() {
-	function_says 0 on || function_says 0 "off: the firmware has refused it"
+new_firmware_is_asked_again() {
+	local status=0
+
+	set_on_both aggregation 0 && model firmware crash &&
+		wait_for 90 is_separate "the firmware does not offer it" || status=$?
+	set_on_both aggregation 1 && return $status
 }
 
 # unbinding NUMBER: that function's bnxt_en lets go of it, and takes it again.
@@ -96,3 +92,4 @@ check "nor one whose firmware does not offer it" \
 driver_unload && modprobe bnxt_re link_aggregation=1 || exit
 check "after a refusal the ports have their devices, until the bond is made anew" \
 	refusal_gives_the_ports_back
+check "firmware that no longer offers it after a reset is not asked to" new_firmware_is_asked_again
