@@ -5,7 +5,7 @@ import struct
 from dataclasses import dataclass
 
 from .driver import GID, GSI_QKEY, GSI_QPN, MESSAGE, RECEIVE_BYTES, Driver
-from .machine import MAC, PAGE
+from .machine import PAGE, Machine
 
 HWRM_GO, MAILBOX, MAILBOX_GO, DOORBELL_BAR = 0x100, 0x600, 0x700, 2
 RESET_FUNCTION, DRIVER_LEAVES, NEW_RING, FREE_RING, NEW_STATS = 0x11, 0x1a, 0x50, 0x51, 0xb0
@@ -19,6 +19,7 @@ FENCE = 4
 DB_SQ, DB_RQ, DB_CQ_ARM, DB_CQ_ENABLE = 0, 1, 6, 7
 UNIT, RING_UNITS, NQ_ENTRIES, CQ_ENTRIES, CQE_BYTES = 16, 256, 2, 8, 32
 DEPTH, WQE_BYTES, SGES = 8, 128, 6
+REPORT_UNITS = 16
 BUS_KEY, PD = 0xffffffff, 1
 # The attributes from the state to the number of incoming reads, and the peer.
 ALL_ATTRIBUTES = 0x041ff7fd
@@ -43,15 +44,20 @@ class Bnxt(Driver):
     reply_ring: int
     stats: int
 
+    def __init__(self, machine: Machine, adapter: str, destination: bytes = b"") -> None:
+        """QPs send to the MAC address given as the destination, or else to the port's own."""
+        self.destination = destination or machine.mac
+        super().__init__(machine, adapter)
+
     def write_words(self, offset: int, data: bytes) -> None:
         for number, (word,) in enumerate(struct.iter_unpack("<I", data)):
             self.machine.write(offset + 4 * number, word)
 
-    def hwrm(self, op: int, layout: str = "", *values: int) -> int:
+    def hwrm(self, op: int, layout: str = "", *values: int, target: int = 0) -> int:
         """Send a request, and return the id in its answer."""
         request, answer = self.hwrm_page, self.hwrm_page + PAGE // 2
         self.machine.put(request, "128x")
-        self.machine.put(request, f"4HQ{layout}", op, 0xffff, 0, 0, answer, *values)
+        self.machine.put(request, f"4HQ{layout}", op, 0xffff, 0, target, answer, *values)
         self.write_words(0, struct.pack("<4HQ", op, 0x4321, 0, 128, request))
         self.machine.write(HWRM_GO, 1)
         return self.machine.get(answer + 8, 2)
@@ -68,11 +74,13 @@ class Bnxt(Driver):
         return [(op, cookie, number)
                 for cookie, number, phase, op in struct.iter_unpack("<2xHIBB6x", ring) if phase]
 
-    def command(self, op: int, layout: str = "", *values: int | bytes, flags: int = 0) -> int:
+    def command(self, op: int, layout: str = "", *values: int | bytes, flags: int = 0,
+                report: int = 0) -> int:
         """Send a command, and return the id in the newest reply."""
         body = struct.pack(f"<{layout}", *values)
         units = 1 + (len(body) + UNIT - 1) // UNIT
-        data = struct.pack("<BBHH10x", op, units, flags, self.cookie) + body
+        data = struct.pack("<BBHHBxQ", op, units, flags, self.cookie, REPORT_UNITS if report else 0,
+                           report) + body
         first = 0 if self.cookie else 1 << 31
         self.cookie += 1
         for offset in range(0, units * UNIT, UNIT):
@@ -141,7 +149,7 @@ class Bnxt(Driver):
                 for kind, status in struct.iter_unpack("<24xBB6x", ring) if kind & 1]
 
     def add_gid(self, gid: bytes = GID) -> int:
-        swapped_mac = bytes(MAC[index ^ 1] for index in range(len(MAC)))
+        swapped_mac = bytes(self.machine.mac[index ^ 1] for index in range(6))
         return self.command(NEW_GID, "16s6s10x", gid[::-1], swapped_mac)
 
     def create_cq(self, root: int = 0, levels: int = 0, entries: int = CQ_ENTRIES) -> int:
@@ -163,7 +171,7 @@ class Bnxt(Driver):
     def modify(self, qp: int, state: int, mask: int = ALL_ATTRIBUTES) -> None:
         ipv6, all_rights, for_ever = 3 << 6, 0xf, 7
         self.command(CHANGE_QP, "2I2B2xI16s4xH2x6s4xB9x2B18xI12x", mask, qp, ipv6 | state,
-                     all_rights, GSI_QKEY, GID, self.gid, MAC, for_ever, 2, 4, qp)
+                     all_rights, GSI_QKEY, GID, self.gid, self.destination, for_ever, 2, 4, qp)
 
     def create_gsi(self, receives: int) -> None:
         self.create_qp(self.cq, RAW_QP1 if self.is_p4 else GSI)

@@ -2,7 +2,8 @@
 """A case, and how it is judged."""
 
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -23,13 +24,17 @@ class Case(Generic[D]):
     steps: Sequence[Callable[[D], object]]
     violation: str = ""
 
+    @contextmanager
+    def started(self, program: Path, log: Path) -> Iterator[D]:
+        with running(program, self.adapter, log) as machine:
+            yield self.driver(machine, self.adapter)
+
     def complaint(self, program: Path) -> str:
         """Run the case; the result is empty if it has passed."""
         with tempfile.NamedTemporaryFile() as file:
             log = Path(file.name)
             try:
-                with running(program, self.adapter, log) as machine:
-                    driver = self.driver(machine, self.adapter)
+                with self.started(program, log) as driver:
                     for step in self.steps:
                         step(driver)
             except (Failure, OSError) as failure:

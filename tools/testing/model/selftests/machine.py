@@ -45,7 +45,8 @@ def connect(link: socket.socket, path: Path) -> None:
 class Machine:
     """The model has handled each access by the time that its method returns."""
 
-    def __init__(self, bus: socket.socket, control: socket.socket) -> None:
+    def __init__(self, bus: socket.socket, control: socket.socket, mac: bytes) -> None:
+        self.mac = mac
         self.bus = bus
         self.control = control.makefile("rw")
         self.next_page = PAGE
@@ -100,17 +101,18 @@ class Machine:
 
 
 @contextmanager
-def running(program: Path, adapter: str, log: Path) -> Iterator[Machine]:
+def running(program: Path, adapter: str, log: Path, *arguments: str,
+            mac: bytes = MAC) -> Iterator[Machine]:
     command = [str(program), f"--adapter={adapter}", "--socket=pci", "--control=control",
-               f"--mac={MAC.hex(':')}"]
+               f"--mac={mac.hex(':')}", *arguments]
     with (tempfile.TemporaryDirectory() as directory,
-          log.open("w") as output,
+          log.open("a") as output,
           socket.socket(socket.AF_UNIX) as bus,
           socket.socket(socket.AF_UNIX) as control,
           subprocess.Popen(command, cwd=directory, stderr=output) as model):
         try:
             connect(bus, Path(directory, "pci"))
             connect(control, Path(directory, "control"))
-            yield Machine(bus, control)
+            yield Machine(bus, control, mac)
         finally:
             model.terminate()
