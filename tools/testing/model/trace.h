@@ -8,9 +8,11 @@
  * into fields. Lift what differs from run to run (addresses, ids, cookies) and
  * what a driver may choose (depths); all else is compared bit by bit. Order
  * counts only within a stream. "mark NAME" on the control socket starts a
- * section, and two traces are compared section by section. Two streams are
- * special: order does not count in "setup"; and in "async", which is for what
- * interrupts and timers cause, neither order, number nor section counts.
+ * section, and two traces are compared section by section. Three streams are
+ * special: order does not count in "setup"; in "async", which is for what
+ * interrupts and timers cause, neither order, number nor section counts; and in
+ * "state", whose records each replace the one before, a section's last of each
+ * name counts.
  *
  * A field is the bits @mask of the little-endian 64 bits at byte @offset.
  * Outside trace_begin() and trace_end(), and without --trace, calls do nothing.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from records import ASYNC, SETUP, Record, Trace
+from records import ASYNC, SETUP, STATE, Record, Trace
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,10 @@ def nearest(theirs: list[Record], ours: list[Record]) -> Iterator[Match]:
         yield ranked[0][1] if ranked else None, record
 
 
+def outcome(stream: list[Record]) -> list[Record]:
+    return sorted({record.name: record for record in stream}.values())
+
+
 def pairs(theirs: Trace, ours: Trace) -> Iterator[Pair]:
     known = {(record.name, record.data)
              for stream in theirs.streams.values() for record in stream}
@@ -88,6 +92,12 @@ def pairs(theirs: Trace, ours: Trace) -> Iterator[Pair]:
         old, new = theirs.streams[section, stream], ours.streams[section, stream]
         if stream == SETUP:
             old, new = sorted(old), sorted(new)
+        elif stream == STATE:
+            # How many states a driver passes through depends on timing, but each needs a precedent.
+            for passing in sorted(set(new) - set(outcome(new))):
+                if (passing.name, passing.data) not in known:
+                    yield Pair(section, None, passing, False)
+            old, new = outcome(old), outcome(new)
         matches = (nearest(old, new) if stream == ASYNC else
                    align(old, new, [lambda r: r, lambda r: r.name]))
         for other, mine in matches:

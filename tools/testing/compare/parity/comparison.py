@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 """One adapter's workload under another driver and under ours, and the verdict on it."""
 
-import shutil
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -119,6 +118,10 @@ class Comparison:
     def table(self) -> Table:
         return Table((VENDOR_TABLES if is_given(self.other) else LINUX_TABLES)[self.module])
 
+    @property
+    def workload(self) -> Path:
+        return HERE / f"{self.module}.sh"
+
     def guest(self, driver: str, *arguments: str) -> boot.Boot:
         guest = boot.described(self.kernel, self.adapter, "--driver", driver, "--trace",
                                "--no-load", "--timeout", "900", f"--env=OTHER={self.other_kind}",
@@ -130,9 +133,13 @@ class Comparison:
 
     def run(self, side: str, guest: boot.Boot, report: Report,
             afterwards: Sequence[Path] = ()) -> None:
-        logs = runner.run_tests(guest, [HERE / f"{self.module}.sh", *afterwards], report)
+        logs = runner.run_tests(guest, [self.workload, *afterwards], report)
         self.trace(side).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(logs / f"{self.adapter}.trace", self.trace(side))
+        self.trace(side).write_text("mark start\n".join(
+            (logs / f"{stem}.trace").read_text() for stem in guest.functions(self.adapter)))
+
+    def read(self, side: str) -> records.Trace:
+        return records.read(self.trace(side))
 
     def record(self, side: str, report: Report) -> None:
         """Run the workload for "theirs" or "ours".  Under a profile, ours then carries traffic."""
@@ -143,7 +150,7 @@ class Comparison:
                      [*map(boot.find_test, ("profile", "unload"))] if self.profile else [])
 
     def judge(self, suite: Suite) -> Coverage:
-        theirs, ours = (records.read(self.trace(side)) for side in ("theirs", "ours"))
+        theirs, ours = map(self.read, ("theirs", "ours"))
         matched, rows = list(pairs(theirs, ours)), self.table.rows_for(self.adapter)
         compared = [pair for pair in matched if pair.comparable]
         listed = Counter(row_for(rows, pair.kind, difference)
@@ -156,3 +163,28 @@ class Comparison:
         suite.check(f"{self} has no bit that the comparison overlooks", self_test(samples, rows))
         return Coverage(ours.opcodes, ours.opcodes & set(samples),
                         {row for row in rows if listed[row]})
+
+
+class Aggregation(Comparison):
+    """What a vendor's driver and ours tell an adapter with two ports about a bond of them."""
+
+    def __str__(self) -> str:
+        return f"{self.adapter}-bond"
+
+    @property
+    def table(self) -> Table:
+        return Table("parity-aggregation")
+
+    @property
+    def workload(self) -> Path:
+        return HERE / "aggregation.sh"
+
+    def guest(self, driver: str, *arguments: str) -> boot.Boot:
+        return super().guest(driver, "--ports", "2", *arguments)
+
+    def record(self, side: str, report: Report) -> None:
+        self.run(side, self.guest(self.other if side == "theirs" else "ours"), report)
+
+    def read(self, side: str) -> records.Trace:
+        """The other workload compares all the rest."""
+        return super().read(side).only("lag_")

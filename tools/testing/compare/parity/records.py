@@ -10,6 +10,8 @@ from common import LabError
 # Order does not count in the first; nor do number and section in the second.
 SETUP = "setup"
 ASYNC = "async"
+# Each of these records replaces the one before it that has its name.
+STATE = "state"
 
 
 @dataclass(frozen=True, order=True)
@@ -40,6 +42,13 @@ class Trace:
     # By section and stream.
     streams: defaultdict[tuple[str, str], list[Record]] = field(
         default_factory=lambda: defaultdict(list))
+
+    def only(self, prefix: str) -> "Trace":
+        """The records whose names start so."""
+        part = Trace()
+        for key, stream in self.streams.items():
+            part.streams[key] = [record for record in stream if record.name.startswith(prefix)]
+        return part
 
 
 def parse(words: list[str]) -> Record:

@@ -161,6 +161,8 @@ cmd_handler context_show;
 extern u64 error_counts[ERRORS_WORDS];
 hwrm_handler stats_new, stats_free;
 cmd_handler stats_show_errors, stats_show_traffic;
+enum rdma_port stats_port_of(const struct hwrm_request *req);
+bool stats_asks_about_sibling(const void *command);
 bool stats_counts_second_port(u32 id);
 void stats_changed(void);
 void stats_clear(void);

@@ -85,7 +85,8 @@ int eth_configuration(const void *request, u8 *answer)
 		show_ids(answer);
 		PUT(u8, 122, lag_group_id());
 	}
-	PUT(u16, 14, (settings.multi_host ? multi_host : 0) | (settings.multi_root ? multi_root : 0));
+	PUT(u16, 14, (settings.multi_host ? multi_host : 0) |
+		     (settings.multi_root ? multi_root : 0));
 	memcpy(answer + 16, adapter_mac, sizeof(adapter_mac));
 	reserve_show_configuration(answer);
 	PUT(u8, 42, settings.partitioned);

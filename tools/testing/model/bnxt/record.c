@@ -96,7 +96,6 @@ static const struct message commands[] = {
 	{ CMD_SHOW_CC, "async", "show_cc", {} },
 	{ CMD_SHOW_ERRORS, "async", "show_errors", {} },
 	{ CMD_SHOW_TRAFFIC, "async", "show_traffic", {} },
-	{ CMD_LAG, "lag", "lag", { PART(ID, cmd_lag, stats[1], "stats", BITS(2), &stats_blocks) } },
 	{ CMD_MIRROR, "cmd", "mirror", {} },
 	{}
 };
@@ -125,6 +124,25 @@ static const struct message mirror_requests[] = {
 	{}
 };
 
+/* Only an adapter with two ports is sent these, and only by a driver that aggregates them. */
+static const struct message lag_commands[] = {
+	{ CMD_LAG, "state", "lag_command",
+	  { PART(ADDRESS, cmd_lag, stats[1], "stats", GENMASK(15, 0), NULL) } },
+	{ CMD_SHOW_TRAFFIC, "async", "lag_show_traffic", {} },
+	{}
+};
+
+static const struct message lag_requests[] = {
+	{ HWRM_NEW_LAG, "setup", "lag_new_group", {} },
+	{ HWRM_CHANGE_LAG, "state", "lag_change_group", {} },
+	{ HWRM_FREE_LAG, "setup", "lag_free_group", {} },
+	{ HWRM_SHOW_LAG, "async", "lag_show_group", {} },
+	{ HWRM_NEW_STATS, "setup", "lag_new_stats", { LIFT(ADDRESS, hwrm_new_stats, address) } },
+	{ HWRM_FREE_STATS, "setup", "lag_free_stats",
+	  { { COOKIE, "id", sizeof(struct hwrm_request), GENMASK(31, 0), NULL } } },
+	{}
+};
+
 /* Commands that a workload cannot draw from a driver on this function. */
 static bool is_foreign(const struct message *m)
 {
@@ -135,8 +153,6 @@ static bool is_foreign(const struct message *m)
 		return chip->generation == P4;
 	case CMD_MIRROR:
 		return !settings.mirror;
-	case CMD_LAG:
-		return !sibling_exists() || own_port();
 	case CMD_SHARE:
 		return settings.vf;
 	case CMD_CHANGE_CC:
@@ -182,11 +198,19 @@ static bool record(const struct message *m, unsigned int op, const void *bytes, 
 	return true;
 }
 
+static const struct message *commands_for(const struct cmd_head *head)
+{
+	if (head->op == CMD_LAG || (head->op == CMD_SHOW_TRAFFIC && stats_asks_about_sibling(head)))
+		return lag_commands;
+	return commands;
+}
+
 void record_command(const void *bytes, size_t size, size_t head_offset)
 {
 	const struct cmd_head *head = bytes + head_offset;
+	unsigned int op = head->op == CMD_NEW_RAW_QP1 ? CMD_NEW_QP : head->op;
 
-	if (!record(commands, head->op == CMD_NEW_RAW_QP1 ? CMD_NEW_QP : head->op, bytes, size)) {
+	if (!record(commands_for(head), op, bytes, size)) {
 		expect(!tracing(), "command %#x has no form in the trace", head->op);
 		return;
 	}
@@ -202,13 +226,18 @@ void record_command(const void *bytes, size_t size, size_t head_offset)
 
 static const struct message *requests_for(const struct hwrm_request *req)
 {
+	if ((req->op >= HWRM_NEW_LAG && req->op <= HWRM_SHOW_LAG) ||
+	    stats_port_of(req) == RDMA_SIBLINGS_PORT)
+		return lag_requests;
 	return sniffer_owns(req) ? mirror_requests : requests;
 }
 
-/* What comes while Ethernet's interface is not open is bnxt_en's own. */
+/* What comes while Ethernet's interface is not open is bnxt_en's own, but for aggregation. */
 void record_hwrm(const struct hwrm_request *req, size_t size)
 {
-	if (!filter_exists() || !record(requests_for(req), req->op, req, size))
+	const struct message *messages = requests_for(req);
+
+	if ((!filter_exists() && messages != lag_requests) || !record(messages, req->op, req, size))
 		return;
 	trace_cookie("sequence", offsetof(struct hwrm_request, sequence), GENMASK(15, 0));
 	trace_address("answer", offsetof(struct hwrm_request, answer_address), ~0ULL);

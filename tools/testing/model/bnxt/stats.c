@@ -58,7 +58,7 @@ void stats_clear(void)
 }
 
 /* Function 0 asks for the block of the second port in the name of function 1. */
-static enum rdma_port port_of(const struct hwrm_request *req)
+enum rdma_port stats_port_of(const struct hwrm_request *req)
 {
 	if (sibling_exists() && !own_port() && req->target == SECOND_FUNCTION_ID)
 		return RDMA_SIBLINGS_PORT;
@@ -88,7 +88,7 @@ int stats_new(const void *request, u8 *answer)
 		id = obj_unused_id(&stats_blocks, 1);
 		block = obj_new(&stats_blocks, id, sizeof(*block));
 		block->address = req->address;
-		block->port = port_of(&req->head);
+		block->port = stats_port_of(&req->head);
 		read_totals(block->port, block->start);
 	} else {
 		ethernet_blocks++;
@@ -107,7 +107,7 @@ int stats_free(const void *request, u8 *answer)
 		return HWRM_OK;
 	}
 	block = obj_use(&stats_blocks, id, "freeing");
-	if (!block || !expect(block->port == port_of(request),
+	if (!block || !expect(block->port == stats_port_of(request),
 			      "freeing statistics block %u for the wrong function", id))
 		return HWRM_INVALID;
 	obj_free(block);
@@ -159,12 +159,21 @@ static struct traffic_report traffic_of(enum rdma_port port)
 	};
 }
 
-/* Function 0 may ask about function 1, whose port it borrows. Retries all count as its own. */
+/* Function 0 may ask about function 1, whose port it borrows. */
+bool stats_asks_about_sibling(const void *command)
+{
+	const struct cmd_object *cmd = command;
+
+	return cmd->head.flags & TRAFFIC_BY_FUNCTION && cmd->id == 1 && sibling_exists() &&
+	       !own_port();
+}
+
+/* The retries of both ports count as the function's own. */
 int stats_show_traffic(const void *command, struct cmd_reply *reply)
 {
 	const struct cmd_object *cmd = command;
 	bool by_function = cmd->head.flags & TRAFFIC_BY_FUNCTION;
-	bool of_sibling = by_function && cmd->id == 1 && sibling_exists() && !own_port();
+	bool of_sibling = stats_asks_about_sibling(cmd);
 	struct traffic_report report = traffic_of(of_sibling ? RDMA_SIBLINGS_PORT : RDMA_OWN_PORT);
 
 	if (!expect(settings.traffic_counts, "traffic counters were not offered"))
