@@ -23,6 +23,7 @@ int unix_listen(const char *path);
 int unix_connect(const char *path);
 
 /* vfio.c */
+void vfio_init(void);
 void vfio_listen(const char *path);
 void vfio_drain(void);
 

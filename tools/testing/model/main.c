@@ -100,6 +100,7 @@ int main(int argc, char **argv)
 		sibling_open(given[SIBLING]);
 	adapter->init();
 	pci_init();
+	vfio_init();
 	options_check();
 
 	if (given[WIRE])

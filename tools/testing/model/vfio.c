@@ -297,13 +297,17 @@ static void listener_ready(struct watch *listener)
 	watch_close(listener);
 }
 
+void vfio_init(void)
+{
+	register_reads = counter("register_reads");
+	register_writes = counter("register_writes");
+	option("empty_at_exit", &empty_at_exit);
+}
+
 void vfio_listen(const char *path)
 {
 	static struct watch listener = { .ready = listener_ready };
 
-	register_reads = counter("register_reads");
-	register_writes = counter("register_writes");
-	option("empty_at_exit", &empty_at_exit);
 	listener.fd = unix_listen(path);
 	watch_add(&listener);
 }
