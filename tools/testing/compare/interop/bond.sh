@@ -11,7 +11,7 @@
 # shellcheck source=tools/testing/compare/interop/meet.sh
 . "$TREE/tools/testing/compare/interop/meet.sh"
 
-SERVER_ADDR=192.0.2.$SERVER PINGS=$SCRATCH/pings
+SERVER_ADDR=192.0.2.$SERVER
 # A QP of rdma_cm tries eight times, for two seconds each.
 model set retry_ms 16000 || exit
 
@@ -117,7 +117,6 @@ nothing_has_noticed() {
 traffic_end() {
 	kill "$PINGER"
 	wait "$PINGER"
-	rm -f "$PINGS"
 	serving || nvme_disconnect
 	meet
 	! serving || nvme_stop
@@ -140,7 +139,7 @@ for MODE in ${MODES//,/ }; do
 	meet
 	[[ $MODE == active-backup ]] || check "$MODE: QPs use both links" spread
 	((PAIR_PORT++))
-	ERRORS=$(errors) INDEX=$(device_index)
+	ERRORS=$(errors) INDEX=$(device_index) PINGS=$SCRATCH/pings-$MODE
 	on_server "$MODE: NVMe-oF and rping listen" server_begin
 	on_client "$MODE: NVMe-oF and rping run" client_begin
 	on_client "$MODE: they go on through $FAILURES link failures" traffic_outlives
