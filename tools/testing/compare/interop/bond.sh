@@ -12,8 +12,8 @@
 . "$TREE/tools/testing/compare/interop/meet.sh"
 
 SERVER_ADDR=192.0.2.$SERVER
-# A QP of rdma_cm tries eight times, for two seconds each.
-model set retry_ms 16000 || exit
+# A QP of rdma_cm tries eight times, for a second each.
+model set retry_ms 8000 || exit
 
 # bond_up MODE
 bond_up() {
