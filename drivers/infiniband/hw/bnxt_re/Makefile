@@ -9,6 +9,7 @@ BNXT_RE_BINDING ?= en_aux.o
 # The layers, from the top. Each calls only those that follow it.
 bnxt_re-y := $(BNXT_RE_BINDING) bond.o bond_rules.o debugfs.o device.o \
 	     en_function.o events.o fw_report.o main.o register.o sysfs.o
+bnxt_re-$(CONFIG_CONFIGFS_FS) += configfs.o
 bnxt_re-y += p4/context.o p4/errata.o p4/gsi.o p4/gsi_recv.o p4/gsi_send.o \
 	     p4/hooks.o
 bnxt_re-y += datapath/force_error.o datapath/poll.o datapath/post_recv.o \
@@ -25,4 +26,4 @@ bnxt_re-y += adapter/cc.o adapter/cleanup.o adapter/cmd.o adapter/counters.o \
 	     adapter/doorbell.o adapter/en.o adapter/en_irq.o adapter/eq.o \
 	     adapter/fw.o adapter/hwrm.o adapter/lag.o adapter/mem.o \
 	     adapter/nq.o adapter/object.o adapter/object_list.o \
-	     adapter/orphan.o adapter/pacing.o
+	     adapter/orphan.o adapter/pacing.o adapter/settings.o

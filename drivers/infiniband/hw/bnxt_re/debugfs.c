@@ -5,41 +5,10 @@
 #include <linux/io.h>
 #include <linux/seq_file.h>
 
-#include "adapter/cc.h"
+#include "adapter/settings.h"
 #include "bnxt_re.h"
 #include "debugfs.h"
 #include "fw_report.h"
-
-static const char *const bnxt_re_cc_names[BNXT_RE_CC_SETTINGS] = {
-	[BNXT_RE_CC_ENABLE] = "enable_cc",
-	[BNXT_RE_CC_WEIGHT] = "run_avg_weight_g",
-	[BNXT_RE_CC_PHASES] = "num_phase_per_state",
-	[BNXT_RE_CC_CURRENT_RATE] = "init_cr",
-	[BNXT_RE_CC_TARGET_RATE] = "init_tr",
-	[BNXT_RE_CC_ECN] = "tos_ecn",
-	[BNXT_RE_CC_DSCP] = "tos_dscp",
-	[BNXT_RE_CC_NOTICE_PRIORITY] = "alt_vlan_pcp",
-	[BNXT_RE_CC_NOTICE_DSCP] = "alt_vlan_dscp",
-	[BNXT_RE_CC_ROUND_TRIP] = "rtt",
-	[BNXT_RE_CC_MODE] = "cc_mode",
-	[BNXT_RE_CC_TCP_PROBABILITY] = "tcp_cp",
-	[BNXT_RE_CC_QUEUE] = "tx_queue",
-	[BNXT_RE_CC_IDLE_TIME] = "inactivity_cp",
-};
-
-/* Each field of bnxt_re_settings.coalescing has a file, and a range of values. */
-static const struct bnxt_re_coalescing_field {
-	const char *name;
-	unsigned long bits;
-	u16 min;
-	u16 max;
-} bnxt_re_coalescing_fields[] = {
-	{ "enable", BNXT_RE_COALESCING_ON, 0, 1 },
-	{ "buf_maxtime", BNXT_RE_COALESCE_TIME, 1, BNXT_RE_COALESCE_MAX_TIME },
-	{ "normal_maxbuf", BNXT_RE_COALESCE_ENTRIES, 1, BNXT_RE_COALESCE_MAX_ENTRIES },
-	{ "during_maxbuf", BNXT_RE_COALESCE_BUSY_ENTRIES, 1, BNXT_RE_COALESCE_MAX_ENTRIES },
-	{ "en_ring_idle_mode", BNXT_RE_COALESCE_IDLE_MODE, 0, 1 },
-};
 
 static const char *const bnxt_re_res_names[BNXT_RE_RES_KINDS] = {
 	[BNXT_RE_RES_PD] = "PD",
@@ -55,58 +24,32 @@ static const char *const bnxt_re_res_names[BNXT_RE_RES_KINDS] = {
 
 /* The file of one setting has this as its data. */
 struct bnxt_re_knob {
-	struct bnxt_re_dev *dev;
-	unsigned int index;
+	struct bnxt_re_settings *settings;
+	const struct bnxt_re_setting *setting;
 };
 
 struct bnxt_re_debugfs {
 	struct dentry *dir;
-	struct bnxt_re_knob cc[BNXT_RE_CC_SETTINGS];
-	struct bnxt_re_knob coalescing[ARRAY_SIZE(bnxt_re_coalescing_fields)];
+	struct bnxt_re_knob knobs[BNXT_RE_NR_SETTINGS];
 };
 
 static struct dentry *bnxt_re_debugfs_top;
 
-static int bnxt_re_cc_read(void *data, u64 *value)
+static int bnxt_re_knob_read(void *data, u64 *value)
 {
 	struct bnxt_re_knob *knob = data;
 
-	return bnxt_re_cc_get(knob->dev, knob->index, value);
+	return bnxt_re_setting_get(knob->settings, knob->setting, value);
 }
 
-static int bnxt_re_cc_write(void *data, u64 value)
+static int bnxt_re_knob_write(void *data, u64 value)
 {
 	struct bnxt_re_knob *knob = data;
 
-	return bnxt_re_cc_set(knob->dev, knob->index, value);
+	return bnxt_re_setting_set(knob->settings, knob->setting, value);
 }
 
-DEFINE_DEBUGFS_ATTRIBUTE(bnxt_re_cc_fops, bnxt_re_cc_read, bnxt_re_cc_write, "%llu\n");
-
-static int bnxt_re_coalescing_read(void *data, u64 *value)
-{
-	struct bnxt_re_knob *knob = data;
-	unsigned long bits = bnxt_re_coalescing_fields[knob->index].bits;
-
-	*value = (READ_ONCE(knob->dev->en->settings.coalescing) & bits) >> __ffs(bits);
-	return 0;
-}
-
-static int bnxt_re_coalescing_write(void *data, u64 value)
-{
-	struct bnxt_re_knob *knob = data;
-	const struct bnxt_re_coalescing_field *field = &bnxt_re_coalescing_fields[knob->index];
-
-	if (value < field->min || value > field->max)
-		return -EINVAL;
-
-	set_mask_bits(&knob->dev->en->settings.coalescing, field->bits,
-		      value << __ffs(field->bits));
-	return 0;
-}
-
-DEFINE_DEBUGFS_ATTRIBUTE(bnxt_re_coalescing_fops, bnxt_re_coalescing_read,
-			 bnxt_re_coalescing_write, "%llu\n");
+DEFINE_DEBUGFS_ATTRIBUTE(bnxt_re_knob_fops, bnxt_re_knob_read, bnxt_re_knob_write, "%llu\n");
 
 static void bnxt_re_show_pacing(struct seq_file *file, struct bnxt_re_dev *dev)
 {
@@ -138,26 +81,26 @@ static int bnxt_re_info_show(struct seq_file *file, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(bnxt_re_info);
 
-static void bnxt_re_debugfs_add_cc(struct bnxt_re_dev *dev, struct bnxt_re_debugfs *files)
+/*
+ * Under lockdown, debugfs lets a file be read only if its mode allows no writing. Without
+ * lockdown, root may write to the file in spite of that mode.
+ */
+static void bnxt_re_debugfs_add_group(struct bnxt_re_dev *dev, enum bnxt_re_setting_group group)
 {
-	struct dentry *dir = debugfs_create_dir("cc_config", files->dir);
+	struct bnxt_re_debugfs *files = dev->debugfs;
+	struct dentry *dir;
 
-	for (unsigned int i = 0; i < ARRAY_SIZE(files->cc); i++) {
-		files->cc[i] = (struct bnxt_re_knob){ dev, i };
-		debugfs_create_file_unsafe(bnxt_re_cc_names[i], 0600, dir, &files->cc[i],
-					   &bnxt_re_cc_fops);
-	}
-}
+	dir = debugfs_create_dir(bnxt_re_setting_groups[group], files->dir);
+	for (unsigned int i = 0; i < BNXT_RE_NR_SETTINGS; i++) {
+		const struct bnxt_re_setting *setting = &bnxt_re_setting_table[i];
+		struct bnxt_re_knob *knob = &files->knobs[i];
 
-static void bnxt_re_debugfs_add_coalescing(struct bnxt_re_dev *dev,
-					   struct bnxt_re_debugfs *files)
-{
-	struct dentry *dir = debugfs_create_dir("cq_coal_cfg", files->dir);
+		if (setting->group != group)
+			continue;
 
-	for (unsigned int i = 0; i < ARRAY_SIZE(files->coalescing); i++) {
-		files->coalescing[i] = (struct bnxt_re_knob){ dev, i };
-		debugfs_create_file_unsafe(bnxt_re_coalescing_fields[i].name, 0600, dir,
-					   &files->coalescing[i], &bnxt_re_coalescing_fops);
+		knob->settings = &dev->en->settings;
+		knob->setting = setting;
+		debugfs_create_file_unsafe(setting->name, 0400, dir, knob, &bnxt_re_knob_fops);
 	}
 }
 
@@ -182,9 +125,9 @@ int bnxt_re_debugfs_up(struct ib_device *ibdev)
 	dev->debugfs_qps = debugfs_create_dir("QPs", files->dir);
 	debugfs_create_file("info", 0400, files->dir, dev, &bnxt_re_info_fops);
 	bnxt_re_fw_report_add(dev, files->dir);
-	bnxt_re_debugfs_add_cc(dev, files);
-	if (dev->caps.flags2 & BNXT_RE_CAP2_CQ_COALESCING)
-		bnxt_re_debugfs_add_coalescing(dev, files);
+	for (int group = 0; group < BNXT_RE_SETTING_GROUPS; group++)
+		if (bnxt_re_has_settings(dev, group))
+			bnxt_re_debugfs_add_group(dev, group);
 	return 0;
 }
 

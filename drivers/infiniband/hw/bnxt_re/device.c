@@ -14,7 +14,9 @@
 #include "adapter/hwrm.h"
 #include "adapter/lag.h"
 #include "adapter/nq.h"
+#include "adapter/settings.h"
 #include "bond.h"
+#include "configfs.h"
 #include "datapath/force_error.h"
 #include "debugfs.h"
 #include "device.h"
@@ -82,6 +84,8 @@ static const struct hca_stage bnxt_re_stages[] = {
 	{ "the GID table", bnxt_re_gids_up, bnxt_re_gids_down },
 	{ "the bond's GIDs", bnxt_re_gid_linger_up, bnxt_re_gid_linger_down },
 	{ "the VFs' shares", bnxt_re_fw_share_with_vfs },
+	{ "the settings", bnxt_re_settings_up, bnxt_re_settings_down },
+	{ "configfs", bnxt_re_configfs_up },
 	{ "debugfs", bnxt_re_debugfs_up, bnxt_re_debugfs_down },
 	{ "the RDMA device", bnxt_re_register_up, bnxt_re_register_down },
 	{ "congestion control", bnxt_re_cc_up, bnxt_re_cc_down },

@@ -10,6 +10,7 @@
 
 #include "adapter/en_irq.h"
 #include "bond.h"
+#include "configfs.h"
 #include "en_function.h"
 
 /* An event is a completion record, with its id in the second 16-bit word. */
@@ -39,6 +40,7 @@ int bnxt_re_en_setup(struct bnxt_re_en *en, struct bnxt_en_dev *edev,
 	en->netdev = edev->net;
 	en->l2_db_size = edev->l2_db_size;
 	mutex_init(&en->irqs.lock);
+	mutex_init(&en->settings.lock);
 	bnxt_re_en_events_init(en);
 	bnxt_re_bond_add(en);
 	return 0;
@@ -67,6 +69,7 @@ void bnxt_re_en_unbind(struct bnxt_re_en *en)
  */
 void bnxt_re_en_cleanup(struct bnxt_re_en *en)
 {
+	bnxt_re_configfs_remove(&en->settings);
 	bnxt_re_en_events_exit(en);
 	hca_function_destroy(en->function);
 	en->function = NULL;

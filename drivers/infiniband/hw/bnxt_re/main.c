@@ -4,6 +4,7 @@
 #include <linux/module.h>
 
 #include "bond.h"
+#include "configfs.h"
 #include "debugfs.h"
 #include "device.h"
 #include "en_aux.h"
@@ -16,15 +17,21 @@ static int __init bnxt_re_init(void)
 	if (err)
 		return err;
 
+	err = bnxt_re_configfs_init();
+	if (err)
+		goto err_bonds_exit;
+
 	bnxt_re_debugfs_init();
 	err = bnxt_re_en_init(&bnxt_re_function_ops);
 	if (err)
-		goto err_exit;
+		goto err_remove_dirs;
 
 	return 0;
 
-err_exit:
+err_remove_dirs:
 	bnxt_re_debugfs_exit();
+	bnxt_re_configfs_exit();
+err_bonds_exit:
 	bnxt_re_bonds_exit();
 	return err;
 }
@@ -33,6 +40,7 @@ static void __exit bnxt_re_exit(void)
 {
 	bnxt_re_en_exit();
 	bnxt_re_debugfs_exit();
+	bnxt_re_configfs_exit();
 	bnxt_re_bonds_exit();
 }
 

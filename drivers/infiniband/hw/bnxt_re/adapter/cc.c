@@ -99,9 +99,8 @@ int bnxt_re_cc_get(struct bnxt_re_dev *dev, enum bnxt_re_cc_setting setting, u64
  * @setting: which one
  * @value: its new value
  *
- * Context: May sleep.
- * Return: 0 or an errno. It is -EOPNOTSUPP on a VF, which may only read, and for the
- * transmit queue, which the firmware chooses.
+ * Context: May sleep. The caller holds the lock of the function's settings.
+ * Return: 0 or an errno. It is -EOPNOTSUPP on a VF, which may only read.
  */
 int bnxt_re_cc_set(struct bnxt_re_dev *dev, enum bnxt_re_cc_setting setting, u64 value)
 {
@@ -110,7 +109,9 @@ int bnxt_re_cc_set(struct bnxt_re_dev *dev, enum bnxt_re_cc_setting setting, u64
 	struct bnxt_re_cc_settings cc = { .mask = cpu_to_le32(BIT(setting)) };
 	int err;
 
-	if (dev->en->is_vf || setting == BNXT_RE_CC_QUEUE)
+	lockdep_assert_held(&settings->lock);
+
+	if (dev->en->is_vf)
 		return -EOPNOTSUPP;
 	if (value > field->bits >> __ffs(field->bits))
 		return -EINVAL;
@@ -120,8 +121,8 @@ int bnxt_re_cc_set(struct bnxt_re_dev *dev, enum bnxt_re_cc_setting setting, u64
 	if (err)
 		return err;
 
-	WRITE_ONCE(settings->cc[setting], value);
-	set_bit(setting, &settings->cc_written);
+	settings->cc[setting] = value;
+	__set_bit(setting, &settings->cc_written);
 	return 0;
 }
 
@@ -141,28 +142,41 @@ static int bnxt_re_cc_switch(struct bnxt_re_dev *dev, bool on)
 	return bnxt_re_cc_send(dev, &cc);
 }
 
+/*
+ * The device is registered, so udev may be writing settings already. One that it has
+ * written before this is restored like any other, and one that it writes later waits.
+ */
+static void bnxt_re_cc_restore(struct bnxt_re_dev *dev)
+{
+	struct bnxt_re_settings *settings = &dev->en->settings;
+	unsigned int setting;
+
+	guard(mutex)(&settings->lock);
+
+	if (bnxt_re_cc_is_on_by_default(dev))
+		bnxt_re_cc_switch(dev, true);
+	for_each_set_bit(setting, &settings->cc_written, BNXT_RE_CC_SETTINGS)
+		bnxt_re_cc_set(dev, setting, settings->cc[setting]);
+}
+
 /**
  * bnxt_re_cc_up() - turn congestion control on, and restore the administrator's settings
  * @ibdev: the device
  *
  * Only a physical function of a P5 or later chip turns it on and off.
  *
- * Context: May sleep.
+ * Context: May sleep. Takes the lock of the function's settings.
  * Return: 0. The device has users by now, and works even if the firmware refuses.
  */
 int bnxt_re_cc_up(struct ib_device *ibdev)
 {
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
-	struct bnxt_re_settings *settings = &dev->en->settings;
-	unsigned int setting;
 
+	bnxt_re_cc_restore(dev);
 	if (bnxt_re_cc_is_on_by_default(dev)) {
-		bnxt_re_cc_switch(dev, true);
 		bnxt_re_en_listen(dev->en, dev);
 		bnxt_re_en_subscribe(dev->en, BIT(BNXT_RE_HWRM_EVENT_DCB));
 	}
-	for_each_set_bit(setting, &settings->cc_written, BNXT_RE_CC_SETTINGS)
-		bnxt_re_cc_set(dev, setting, READ_ONCE(settings->cc[setting]));
 	return 0;
 }
 
