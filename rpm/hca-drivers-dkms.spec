@@ -9,7 +9,7 @@ Summary:	RDMA drivers for Alibaba ERDMA and Broadcom NetXtreme adapters
 License:	GPL-2.0-only OR Linux-OpenIB
 BuildArch:	noarch
 AutoReqProv:	no
-Requires:	bash dkms python3
+Requires:	bash dkms python3 util-linux
 Recommends:	iproute libibverbs libibverbs-utils rdma-core
 Suggests:	mokutil
 
@@ -20,13 +20,16 @@ kernel's modules of the same names. The rdma-core libraries, NVMe over Fabrics,
 iSER and NFS use them unchanged.
 
 The hca-doctor command tells whether the adapters are ready, and what to do if
-they are not.
+they are not. The hca-settings command applies the adapters' lasting settings.
 
 %install
 scripts/install sources %{buildroot}/usr/src/hca-drivers-%{version}
 scripts/install helpers %{buildroot}
 install -D -t %{buildroot}/usr/bin tools/hca-doctor/hca-doctor
 install -D -m 644 -t %{buildroot}/usr/share/man/man1 tools/hca-doctor/hca-doctor.1
+install -D -m 644 -t %{buildroot}/usr/share/man/man8 tools/hca-settings/hca-settings.8
+mkdir -p %{buildroot}/usr/sbin
+ln -s ../lib/udev/hca-settings %{buildroot}/usr/sbin/hca-settings
 
 # Two owners of one DKMS module would undo each other's work.
 %pre
@@ -57,6 +60,10 @@ exit $status
 %doc Documentation/*
 /usr/bin/hca-doctor
 /usr/lib/dracut/modules.d/90hca-drivers
+/usr/lib/udev/hca-settings
 /usr/lib/udev/rules.d/61-hca-drivers.rules
+/usr/lib/udev/rules.d/62-hca-settings.rules
+/usr/sbin/hca-settings
 /usr/share/man/man1/hca-doctor.1*
+/usr/share/man/man8/hca-settings.8*
 /usr/src/hca-drivers-%{version}

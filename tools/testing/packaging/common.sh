@@ -7,6 +7,7 @@
 RELEASE=$(<"/var/lib/lab/$KERNEL")
 export RELEASE MODULE_DIR=/lib/modules/$RELEASE INITRD=/boot/initrd.img-$RELEASE
 export COMPILED=$TREE/build/dkms/$KERNEL
+SETTINGS=/etc/hca-settings.conf
 
 # Leave one kernel, with just the modules that the tests load: depmod unpacks
 # every module that it finds, and DKMS runs it several times.
@@ -36,6 +37,8 @@ system_state() {
 	find /usr/src /var/lib/dkms /usr/{,local/}bin /usr/{,local/}share/man/man1/ \
 		/{etc,usr/share}/initramfs-tools/hooks -maxdepth 1 -name 'hca-d*' 2>/dev/null
 	find /usr/lib/{udev/rules.d,dracut/modules.d} -name '*hca-d*' 2>/dev/null
+	find /usr/lib/udev /usr/{,local/}{sbin,share/man/man8}/ -name '*hca-settings*' 2>/dev/null
+	cksum "$SETTINGS" 2>/dev/null
 	initramfs_modules
 }
 
