@@ -12,7 +12,8 @@ udev_start() {
 		mkdir /run/rules
 		cd $rules
 		cp 50-udev-default.rules 60-infiniband.rules 60-rdma-persistent-naming.rules /run/rules
-		[ "$DRIVER" != ours ] || cp "$TREE/scripts/61-hca-drivers.rules" /run/rules
+		[ "$DRIVER" != ours ] || cp "$TREE/scripts/61-hca-drivers.rules" \
+			"$TREE/scripts/62-hca-settings.rules" /run/rules
 		mount --bind /run/rules $rules
 	END
 	/usr/lib/systemd/systemd-udevd --daemon --resolve-names=never --children-max=2 2>/dev/null

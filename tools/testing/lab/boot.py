@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import profiles
-from common import ARM64_KERNELS, BOOTABLE, DEBUG_KERNELS, TESTING, LabError, is_given
+from common import ARM64_KERNELS, BOOTABLE, DEBUG_KERNELS, KERNELS, TESTING, LabError, is_given
 from profiles import Profile
 from vendor import Vendor
 
@@ -46,6 +46,7 @@ class Boot:
     timeout: int
     prepare: str
     initrd: bool
+    secure_boot: bool
     rdma_core: str
     providers: bool
     udev: bool
@@ -65,6 +66,7 @@ class Boot:
             *(["compat_mode"] if COMPAT_MODE in self.append else []),
             *(["ports=2"] if self.ports > 1 else []),
             *(["iommu"] if self.iommu else []),
+            *(["secure-boot"] if self.secure_boot else []),
             *([f"rdma-core={self.rdma_core}"] if self.rdma_core else []),
             *(["providers"] if self.providers else []),
             *([f"profile={self.profile.name}"] if self.profile else []), *self.settings])
@@ -106,6 +108,8 @@ class Boot:
             return "--ports 2 is for a guest with only bnxt-p5 or bnxt-p7, as function 0"
         if self.providers and self.kernel in ARM64_KERNELS:
             return "the lab builds our providers only for x86-64"
+        if self.secure_boot and self.kernel not in KERNELS:
+            return "the lab has Secure Boot only for Debian's x86-64 kernels"
         if self.vendor:
             return self.vendor_obstacle(self.vendor)
         if self.kernel == "6.1" and "bnxt-p7" in self.adapters:
@@ -195,6 +199,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="run this natively first, with KERNEL and OUT set")
     add("--initrd", action="store_true",
         help="boot through the initramfs that --prepare leaves as OUT/initrd")
+    add("--secure-boot", action="store_true",
+        help="UEFI Secure Boot, and so lockdown, with the drivers signed")
     add("--rdma-core", default="", metavar="SUITE",
         help="the libraries and providers of another Debian suite")
     add("--providers", action="store_true",

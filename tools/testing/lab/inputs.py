@@ -21,7 +21,7 @@ EVERYTHING = "."
 OPTIONAL = (
     *map(build.driver_folder, build.DRIVERS),
     ".ci", "Documentation", "MAINTAINERS", "README.md", "debian", "rpm", "scripts/coccinelle",
-    "providers", "tools/hca-doctor",
+    "providers", "tools/hca-doctor", "tools/hca-settings",
     *(f"tools/testing/{name}" for name in (
         "apps", "bench", "compare", "exceptions", "guest", "kmod", "packaging", "plan", "unit",
         "verbs",

@@ -17,6 +17,7 @@ import exceptions
 import inputs
 import providers
 import qemu
+import secureboot
 from boot import MODELLED, Boot
 from common import (BUILD, CACHE, CPUS, TESTING, TREE, LabError, Word, locked,
                     run, step)
@@ -203,6 +204,8 @@ def started(boot: Boot, scripts: list[Path]) -> Iterator[tuple[Path, Process, li
             build.programs(name, kernel.arch)
         if boot.driver != "none":
             install_modules(boot, directory, build.named_in(text, "kmod"))
+        if boot.secure_boot:
+            secureboot.prepare(kernel, directory)
         if boot.providers:
             providers.copy(boot.rdma_core, directory)
         if boot.prepare:

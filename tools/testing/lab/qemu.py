@@ -7,6 +7,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import secureboot
 import userland
 from arch import AMD64
 from boot import MODELLED, Boot
@@ -116,6 +117,8 @@ def x86_machine(boot: Boot) -> list[str]:
         options += ["-device", f"isa-serial,chardev=serial{number},index={number}"]
     if boot.iommu:
         options += ["-device", "intel-iommu,caching-mode=on,intremap=off"]
+    if boot.secure_boot:
+        options += secureboot.qemu_options()
     return options
 
 
@@ -161,7 +164,7 @@ def command(boot: Boot, interactive: bool) -> list[str]:
     options = [*(x86_machine(boot) if kernel.arch == AMD64 else arm64_machine(boot)),
                "-smp", str(boot.cpus), "-m", boot.memory, *serial_ports(boot, interactive),
                "-object", f"memory-backend-memfd,id=ram,size={boot.memory},share=on",
-               "-kernel", str(kernel.image()),
+               "-kernel", str(secureboot.image(kernel) if boot.secure_boot else kernel.image()),
                "-initrd", "initrd" if boot.initrd else str(kernel.initrd())]
     if boot.initrd:
         options += ["-drive", f"file={kernel.root_disk()},format=raw,if=virtio,snapshot=on"]
@@ -170,6 +173,8 @@ def command(boot: Boot, interactive: bool) -> list[str]:
         arguments += [f"LAYER={userland.rdma_core(kernel.arch, boot.rdma_core).relative_to(CACHE)}"]
     if boot.iommu:
         arguments += ["intel_iommu=on iommu.strict=1"]
+    if boot.secure_boot:
+        arguments += [secureboot.KERNEL_ARGUMENT]
     if boot.slot:
         arguments += ["pcie_ports=native pcie_port_pm=off suspend.pm_test_delay=1"]
     for number, name in enumerate(boot.adapters, 1):

@@ -22,6 +22,8 @@ from results import KERNEL_TROUBLE, MODEL_TROUBLE, Report, Result
 # On a busy host, an emulated CPU can run into a breakpoint that another has
 # already patched out of the kernel.  Any module of ours would taint it.
 STALE_BREAKPOINT = re.compile(r"int3: 0000 .*\n.* Not tainted ")
+# UEFI firmware clears the screen on every serial port.
+ESCAPES = re.compile(r"^(\x1b\[[0-9;=]*[A-Za-z])+")
 SAW_VIOLATIONS = 1
 VIOLATION = "the model saw a violation"
 TROUBLE = "the kernel reported trouble"
@@ -94,7 +96,7 @@ class Follower:
                 with (self.directory / "output.log").open("ab") as log:
                     log.write(data)
                 *whole, pending = (pending + data).split(b"\n")
-                yield from (line.decode(errors="replace") for line in whole)
+                yield from (ESCAPES.sub("", line.decode(errors="replace")) for line in whole)
             elif self.harm_is_done():
                 return
             elif self.boot.icount:

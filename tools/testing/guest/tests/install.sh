@@ -9,9 +9,9 @@
 # shellcheck source=tools/testing/packaging/common.sh
 . "$TREE/tools/testing/packaging/common.sh"
 
-PATH=/usr/local/bin:$PATH
+PATH=/usr/local/sbin:/usr/local/bin:$PATH
 export ALL_BUILDABLE=1
-set +h # hca-doctor changes its place
+set +h # our commands change their places
 read -ra methods <<<"${METHODS:-git deb}"
 
 install_git() {
@@ -45,13 +45,20 @@ loads_by_modalias() {
 }
 
 ours_loads() {
-	loads_by_modalias && [[ -e /sys/module/libhca/holders/$MODULE ]] &&
+	udevadm control --reload && loads_by_modalias && [[ -e /sys/module/libhca/holders/$MODULE ]] &&
 		holds "/sys/module/$MODULE/version" "$(<"$TREE/VERSION")"
 }
 
 distribution_loads() {
 	use_adapter "${ADAPTERS#* }"
 	loads_by_modalias && [[ ! -e /sys/module/libhca ]]
+}
+
+# The firmware keeps a value when the driver goes, so this leaves another for the next time.
+has_its_settings() {
+	equal "$(model get cc.dscp)" 26 &&
+		matches "$(hca-settings show)" 'cc_config/tos_dscp = 26' &&
+		echo 0 >"/sys/kernel/config/bnxt_re/$PCI/cc_config/tos_dscp"
 }
 
 carries_demo() (
@@ -71,6 +78,7 @@ ships_bnxt_re() {
 
 reduce_system && skip_compiler && cd /root || exit
 modprobe rdma_ucm || exit
+printf '%s\n' 'version = 1' '[all]' 'cc_config/tos_dscp = 26' >"$SETTINGS"
 clean=$(system_state)
 shipped=$(modinfo -n bnxt_re 2>/dev/null)
 check_if ships_bnxt_re "the distribution's bnxt_re loads" distribution_loads
@@ -88,6 +96,7 @@ for method in "${methods[@]}"; do
 		use_adapter "$adapter"
 		check "$method: $MODULE loads by modalias" ours_loads &&
 			check "$method: $MODULE carries the demo" carries_demo
+		[[ $MODULE != bnxt_re ]] || check "$method: udev applies the settings" has_its_settings
 	done
 	check "$method: hca-doctor finds no problem" hca-doctor
 	check "$method: they unload" rmmod erdma bnxt_re libhca
