@@ -39,6 +39,15 @@
 #define RDMA_DRIVER_ERDMA (RDMA_DRIVER_SIW + 1)
 #endif
 
+/*
+ * Linux's bnxt_re priority-tags RoCE up to 6.17, and a switch may rely on that. No header
+ * shows it, and that module may not be installed. But the tags went in the same update
+ * of the RDMA subsystem that brought the ionic driver, whose id does show.
+ */
+#if !defined(HAVE_IONIC_ID) && defined(CONFIG_DCB)
+#define CONFIG_INFINIBAND_BNXT_RE_PRIORITY_TAGS 1
+#endif
+
 /* The shim for an older bnxt_en replaces this, because that has no such member. */
 #define bnxt_en_stats_blocks(edev) ((edev)->ulp_num_ctxs)
 

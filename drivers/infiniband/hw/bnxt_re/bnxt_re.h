@@ -61,6 +61,7 @@ enum bnxt_re_gen {
  * @gid_rescan: asks ib_core to add the GIDs that are missing
  * @gid_rescan_s: the seconds for which that has waited for the default GID, or 0
  * @gid_linger: the entries of @gids that outlast a bond's failover; NULL but for a leader
+ * @priority_tags: follows DCB on behalf of the GIDs, or is NULL
  * @counters: the adapter's counters
  * @p4_context: the context memory of a P4 physical function, or NULL
  * @nqs: a notification queue for each completion vector
@@ -111,6 +112,7 @@ struct bnxt_re_dev {
 	struct delayed_work gid_rescan;
 	unsigned int gid_rescan_s;
 	struct bnxt_re_gid_linger *gid_linger;
+	struct bnxt_re_priority_tags *priority_tags;
 
 	struct bnxt_re_counters *counters;
 	struct bnxt_re_p4_context *p4_context;

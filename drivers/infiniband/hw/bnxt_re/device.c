@@ -29,6 +29,7 @@
 #include "verbs/gid.h"
 #include "verbs/gid_linger.h"
 #include "verbs/gid_rescan.h"
+#include "verbs/priority_tag.h"
 #include "verbs/sniffer.h"
 
 static int bnxt_re_roce_up(struct ib_device *ibdev)
@@ -83,6 +84,7 @@ static const struct hca_stage bnxt_re_stages[] = {
 	{ "the objects", NULL, bnxt_re_objects_down },
 	{ "the GID table", bnxt_re_gids_up, bnxt_re_gids_down },
 	{ "the bond's GIDs", bnxt_re_gid_linger_up, bnxt_re_gid_linger_down },
+	{ "priority tags", bnxt_re_priority_tags_up, bnxt_re_priority_tags_down },
 	{ "the VFs' shares", bnxt_re_fw_share_with_vfs },
 	{ "the settings", bnxt_re_settings_up, bnxt_re_settings_down },
 	{ "configfs", bnxt_re_configfs_up },

@@ -33,6 +33,7 @@ static const char *bnxt_re_op_name(enum bnxt_re_op op)
 	NAME(REGISTER_MR);
 	NAME(ADD_GID);
 	NAME(DELETE_GID);
+	NAME(MODIFY_GID);
 	NAME(CREATE_QP1);
 	NAME(CREATE_AH);
 	NAME(DESTROY_AH);

@@ -23,17 +23,31 @@ enum bnxt_re_network {
 	BNXT_RE_NET_IPV6	= 3,	/* CMDQ_CREATE_AH_TYPE_V2IPV6 */
 };
 
-struct bnxt_re_cmd_add_gid {		/* struct cmdq_add_gid */
-	struct bnxt_re_cmd_hdr hdr;	/* struct cmdq_base */
+struct bnxt_re_gid_source {		/* in struct cmdq_add_gid and struct cmdq_modify_gid */
 	u8 reversed_gid[16];		/* gid */
 	__le16 mac[ETH_ALEN / 2];	/* src_mac */
 	__le16 vlan;			/* vlan */
+};
+
+struct bnxt_re_cmd_add_gid {		/* struct cmdq_add_gid */
+	struct bnxt_re_cmd_hdr hdr;	/* struct cmdq_base */
+	struct bnxt_re_gid_source source;
 	__le16 rsvd0;
 	__le16 stats;			/* stats_ctx */
 	__le32 rsvd1;
 };
 
 static_assert(sizeof(struct bnxt_re_cmd_add_gid) == 48);
+
+struct bnxt_re_cmd_modify_gid {		/* struct cmdq_modify_gid */
+	struct bnxt_re_cmd_hdr hdr;	/* struct cmdq_base */
+	struct bnxt_re_gid_source source;
+	__le16 rsvd0;
+	__le16 id;			/* gid_index */
+	__le32 rsvd1;
+};
+
+static_assert(sizeof(struct bnxt_re_cmd_modify_gid) == 48);
 
 /* CMDQ_ADD_GID_VLAN_VLAN_EN | CMDQ_ADD_GID_VLAN_TPID_TPID_8100 */
 #define BNXT_RE_GID_VLAN_8021Q		(BIT(15) | BIT(12))

@@ -59,20 +59,34 @@ static void bnxt_re_gid_close(struct bnxt_re_gid *gid)
 	wait_var_event(&gid->pins, atomic_cmpxchg(&gid->pins, 0, BNXT_RE_GID_CLOSED) <= 0);
 }
 
-static int bnxt_re_gid_create_hw(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid, u32 stats_id)
+/**
+ * bnxt_re_gid_encode() - describe an entry for a command that adds or modifies it
+ * @gid: the entry
+ * @source: that part of the command, zeroed
+ *
+ * Context: The caller holds the GID lock.
+ */
+void bnxt_re_gid_encode(const struct bnxt_re_gid *gid, struct bnxt_re_gid_source *source)
 {
 	const struct bnxt_re_address *address = &gid->address;
+
+	for (size_t i = 0; i < sizeof(address->gid); i++)
+		source->reversed_gid[i] = address->gid.raw[sizeof(address->gid) - 1 - i];
+	for (size_t i = 0; i < ARRAY_SIZE(source->mac); i++)
+		source->mac[i] = cpu_to_le16(get_unaligned_be16(&address->mac[2 * i]));
+	if (address->vlan < VLAN_N_VID)
+		source->vlan = cpu_to_le16(BNXT_RE_GID_VLAN_8021Q | address->vlan);
+	else if (gid->priority_tag)
+		source->vlan = cpu_to_le16(BNXT_RE_GID_VLAN_8021Q);
+}
+
+static int bnxt_re_gid_create_hw(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid, u32 stats_id)
+{
 	struct bnxt_re_cmd_add_gid req = {
 		.stats = cpu_to_le16(BNXT_RE_GID_STATS_VALID | stats_id),
 	};
 
-	for (size_t i = 0; i < sizeof(address->gid); i++)
-		req.reversed_gid[i] = address->gid.raw[sizeof(address->gid) - 1 - i];
-	for (size_t i = 0; i < ARRAY_SIZE(req.mac); i++)
-		req.mac[i] = cpu_to_le16(get_unaligned_be16(&address->mac[2 * i]));
-	if (address->vlan < VLAN_N_VID)
-		req.vlan = cpu_to_le16(BNXT_RE_GID_VLAN_8021Q | address->vlan);
-
+	bnxt_re_gid_encode(gid, &req.source);
 	return bnxt_re_create(dev, &gid->hw, BNXT_RE_OP_ADD_GID, &req);
 }
 

@@ -2,6 +2,7 @@
 #ifndef BNXT_RE_VERBS_GID_H
 #define BNXT_RE_VERBS_GID_H
 
+#include <linux/if_vlan.h>
 #include <rdma/ib_verbs.h>
 
 #include "adapter/object_list.h"
@@ -26,6 +27,8 @@ struct bnxt_re_address {
  * @address: its address
  * @users: the entries of ib_core's table, and the QPs of ours, that use this one
  * @contested: the address has been refused to a netdev with another MAC address
+ * @priority_tag: if the address is on no VLAN, its packets get a tag with the VLAN id 0.
+ *	A free entry keeps this for its next address.
  * @pins: the commands in flight that name the entry. It is negative while the entry is
  *	free or is being deleted.
  * @hw: the record in the firmware; its id is BNXT_RE_NO_GID if the entry is free
@@ -34,6 +37,7 @@ struct bnxt_re_gid {
 	struct bnxt_re_address address;
 	u32 users;
 	bool contested;
+	bool priority_tag;
 	atomic_t pins;
 	struct bnxt_re_object hw;
 };
@@ -50,5 +54,11 @@ void bnxt_re_gid_put(struct bnxt_re_dev *dev, struct bnxt_re_gid *gid);
 int bnxt_re_gid_pin(struct bnxt_re_gid *gid);
 void bnxt_re_gid_unpin(struct bnxt_re_gid *gid);
 enum bnxt_re_network bnxt_re_gid_network(const struct ib_gid_attr *attr);
+void bnxt_re_gid_encode(const struct bnxt_re_gid *gid, struct bnxt_re_gid_source *source);
+
+static inline bool bnxt_re_gid_has_priority_tag(const struct bnxt_re_gid *gid)
+{
+	return READ_ONCE(gid->priority_tag) && gid->address.vlan >= VLAN_N_VID;
+}
 
 #endif

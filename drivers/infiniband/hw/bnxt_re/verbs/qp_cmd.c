@@ -28,7 +28,8 @@ static void bnxt_re_encode_path(const struct bnxt_re_qp_change *change,
 		req->mtu = FIELD_PREP(BNXT_RE_QP_MTU, change->attr.path_mtu - 1);
 	if (change->set & BNXT_RE_SET_SGID)
 		req->sgid = cpu_to_le16(change->sgid->hw.id);
-	if (change->set & BNXT_RE_SET_VLAN)
+	/* With a priority tag, the VLAN id is 0 and the priority is left to the firmware. */
+	if (change->set & BNXT_RE_SET_VLAN && !bnxt_re_gid_has_priority_tag(change->sgid))
 		req->vlan_tci = cpu_to_le16((change->sgid->address.vlan & VLAN_VID_MASK) |
 					    FIELD_PREP(VLAN_PRIO_MASK, ah->sl));
 	if ((change->set & BNXT_RE_SET_PATH) != BNXT_RE_SET_PATH)
