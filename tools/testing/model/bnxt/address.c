@@ -9,6 +9,7 @@ struct gid {
 	u8 gid[16];
 	u8 mac[6];
 	u16 vlan;
+	bool priority_tag;
 };
 
 struct obj_kind gids = { .name = "gid" };
@@ -55,22 +56,55 @@ const u8 *gid_untagged(void)
 	return NULL;
 }
 
+/* A tag with the VLAN id 0 carries only a priority, and puts the address on no VLAN. */
+static struct gid decode_gid(const u8 *reversed_gid, const u8 *swapped_mac, u16 tag)
+{
+	u16 vlan = FIELD_GET(GID_VLAN_ID, tag);
+	struct gid entry = {
+		.vlan = tag & GID_TAGGED && vlan ? vlan : RDMA_NO_VLAN,
+		.priority_tag = tag & GID_TAGGED && !vlan,
+	};
+
+	for (size_t i = 0; i < sizeof(entry.gid); i++)
+		entry.gid[i] = reversed_gid[sizeof(entry.gid) - 1 - i];
+	for (size_t i = 0; i < sizeof(entry.mac); i++)
+		entry.mac[i] = swapped_mac[i ^ 1];
+	return entry;
+}
+
+bool gid_has_priority_tag(u32 id)
+{
+	const struct gid *entry = obj_find(&gids, id);
+
+	return entry && entry->priority_tag;
+}
+
+/* Drivers use this only to turn the priority tag on and off. */
+int gid_change(const void *command, struct cmd_reply *reply)
+{
+	const struct cmd_change_gid *cmd = command;
+	struct gid changed = decode_gid(cmd->reversed_gid, cmd->swapped_mac, cmd->vlan);
+	struct gid *entry = obj_use(&gids, cmd->id, "a change");
+
+	if (!entry || !expect(entry->vlan == changed.vlan &&
+			      !memcmp(entry->gid, changed.gid, sizeof(entry->gid)),
+			      "GID %u is given another address or VLAN", cmd->id))
+		return CMD_INVALID;
+	*entry = changed;
+	++*counter("gid_changes");
+	reply->id = cmd->id;
+	return CMD_OK;
+}
+
 int gid_new(const void *command, struct cmd_reply *reply)
 {
 	const struct cmd_new_gid *cmd = command;
-	struct gid entry = {
-		.vlan = cmd->vlan & GID_TAGGED ? FIELD_GET(GID_VLAN_ID, cmd->vlan) : RDMA_NO_VLAN,
-	};
+	struct gid entry = decode_gid(cmd->reversed_gid, cmd->swapped_mac, cmd->vlan);
 	const struct gid *twin;
-
-	for (size_t i = 0; i < sizeof(entry.gid); i++)
-		entry.gid[i] = cmd->reversed_gid[sizeof(entry.gid) - 1 - i];
-	for (size_t i = 0; i < sizeof(entry.mac); i++)
-		entry.mac[i] = cmd->swapped_mac[i ^ 1];
 
 	/* One entry serves RoCE v1 and v2. */
 	twin = find_gid(entry.gid, entry.vlan);
-	if (twin) {
+	if (twin && twin->priority_tag == entry.priority_tag) {
 		expect(obj_excused(twin) || command_was_overtaken(), "a GID was added twice");
 		return CMD_INVALID;
 	}

@@ -106,7 +106,7 @@ bool frame_receive(struct queue *q, const void *frame, size_t size, struct ring_
 
 /* hwrm.c and ethernet.c */
 void hwrm_run(const void *window);
-hwrm_handler eth_version, eth_capabilities, eth_configuration, eth_port_queues, eth_link_speeds,
+hwrm_handler eth_version, eth_capabilities, eth_configuration, eth_link_speeds,
 	eth_link_state, eth_new_id, eth_driver_arrives, eth_driver_leaves, eth_interface_change,
 	eth_reset;
 void eth_init(void);
@@ -217,7 +217,8 @@ struct ah {
 	struct rdma_path path;
 };
 
-cmd_handler gid_new, gid_free, ah_new, ah_free;
+cmd_handler gid_new, gid_change, gid_free, ah_new, ah_free;
+bool gid_has_priority_tag(u32 id);
 bool gid_exists(const u8 *gid, u16 vlan);
 bool gid_is_source(struct obj_ref gid, const struct rdma_path *path);
 const u8 *gid_untagged(void);
@@ -342,6 +343,13 @@ bool shaper_accepts(const struct qp *qp, const struct cmd_change_qp_more *cmd);
 void shaper_change(struct qp *qp, const struct cmd_change_qp_more *cmd, struct cmd_reply *reply);
 void shaper_charge(struct qp *qp, u32 bytes);
 void shaper_release(struct qp *qp);
+
+/* dcb.c */
+void dcb_init(void);
+void dcb_clear(void);
+bool dcb_owns(const struct hwrm_request *req);
+hwrm_handler dcb_serve, dcb_show_queues;
+void dcb_count_request(const struct qp *qp);
 
 /* sniffer.c */
 bool sniffer_owns(const struct hwrm_request *req);

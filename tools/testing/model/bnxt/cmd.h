@@ -31,6 +31,7 @@ enum cmd_op {
 	CMD_NEW_RAW_QP1 = 0x13,
 	CMD_NEW_AH = 0x15,
 	CMD_FREE_AH = 0x16,
+	CMD_CHANGE_GID = 0x17,
 	CMD_START = 0x80,
 	CMD_STOP = 0x81,
 	CMD_SHOW_LIMITS = 0x83,
@@ -307,6 +308,17 @@ struct cmd_new_gid {
 	u16 ip_id;
 	u16 stats;
 	u32 zero;
+};
+
+struct cmd_change_gid {
+	struct cmd_head head;
+	u8 reversed_gid[16];
+	u8 swapped_mac[6];
+	u16 vlan;
+	u16 ip_id;
+	u16 id;
+	u16 stats;
+	u16 zero;
 };
 
 enum network { NETWORK_V1 = 0, NETWORK_IPV4 = 2, NETWORK_IPV6 = 3 };

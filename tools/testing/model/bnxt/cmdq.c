@@ -38,6 +38,7 @@ static const struct {
 	[CMD_REGISTER] = { key_register, sizeof(struct cmd_register), false },
 	[CMD_DEREGISTER] = { key_deregister, sizeof(struct cmd_object), false },
 	[CMD_NEW_GID] = { gid_new, sizeof(struct cmd_new_gid), false },
+	[CMD_CHANGE_GID] = { gid_change, sizeof(struct cmd_change_gid), false },
 	[CMD_FREE_GID] = { gid_free, sizeof(struct cmd_object), false },
 	[CMD_NEW_RAW_QP1] = { qp_new, offsetof(struct cmd_new_qp, reads_in_address), false },
 	[CMD_NEW_AH] = { ah_new, sizeof(struct cmd_new_ah), false },

@@ -96,12 +96,6 @@ int eth_configuration(const void *request, u8 *answer)
 	return HWRM_OK;
 }
 
-int eth_port_queues(const void *request, u8 *answer)
-{
-	PUT(u8, 8, 1);
-	return HWRM_OK;
-}
-
 int eth_link_speeds(const void *request, u8 *answer)
 {
 	PUT(u8, 9, settings.port_count);
@@ -174,6 +168,7 @@ int eth_reset(const void *request, u8 *answer)
 	ring_clear();
 	filter_clear();
 	reserve_clear();
+	dcb_clear();
 	fault_forget();
 	memset(&function, 0, sizeof(function));
 	return HWRM_OK;

@@ -23,7 +23,7 @@ static const struct hwrm_command {
 	{ HWRM_DRIVER_ARRIVES, eth_driver_arrives, 16 },
 	{ HWRM_LINK_STATE, eth_link_state, 112 },
 	{ HWRM_LINK_SPEEDS, eth_link_speeds, 48 },
-	{ HWRM_PORT_QUEUES, eth_port_queues, 168 },
+	{ HWRM_PORT_QUEUES, dcb_show_queues, 168 },
 	{ HWRM_NEW_VNIC, eth_new_id, 16 },
 	{ HWRM_CONFIGURE_VNIC, ring_steer, 16 },
 	{ HWRM_NEW_RING, ring_new, 16 },
@@ -65,6 +65,8 @@ static void serve(const struct hwrm_request *req, struct hwrm_answer *answer)
 		answer->status = HWRM_INVALID;
 	else if (sniffer_owns(req))
 		answer->status = sniffer_serve(req, (u8 *)answer);
+	else if (dcb_owns(req))
+		answer->status = dcb_serve(req, (u8 *)answer);
 	else if (command)
 		answer->status = command->run(req, (u8 *)answer);
 	debug("HWRM %#x: status %#x", req->op, answer->status);

@@ -180,6 +180,7 @@ static void bnxt_init(void)
 	lag_init();
 	cmdq_init();
 	congestion_reset();
+	dcb_init();
 	doorbell_init();
 	fifo_init();
 	push_init();

@@ -81,6 +81,7 @@ static const struct message commands[] = {
 	{ CMD_DEREGISTER, "cmd", "deregister", { LIFT(COOKIE, cmd_object, id) } },
 	{ CMD_NEW_GID, "setup", "new_gid",
 	  { PART(VALUE, cmd_new_gid, stats, "stats", GENMASK(14, 0), NULL) } },
+	{ CMD_CHANGE_GID, "setup", "change_gid", { LIFT(COOKIE, cmd_change_gid, id) } },
 	{ CMD_FREE_GID, "setup", "free_gid",
 	  { PART(COOKIE, cmd_object, id, "id", GENMASK(15, 0), NULL) } },
 	{ CMD_NEW_AH, "cmd", "new_ah",
@@ -151,6 +152,8 @@ static bool is_foreign(const struct message *m)
 		return true;
 	case CMD_SHOW_CONTEXT:
 		return chip->generation == P4;
+	case CMD_CHANGE_GID:	/* Only P4 is compared on a kernel whose driver sends it. */
+		return chip->generation != P4;
 	case CMD_MIRROR:
 		return !settings.mirror;
 	case CMD_SHARE:

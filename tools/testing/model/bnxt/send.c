@@ -222,6 +222,7 @@ void send_done(struct rdma_qp *core, const struct rdma_wr *wr)
 	}
 	psn_doubt(qp, wr->tag[TAG_POSITION]);
 	shaper_charge(qp, wr->length);
+	dcb_count_request(qp);
 	if (wr->status || wr->signaled)
 		cq_post(qp->send_cq, CQE_SEND, &cqe, false);
 	stats_changed();

@@ -6,6 +6,7 @@
 struct obj_ref subject_of(const struct cmd_head *head)
 {
 	const struct cmd_change_qp *change = (const void *)head;
+	const struct cmd_change_gid *change_gid = (const void *)head;
 	const struct cmd_free_key *free_key = (const void *)head;
 	const struct cmd_register *registration = (const void *)head;
 	const struct cmd_resize_cq *resize = (const void *)head;
@@ -33,6 +34,8 @@ struct obj_ref subject_of(const struct cmd_head *head)
 		return (struct obj_ref){ &keys, FIELD_GET(KEY_INDEX, object->id) };
 	case CMD_FREE_KEY:
 		return (struct obj_ref){ &keys, FIELD_GET(KEY_INDEX, free_key->key) };
+	case CMD_CHANGE_GID:
+		return (struct obj_ref){ &gids, change_gid->id };
 	case CMD_FREE_GID:
 		return (struct obj_ref){ &gids, object->id };
 	case CMD_FREE_AH:

@@ -65,6 +65,8 @@ MISTAKES: list[tuple[str, str, list[Step]]] = [
     (P5, "unknown command", [lambda d: d.command(0x7f)]),
     (P5, "is too short", [lambda d: d.command(hw.NEW_QP)]),
     (P5, "a GID was added twice", [Bnxt.add_gid]),
+    (P5, "is given another address or VLAN",
+     [lambda d: d.command(hw.CHANGE_GID, "26xH4x", d.gid)]),
     (P5, "freeing names qp", [Bnxt.destroy_qp, Bnxt.destroy_qp]),
     (P5, "a doorbell names qp", [Bnxt.destroy_qp, Bnxt.send]),
     (P5, "two rings on vector 1", [lambda d: d.new_ring(d.machine.allocate(), 2, vector=1)]),
