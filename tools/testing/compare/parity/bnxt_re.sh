@@ -12,6 +12,22 @@ change_dscp() {
 	model dscp 26 && wait_for 30 commands_rest 0.5
 }
 
+linux_tags() {
+	[[ $OTHER == linux && $KERNEL == 6.12 ]] || because "the other driver sends no priority tags"
+}
+
+gids_changed() {
+	(($(model get gid_changes) >= $1))
+}
+
+# Linux's driver looks at DCB every 30 s, and then modifies the port's three GIDs.
+change_priority() {
+	dcb app add dev "$NETDEV" dgram-port-prio 4791:3 && wait_for 60 gids_changed 3 &&
+		change_link address add 192.0.2.99/24 dev "$NETDEV" &&
+		change_link address del 192.0.2.99/24 dev "$NETDEV" &&
+		dcb app flush dev "$NETDEV" && wait_for 60 gids_changed 6
+}
+
 # The driver answers P4's mark on a send with a fence of its own.
 doubtful_send() {
 	model set doubtful 1 && kmod_do rc/send && equal "$(model get doubtful)" 0
@@ -54,4 +70,5 @@ else
 fi
 network_steps
 section dscp change_dscp
+section_if linux_tags priority change_priority
 section unload driver_unload
