@@ -9,6 +9,7 @@
 . "$TREE/tools/testing/guest/pair.sh"
 
 export LOSSLESS=$TREE/Documentation/recipes/lossless.sh
+RULE=/etc/udev/rules.d/90-lossless.rules
 
 # counted NAME: a counter of the model, which need not exist yet.
 counted() {
@@ -42,6 +43,57 @@ use_queues() {
 mount_configfs() {
 	modprobe configfs && { mountpoint -q /sys/kernel/config ||
 		mount -t configfs configfs /sys/kernel/config; }
+}
+
+# firmware_has NAME=VALUE...: MODEL names the function's model, if it is the second.
+firmware_has() {
+	local setting
+
+	for setting; do
+		equal "${setting%=*}=$("${MODEL-model}" get "${setting%=*}")" "$setting" || return
+	done
+}
+
+# What the recipe's defaults are to the model, whose classes are the queues 0, 2 and 4.
+# shellcheck disable=SC2034,SC2191 # for the tests; the equals signs are literal
+USUAL_DCB=(
+	dcb.pfc=8 dcb.queue.{0,1,2,4,5,6}=0 dcb.queue.3=2 dcb.queue.7=4
+	dcb.percent.{0,2}=50 dcb.strict.{0,2}=0 dcb.strict.4=1
+	dcb.roce_v2=8 dcb.priority.26=3 dcb.priority.48=7
+)
+# shellcheck disable=SC2034
+USUAL_CC=(cc.enable=1 cc.ecn=1 cc.dscp=26 cc.other_dscp=48 cc.other_priority=7)
+
+# Linux's own driver does so on these kernels.
+kernel_tags() {
+	[[ $KERNEL == 6.1 || $KERNEL == 6.12 ]]
+}
+
+# traffic_has DSCP [untagged]: each request of an rping does, with a tag if the kernel sends one.
+traffic_has() {
+	local tagged=0
+
+	! kernel_tags || [[ ${2-} ]] || tagged=$RPING_REQUESTS
+	equal "$(requests_count "sent.dscp.$1" sent.priority_tag)" "$RPING_REQUESTS $tagged"
+}
+
+# install_rule: as the manual says.  The guest's root forgets it at power-off.
+install_rule() {
+	install -D "$LOSSLESS" /usr/local/sbin/lossless.sh &&
+		install -Dm 644 "$TREE/Documentation/recipes/lossless.rules" "$RULE" &&
+		udevadm control --reload
+}
+
+remove_rule() {
+	rm "$RULE" /usr/local/sbin/lossless.sh && udevadm control --reload
+}
+
+# refused REGEX COMMAND...
+refused() {
+	local output
+
+	! output=$("${@:2}" 2>&1) || fail "it succeeded: $output" || return
+	matches "$output" "$1"
 }
 
 # forget_lossless: undo the recipe.  The driver's own settings last until it is unloaded.

@@ -98,7 +98,7 @@ never_tags() {
 		dcb app flush dev "$NETDEV"
 }
 
-if [[ $KERNEL != 6.1 && $KERNEL != 6.12 ]]; then
+if ! kernel_tags; then
 	check "a priority brings no tag on this kernel" changes_no_gid never_tags
 	exit
 fi
