@@ -5,6 +5,9 @@
 # The "install" test has those that need a real installation.
 # For our drivers only.
 
+# shellcheck source=tools/testing/guest/dcb.sh
+. "$TREE/tools/testing/guest/dcb.sh"
+
 doctor=$TREE/tools/hca-doctor/hca-doctor
 read -r release </proc/sys/kernel/osrelease
 modules=/lib/modules/$release
@@ -160,6 +163,46 @@ after_a_manual_connect() {
 		diagnose 1 "$doctor" && names 'connect 1 QPs without rdma_cm' 'compat_mode=1'
 }
 
+# reports ID...: these are the problems, in this order.
+reports() {
+	diagnose $(($# > 0)) "$doctor" --json && says '[.problems[].id] | join(" ")' "$*"
+}
+
+# states NAME REGEX: about the function.
+states() {
+	says ".facts[] | select(.subject == \"$PCI\" and .name == \"$1\") | .text | test(\"$2\")" true
+}
+
+after_the_recipe() {
+	mount_configfs && use_queues 4 && "$LOSSLESS" "$NETDEV" && reports &&
+		states lossless '^priority 3; PFC on 3; DSCP 26, of rdma_cm 26, of notices 48$'
+}
+
+# Nothing has a directory there after a boot.
+cm_has_no_tos() {
+	local dir=/sys/kernel/config/rdma_cm/$DEV
+
+	echo 0 >"$dir/ports/1/default_roce_tos" && rmdir "$dir" &&
+		finds 1 'rdma_cm has DSCP 0, which gets priority 0 and not 3' default_roce_tos &&
+		test ! -e "$dir"
+}
+
+all_disagree() {
+	dcb pfc set dev "$NETDEV" prio-pfc 3:off && dcb app replace dev "$NETDEV" dscp-prio 26:4 48:6 &&
+		reports pfc-mismatch dscp-mismatch dscp-mismatch dscp-mismatch &&
+		says '.problems[0].cause' "$NETDEV: RoCE has priority 3, but PFC is on for no priority" &&
+		matches "$REPORT" 'RoCE has DSCP 26, which gets priority 4 and not 3.*48, .* 6 and not 7'
+}
+
+dscp_alone_misses_pfc() {
+	DSCP_ONLY=1 "$LOSSLESS" "$NETDEV" && dcb app replace dev "$NETDEV" dscp-prio 26:4 &&
+		finds 1 'RoCE has priority 4, but PFC is on for 3' "dcb pfc set dev $NETDEV prio-pfc 4:on"
+}
+
+ecn_alone() {
+	dcb pfc set dev "$NETDEV" prio-pfc all:off && reports
+}
+
 # An earlier test may have tried to connect a QP by hand, which the device remembers.
 ! is_iwarp || { driver_unload && driver_load; } || exit
 
@@ -210,4 +253,12 @@ address add $ADDR/24 dev $NETDEV
 address add $ADDR6/64 dev $NETDEV"
 rm -r /tmp/{image,modules,text,text.os,stuck}
 wait_for 30 device_ready
+if [[ $MODULE == bnxt_re ]]; then
+	check "doctor: the lossless recipe leaves no problem" after_the_recipe
+	check "doctor: rdma_cm lacks its type of service" cm_has_no_tos
+	check "doctor: PFC, priority and DSCPs disagree" all_disagree
+	check "doctor: a DSCP leads to a priority without PFC" dscp_alone_misses_pfc
+	check "doctor: a network may do with ECN alone" ecn_alone
+	forget_lossless || exit
+fi
 check_if is_iwarp "doctor: a program has tried to connect by hand" after_a_manual_connect
