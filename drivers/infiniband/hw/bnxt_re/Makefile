@@ -16,13 +16,12 @@ bnxt_re-y += datapath/force_error.o datapath/poll.o datapath/post_recv.o \
 	     datapath/post_send.o
 bnxt_re-y += verbs/ah.o verbs/context.o verbs/cq.o verbs/cq_purge.o \
 	     verbs/dbr.o verbs/flush.o verbs/gid.o verbs/gid_linger.o \
-	     verbs/gid_rescan.o \
-	     verbs/key.o verbs/mmap.o verbs/mr.o verbs/mw.o verbs/pd.o \
-	     verbs/pma.o verbs/priority_tag.o \
-	     verbs/qp.o verbs/qp_cmd.o verbs/qp_debugfs.o \
-	     verbs/qp_error.o verbs/qp_modify.o verbs/qp_rings.o \
-	     verbs/qp_user.o verbs/query.o verbs/restrack.o verbs/sniffer.o \
-	     verbs/source.o verbs/srq.o verbs/stats.o verbs/uapi.o
+	     verbs/gid_rescan.o verbs/key.o verbs/mmap.o verbs/mr.o verbs/mw.o \
+	     verbs/pd.o verbs/pma.o verbs/priority_tag.o verbs/qp.o \
+	     verbs/qp_cmd.o verbs/qp_debugfs.o verbs/qp_error.o \
+	     verbs/qp_modify.o verbs/qp_rings.o verbs/qp_user.o verbs/query.o \
+	     verbs/restrack.o verbs/sniffer.o verbs/source.o verbs/srq.o \
+	     verbs/stats.o verbs/uapi.o
 bnxt_re-y += adapter/cc.o adapter/cleanup.o adapter/cmd.o adapter/counters.o \
 	     adapter/doorbell.o adapter/en.o adapter/en_irq.o adapter/eq.o \
 	     adapter/fw.o adapter/hwrm.o adapter/lag.o adapter/mem.o \
