@@ -148,6 +148,8 @@ int lag_command(const void *command, struct cmd_reply *reply)
 	    !expect(lag.members == BOTH_PORTS, "RoCE aggregates both ports or none") ||
 	    !stats_counts_second_port(cmd->stats[1]))
 		return CMD_INVALID;
+	if (settings.refuses_aggregation)
+		return CMD_FAILED;
 	store(commanded, lag);
 	return CMD_OK;
 }

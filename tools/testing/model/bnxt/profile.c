@@ -149,6 +149,7 @@ static void declare_firmware(void)
 	DECLARE(refuses_version, 0);
 	DECLARE(refuses_capabilities, 0);
 	DECLARE(refuses_configuration, 0);
+	DECLARE(refuses_aggregation, 0);
 }
 
 void profile_init(bool is_vf)

@@ -34,7 +34,7 @@ struct settings {
 
 	/* The firmware's age and habits. */
 	u64 hwrm_minor, hwrm_build, hwrm_patch, command_timeout, reset_wait_ms, keeps_first_gid;
-	u64 refuses_version, refuses_capabilities, refuses_configuration;
+	u64 refuses_version, refuses_capabilities, refuses_configuration, refuses_aggregation;
 
 	/* Faults, and the rules that Linux's driver breaks. */
 	u64 hwrm_fail, doubtful, spoil_table, lax_psn_table, lax_early_receives;
