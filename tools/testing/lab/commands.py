@@ -76,7 +76,7 @@ def do_shell(args: Namespace) -> int:
 
 def do_check(args: Namespace) -> int:
     choice = plan.Choice(args.kernel or "", args.adapter, args.driver, args.tests)
-    jobs = plan.read(args.tiers, choice)
+    jobs = plan.select(args.tiers, choice)
     if not jobs:
         raise LabError(f"nothing in {plan.PLAN} matches; try \"make check-all\", "
                        "or \"lab run\" for any other combination")

@@ -144,3 +144,12 @@ def read(tiers: list[str], choice: Choice, path: Path = PLAN) -> list[Job]:
                 raise LabError(f"{path}: cannot read the line: {line}")
     return [*commands.values(),
             *(GuestJob(guest, tuple(scripts)) for guest, scripts in boots.items())]
+
+
+def select(tiers: list[str], choice: Choice) -> list[Job]:
+    """The jobs of a run.  "make check" also runs a slow test that is asked for by name."""
+    jobs = read(tiers, choice)
+    slow = [test for test in choice.tests if not read(tiers, replace(choice, tests=[test]))]
+    if slow and tiers == ["check"]:
+        jobs += read(["all"], replace(choice, tests=slow))
+    return jobs

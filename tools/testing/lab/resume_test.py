@@ -93,6 +93,17 @@ def check_inputs(tree: Path, suite: Suite) -> None:
                 and "\\nqemu-system-x86\\t" in snapshot.surroundings)
 
 
+def check_selection(suite: Suite) -> None:
+    def selected(*tests: str) -> list[Job]:
+        return plan.select(["check"], plan.Choice("", "", "ours", [*tests]))
+
+    suite.check("a slow test is left out of make check",
+                not any(uses_script(job, "bounce") for job in selected()))
+    suite.check("it runs if it is named, and adds no combination for another test",
+                bool(selected("bounce"))
+                and selected("device", "bounce") == selected("device") + selected("bounce"))
+
+
 def check_runs(tree: Path, suite: Suite) -> None:
     """Whole runs of a plan with two host tests."""
     lab = [str(tree / "tools/testing/lab/lab"), "check", "--jobs=1"]
@@ -148,6 +159,7 @@ def main() -> int:
             (tree / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(TREE / name, tree / name)
         check_inputs(tree, suite)
+        check_selection(suite)
         check_runs(tree, suite)
     return suite.end()
 
