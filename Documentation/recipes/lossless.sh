@@ -46,8 +46,10 @@ device_of() {
 	ls "$net/$1/device/infiniband" 2>/dev/null || true
 }
 
+# At boot, udev may run this before configfs is mounted.
 modprobe rdma_cm
-[ -d $config/bnxt_re ] || die "$config/bnxt_re is missing: mount configfs, and load our bnxt_re"
+timeout 30 sh -c "until mountpoint -q $config; do sleep 1; done" || die "mount configfs on $config"
+[ -d $config/bnxt_re ] || die "$config/bnxt_re is missing: load our bnxt_re"
 devices=
 for port in $ports; do
 	[ "$(basename "$(realpath "$net/$port/device/driver" 2>&1)")" = bnxt_en ] ||

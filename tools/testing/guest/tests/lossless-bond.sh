@@ -56,6 +56,17 @@ rule_outlasts_a_crash() {
 		device_ready && traffic_has 26 && healthy
 }
 
+has_the_files_setting() {
+	is_aggregated && model_says cc.round_trip 77
+}
+
+file_reaches_the_bond() {
+	install "$TREE/tools/hca-settings/hca-settings" /usr/lib/udev &&
+		printf '%s\n' 'version = 1' "[$PCI]" 'cc_config/rtt = 77' >/etc/hca-settings.conf &&
+		driver_unload && modprobe bnxt_re link_aggregation=1 && wait_for 60 has_the_files_setting &&
+		udev_settle && rm /etc/hca-settings.conf && traffic_has 26
+}
+
 mount_configfs || exit
 check "doctor: a bond without aggregation" not_aggregated
 check "without aggregation, the recipe sets both ports and both devices" each_device_is_set
@@ -63,4 +74,5 @@ check "with aggregation, it sets both ports, and traffic is marked" aggregated
 check "doctor: the second function needs no device" healthy
 check "doctor: the ports differ" ports_differ
 check "with the udev rule, both ports are set again after a crash" rule_outlasts_a_crash
+check "the bond's device gets the settings of /etc as well" file_reaches_the_bond
 remove_rule && bond_end && forget_lossless

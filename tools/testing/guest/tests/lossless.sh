@@ -51,11 +51,23 @@ rule_outlasts_a_reload() {
 	driver_unload && driver_load && firmware_has "${USUAL_CC[@]}" && traffic_has 26
 }
 
+# At boot, systemd mounts configfs while udev runs.
+waits_for_configfs() {
+	local recipe
+
+	umount /sys/kernel/config || return
+	ROCE_DSCP=27 "$LOSSLESS" "$NETDEV" &
+	recipe=$!
+	wait_for 30 pgrep -f 'until mountpoint' >/dev/null && mount_configfs && wait $recipe &&
+		firmware_has cc.dscp=27
+}
+
 mount_configfs || exit
 check "a port with one traffic class is refused" refused 'one traffic class' "$LOSSLESS" "$NETDEV"
 check "the firmware gets PFC, ETS, DSCPs and ECN" usual_values
 check "rdma_cm's traffic has RoCE's DSCP" traffic_has 26
 check "bad input changes nothing" bad_input_changes_nothing
+check "the recipe waits for configfs" waits_for_configfs
 check "other values replace the usual ones" other_values
 check "a crash of the firmware loses DCB and the type of service" crash_loses_it
 check "with the udev rule, all is back after a crash" rule_outlasts_a_crash
