@@ -61,7 +61,7 @@ def check_inputs(tree: Path, suite: Suite) -> None:
 
     def concerns(path: str, expected: Callable[[Job], bool]) -> None:
         wrong = [job.listing for job in jobs if (path in files[job]) != (
-            expected(job) or uses_script(job, "install") or uses_script(job, "initramfs")
+            expected(job) or uses_script(job, "install", "initramfs", "lockdown")
             or isinstance(job, HostJob) and job.name in ("lint", "resume", "dkms"))]
         suite.check(f"{path} is an input of the right jobs", not wrong, "\n".join(wrong))
 
