@@ -129,10 +129,21 @@ ports_return() {
 	bond_delete && wait_for 60 is_separate && wait_for 60 device_ready && rping_pair "$ADDR" 3 4000
 }
 
+# That bnxt_en reserves no block of counters for the second port, and the model insists on it.
+old_kernel_is_refused() {
+	wait_for 60 is_separate "the firmware has refused it" && logged 'cannot aggregate the links: -ENOSPC' &&
+		wait_for 60 device_ready && rping_pair "$ADDR" 3 4000 &&
+		matches "$("$TREE/tools/hca-doctor/hca-doctor")" 'use Linux 6.10 or later'
+}
+
 PORT_GIGABITS=$(gigabits)
 trap bond_end EXIT
 check "a bond is not aggregated by default" is_off_by_default
 aggregation_set 1
+if [[ $KERNEL == 6.1 ]]; then
+	check "on Linux 6.1, each port keeps a device that works" old_kernel_is_refused
+	exit
+fi
 check "with the parameter, one device serves the bond" serves_the_bond || exit
 check "an active-backup bond fails over" fails_over
 check "the firmware follows a port that is chosen by hand" follows_the_administrator
