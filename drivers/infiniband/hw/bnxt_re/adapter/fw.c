@@ -267,10 +267,10 @@ int bnxt_re_fw_share_with_vfs(struct ib_device *ibdev)
 
 	if (dev->en->is_vf || dev->en->fw_sizes_vfs)
 		return 0;
-	if (!total_vfs)
-		return 0;
 	/* While the RoCE firmware aggregates links, virtual functions have no RoCE. */
 	if (dev->role == BNXT_RE_LEADER && !dev->caps.hw_lag)
+		return 0;
+	if (!total_vfs)
 		return 0;
 
 	bnxt_re_fw_count_resources(dev, count);

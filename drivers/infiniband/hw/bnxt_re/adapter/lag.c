@@ -131,7 +131,9 @@ int bnxt_re_lag_prepare(struct bnxt_re_dev *dev)
 	if (err)
 		return err;
 
-	if (!dev->caps.hw_lag || !bnxt_re_lag_read_bond(dev, &ports))
+	if (!dev->caps.hw_lag)
+		return 0;
+	if (!bnxt_re_lag_read_bond(dev, &ports))
 		return 0;
 	if (dev->answers.config.lag == BNXT_RE_NO_LAG)
 		return bnxt_re_lag_group_create(dev, ports);
