@@ -9,6 +9,10 @@
 
 #define TOTAL_VFS	8
 
+static bool enabled;
+module_param(enabled, bool, 0444);
+MODULE_PARM_DESC(enabled, "Say instead that the virtual functions exist");
+
 static int answer(struct kretprobe_instance *call, struct pt_regs *regs)
 {
 	regs_set_return_value(regs, TOTAL_VFS);
@@ -16,11 +20,16 @@ static int answer(struct kretprobe_instance *call, struct pt_regs *regs)
 }
 
 static struct kretprobe probe = {
-	.kp.symbol_name = "pci_sriov_get_totalvfs",
 	.handler = answer,
 };
 
-module_driver(probe, register_kretprobe, unregister_kretprobe);
+static int pretend(struct kretprobe *unplaced)
+{
+	unplaced->kp.symbol_name = enabled ? "pci_num_vf" : "pci_sriov_get_totalvfs";
+	return register_kretprobe(unplaced);
+}
+
+module_driver(probe, pretend, unregister_kretprobe);
 
 MODULE_DESCRIPTION("Pretend that PCI functions support SR-IOV");
 MODULE_LICENSE("Dual BSD/GPL");

@@ -45,6 +45,28 @@ firmware_with() {
 	set_on_both "$1" "$usual" && return $status
 }
 
+# Broadcom's driver takes the silence of such firmware for an offer.
+old_firmware_is_aggregated() {
+	local status=0
+
+	driver_unload && set_on_both tells_aggregation 0 && modprobe bnxt_re link_aggregation=1 &&
+		wait_for 60 is_aggregated || status=$?
+	set_on_both tells_aggregation 1 && return $status
+}
+
+has_kprobes() {
+	[[ -d /sys/kernel/debug/kprobes ]] || because "this kernel has no kprobes"
+}
+
+vfs_rule_out_p5() {
+	local status=0 result=(is_separate "the adapter has virtual functions")
+
+	! is_p7 || result=(is_aggregated)
+	driver_unload && modprobe hca_vfs enabled=1 && modprobe bnxt_re link_aggregation=1 &&
+		wait_for 60 "${result[@]}" || status=$?
+	rmmod hca_vfs && return $status
+}
+
 refusal_gives_the_ports_back() {
 	model set refuses_aggregation 1 && bond_leave && bond_join active-backup &&
 		wait_for 60 is_separate "the firmware has refused it" && wait_for 60 device_ready &&
@@ -89,6 +111,8 @@ check "nor one with four ports" \
 	firmware_with port_count 4 "the adapter does not have exactly two ports"
 check "nor one whose firmware does not offer it" \
 	firmware_with aggregation 0 "the firmware does not offer it"
+is_p7 || check "firmware that is too old to say so does offer it" old_firmware_is_aggregated
+check_if has_kprobes "virtual functions rule it out on P5, and not on P7" vfs_rule_out_p5
 driver_unload && modprobe bnxt_re link_aggregation=1 || exit
 check "after a refusal the ports have their devices, until the bond is made anew" \
 	refusal_gives_the_ports_back

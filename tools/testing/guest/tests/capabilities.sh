@@ -108,5 +108,11 @@ try_erdma() {
 	check "version 2 has to" unloads_unconfirmed 2 1
 }
 
+if [[ ${PCI2-} ]]; then
+	part "$TREE/tools/testing/guest/tests/bond.sh"
+	part "$TREE/tools/testing/guest/tests/bond-rules.sh"
+	exit
+fi
+
 modprobe hca_test || exit
 "try_$MODULE"

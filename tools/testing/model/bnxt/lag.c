@@ -98,7 +98,7 @@ u32 lag_capabilities(enum capability_word word)
 {
 	if (word == FUNCTION_EXT2)
 		return offers_groups() ? FUNCTION_EXT2_LAG : 0;
-	if (word != CAN || !sibling_exists())
+	if (word != CAN || !settings.tells_aggregation)
 		return 0;
 	return CAN_TELL_OF_LAG | (is_offered() && !offers_groups() ? CAN_LAG : 0);
 }

@@ -129,6 +129,7 @@ static void declare_function(void)
 	DECLARE(multi_host, 0);
 	DECLARE(multi_root, 0);
 	DECLARE(aggregation, sibling_exists());
+	DECLARE(tells_aggregation, sibling_exists());
 	DECLARE(serial, 0);
 	DECLARE(vectors, 32);
 	DECLARE(reservations, 1);

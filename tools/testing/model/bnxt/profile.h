@@ -28,7 +28,8 @@ struct settings {
 	u64 qp_depth, srq_depth, cq_depth, max_reads, scheduler_bytes, first_id;
 
 	/* The PCI function. */
-	u64 vf, function, partitioned, port_count, multi_host, multi_root, aggregation;
+	u64 vf, function, partitioned, port_count, multi_host, multi_root;
+	u64 aggregation, tells_aggregation;
 	u64 vectors, reservations, serial;
 	u64 bar_size, ethernet_bar_kb, doorbell_pages, host_page_size;
 
