@@ -66,6 +66,7 @@ is_aggregated() {
 }
 
 # is_separate [REASON]: each port has its own device.
+# shellcheck disable=SC2120
 is_separate() {
 	function_says 0 "off${1:+: $1}" && compgen -G "${FUNCTIONS[1]}/infiniband/*" >/dev/null &&
 		model_says lag.enabled 0

@@ -372,7 +372,9 @@ int bnxt_re_bond_check_vf(struct bnxt_re_en *en)
 	guard(spinlock)(&bnxt_re_functions_lock);
 
 	list_for_each_entry(other, &bnxt_re_functions, bond.node) {
-		if (other->pdev != parent || other->bond.role == BNXT_RE_ALONE || other->bond.hw_lag)
+		if (other->pdev != parent)
+			continue;
+		if (other->bond.role == BNXT_RE_ALONE || other->bond.hw_lag)
 			continue;
 
 		dev_err(&en->pdev->dev, "no RDMA: the links of this adapter are aggregated\n");

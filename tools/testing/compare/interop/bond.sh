@@ -134,6 +134,7 @@ on_client() {
 }
 
 aggregation_set 1
+# shellcheck disable=SC2153 # the script "bond" sets MODES
 for MODE in ${MODES//,/ }; do
 	check "$MODE: one device serves the bond" bond_up "$MODE"
 	meet
