@@ -239,6 +239,20 @@ static __always_inline bool bnxt_re_poll_send(struct bnxt_re_cq *cq,
 	return true;
 }
 
+/* A VLAN may be on the port, or on its bond. The bond's are not found through the port. */
+static bool bnxt_re_port_has_vlan(struct net_device *port, u16 vlan)
+{
+	struct net_device *bond;
+
+	guard(rcu)();
+
+	if (__vlan_find_dev_deep_rcu(port, htons(ETH_P_8021Q), vlan))
+		return true;
+
+	bond = bnxt_re_port_bond_rcu(port);
+	return bond && __vlan_find_dev_deep_rcu(bond, htons(ETH_P_8021Q), vlan);
+}
+
 /**
  * bnxt_re_wc_set_vlan() - report the VLAN of a received datagram
  * @wc: the completion, which names its QP
@@ -253,16 +267,8 @@ void bnxt_re_wc_set_vlan(struct ib_wc *wc, u16 tci)
 {
 	struct net_device *netdev = to_bnxt_re_dev(wc->qp->device)->en->netdev;
 	u16 vlan = tci & VLAN_VID_MASK;
-	struct net_device *bond;
 
-	guard(rcu)();
-
-	/* A bond's VLANs are not found through its ports. */
-	bond = bnxt_re_port_bond_rcu(netdev);
-	if (bond)
-		netdev = bond;
-
-	if (vlan && __vlan_find_dev_deep_rcu(netdev, htons(ETH_P_8021Q), vlan)) {
+	if (vlan && bnxt_re_port_has_vlan(netdev, vlan)) {
 		wc->vlan_id = vlan;
 		wc->sl = FIELD_GET(VLAN_PRIO_MASK, tci);
 		wc->wc_flags |= IB_WC_WITH_VLAN;
