@@ -58,6 +58,7 @@ enum bnxt_re_gen {
  * @handles: the last handle that was given to a kernel QP or to a key
  * @gid_lock: protects the entries of @gids
  * @gids: the GID table, of @caps.gids entries
+ * @gids_overflowed: an address waits for a free entry of @gids. @gid_lock protects it.
  * @gid_rescan: asks ib_core to add the GIDs that are missing
  * @gid_rescan_s: the seconds for which that has waited for the default GID, or 0
  * @gid_linger: the entries of @gids that outlast a bond's failover; NULL but for a leader
@@ -109,6 +110,7 @@ struct bnxt_re_dev {
 
 	struct mutex gid_lock; /* Protects the entries of @gids. */
 	struct bnxt_re_gid *gids;
+	bool gids_overflowed;
 	struct delayed_work gid_rescan;
 	unsigned int gid_rescan_s;
 	struct bnxt_re_gid_linger *gid_linger;

@@ -115,8 +115,9 @@ static void bnxt_re_gids_prune(struct bnxt_re_dev *dev)
 		if (err)
 			bnxt_re_object_disown(dev, &gid->hw, err);
 		gid->hw.id = BNXT_RE_NO_GID;
-		if (gid->contested)
+		if (gid->contested || dev->gids_overflowed)
 			bnxt_re_gid_rescan(dev);
+		dev->gids_overflowed = false;
 	}
 }
 
@@ -162,8 +163,10 @@ static struct bnxt_re_gid *bnxt_re_gid_add(struct bnxt_re_dev *dev,
 	}
 
 	gid = bnxt_re_gid_find_free(dev);
-	if (!gid)
+	if (!gid) {
+		dev->gids_overflowed = true;
 		return ERR_PTR(-ENOSPC);
+	}
 
 	gid->address = *address;
 	gid->contested = false;
