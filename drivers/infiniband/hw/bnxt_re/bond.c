@@ -15,6 +15,9 @@
 #include "bnxt_re.h"
 #include "bond.h"
 #include "bond_rules.h"
+#include "netdev.h"
+
+#define BNXT_RE_ROLE_CHANGES	"the aggregation of the adapter's links is changing"
 
 static bool bnxt_re_link_aggregation;
 
@@ -22,6 +25,8 @@ static bool bnxt_re_link_aggregation;
 static DEFINE_SPINLOCK(bnxt_re_functions_lock);
 static LIST_HEAD(bnxt_re_functions);
 static DECLARE_WAIT_QUEUE_HEAD(bnxt_re_roles_wait);
+/* A reader may use a function of the list while it sleeps. */
+static DECLARE_RWSEM(bnxt_re_functions_sem);
 
 /* Has every function look at its bond and at its partner again. */
 static void bnxt_re_bonds_kick(void)
@@ -102,15 +107,7 @@ static enum bnxt_re_role bnxt_re_wanted_role(struct bnxt_re_en *en)
 		return fit || bnxt_re_has_role(partner, BNXT_RE_LEADER) ? BNXT_RE_FOLLOWER :
 									   BNXT_RE_ALONE;
 
-	if (!fit || !bnxt_re_has_role(partner, BNXT_RE_FOLLOWER))
-		return BNXT_RE_ALONE;
-
-	/* bnxt_en closes a port whose reset has failed. The other one should not wait for it. */
-	if (partner->bond.stopped && !netif_running(partner->netdev)) {
-		WRITE_ONCE(en->bond.obstacle, "the adapter's other function has failed");
-		return BNXT_RE_ALONE;
-	}
-	return BNXT_RE_LEADER;
+	return fit && bnxt_re_has_role(partner, BNXT_RE_FOLLOWER) ? BNXT_RE_LEADER : BNXT_RE_ALONE;
 }
 
 static bool bnxt_re_role_is_current(struct bnxt_re_en *en)
@@ -124,33 +121,45 @@ static bool bnxt_re_role_is_current(struct bnxt_re_en *en)
 	return is_current;
 }
 
-/* A retired device can stay registered for a while, and must not keep a deleted bond waiting. */
-static void bnxt_re_let_go_of_bond(struct bnxt_re_en *en)
+static bool bnxt_re_adapter_is_leaving(const struct bnxt_re_en *en)
 {
-	guard(mutex)(&en->bond.lock);
+	struct bnxt_re_en *partner;
 
-	if (en->bond.dev)
-		ib_device_set_netdev(&en->bond.dev->ibdev, en->netdev, 1);
-	en->bond.dev = NULL;
+	guard(spinlock)(&bnxt_re_functions_lock);
+
+	partner = bnxt_re_partner(en);
+	return en->bond.leaving || (partner && partner->bond.leaving);
 }
 
-static void bnxt_re_change_role(struct bnxt_re_en *en)
+/* Returns false if the role has to stay for now, because the firmware still has the old device. */
+static bool bnxt_re_change_role(struct bnxt_re_en *en)
 {
+	bool reclaimed;
+
 	/* The bond loses the ports of an unplugged adapter, which would answer no command. */
 	if (!pci_device_is_present(en->pdev))
 		hca_function_suspend(en->function, false, BNXT_RE_UNPLUGGED);
-	hca_function_retire(en->function, "the aggregation of the adapter's links is changing");
-	bnxt_re_let_go_of_bond(en);
+
+	reclaimed = hca_function_retire(en->function, BNXT_RE_ROLE_CHANGES, MAX_SCHEDULE_TIMEOUT);
+	if (!reclaimed && !bnxt_re_adapter_is_leaving(en))
+		return false;
+
+	scoped_guard(mutex, &en->bond.lock)
+		en->bond.dev = NULL;
 
 	/* Retiring takes time, so the role is chosen only now, in one step with its change. */
 	rtnl_lock();
+	bnxt_re_let_go_of_bond(en);
 	scoped_guard(spinlock, &bnxt_re_functions_lock) {
 		WRITE_ONCE(en->bond.role, bnxt_re_wanted_role(en));
 		en->bond.outdated = false;
 		bnxt_re_bonds_kick();
 	}
 	rtnl_unlock();
+
+	hca_function_keep_net(en->function, en->bond.role != BNXT_RE_FOLLOWER);
 	wake_up_all(&bnxt_re_roles_wait);
+	return true;
 }
 
 static bool bnxt_re_may_have_device(struct bnxt_re_en *en)
@@ -211,8 +220,10 @@ static void bnxt_re_bond_work(struct work_struct *work)
 {
 	struct bnxt_re_en *en = container_of(work, struct bnxt_re_en, bond.work.work);
 
-	if (!bnxt_re_role_is_current(en))
-		bnxt_re_change_role(en);
+	if (!bnxt_re_role_is_current(en) && !bnxt_re_change_role(en)) {
+		queue_delayed_work(system_long_wq, &en->bond.work, HZ);
+		return;
+	}
 	if (bnxt_re_may_have_device(en))
 		hca_function_unblock(en->function, HCA_RETIRED);
 	bnxt_re_follow_bond(en);
@@ -234,6 +245,22 @@ static void bnxt_re_note_port_moved(struct bnxt_re_en *en)
 		en->bond.outdated = true;
 }
 
+/* Returns the function whose device holds a bond through this port, or NULL. */
+static struct bnxt_re_en *bnxt_re_find_holder(const struct net_device *port)
+{
+	struct bnxt_re_en *en;
+
+	ASSERT_RTNL();
+
+	guard(spinlock)(&bnxt_re_functions_lock);
+
+	list_for_each_entry(en, &bnxt_re_functions, bond.node) {
+		if (en->netdev == port && en->bond.holder)
+			return en;
+	}
+	return NULL;
+}
+
 static int bnxt_re_bond_event(struct notifier_block *nb, unsigned long event, void *info)
 {
 	struct net_device *netdev = netdev_notifier_info_to_dev(info);
@@ -244,6 +271,11 @@ static int bnxt_re_bond_event(struct notifier_block *nb, unsigned long event, vo
 	moved = event == NETDEV_CHANGEUPPER && netif_is_bond_master(change->upper_dev);
 	if (!moved && !netif_is_bond_master(netdev) && !netif_is_bond_slave(netdev))
 		return NOTIFY_DONE;
+
+	/* The function cannot go meanwhile, because the removal of that device takes RTNL. */
+	en = moved ? bnxt_re_find_holder(netdev) : NULL;
+	if (en)
+		bnxt_re_let_go_of_bond(en);
 
 	guard(spinlock)(&bnxt_re_functions_lock);
 
@@ -328,8 +360,10 @@ void bnxt_re_bond_remove(struct bnxt_re_en *en)
 	}
 	wait_event(bnxt_re_roles_wait, !bnxt_re_is_aggregated(en));
 
+	down_write(&bnxt_re_functions_sem);
 	scoped_guard(spinlock, &bnxt_re_functions_lock)
 		list_del(&en->bond.node);
+	up_write(&bnxt_re_functions_sem);
 	cancel_delayed_work_sync(&en->bond.work);
 }
 
@@ -350,6 +384,42 @@ void bnxt_re_bond_set_stopped(struct bnxt_re_en *en, bool stopped)
 	partner = bnxt_re_partner(en);
 	if (stopped && bnxt_re_has_role(partner, BNXT_RE_LEADER))
 		partner->bond.outdated = true;
+	bnxt_re_bonds_kick();
+}
+
+static struct bnxt_re_en *bnxt_re_leader_of(const struct bnxt_re_en *en)
+{
+	struct bnxt_re_en *partner;
+
+	guard(spinlock)(&bnxt_re_functions_lock);
+
+	partner = bnxt_re_partner(en);
+	return bnxt_re_has_role(partner, BNXT_RE_LEADER) ? partner : NULL;
+}
+
+/**
+ * bnxt_re_bond_stop_leader() - end the aggregation before a follower's planned stop
+ * @en: the function that bnxt_en is stopping; nothing is done unless it follows
+ *
+ * The leader has to free its block of counters for this function before bnxt_en resets the
+ * function. The work would come too late, because bnxt_en holds RTNL until after the reset.
+ *
+ * Context: May sleep. The caller may hold RTNL.
+ */
+void bnxt_re_bond_stop_leader(struct bnxt_re_en *en)
+{
+	struct bnxt_re_en *leader;
+
+	down_read(&bnxt_re_functions_sem);
+	leader = bnxt_re_leader_of(en);
+	if (leader)
+		hca_function_retire(leader->function, "bnxt_en is stopping the other function",
+				    BNXT_RE_EN_SYNC_TIMEOUT);
+	up_read(&bnxt_re_functions_sem);
+
+	/* The leader's work lets it have a device again, when the time has come. */
+	guard(spinlock)(&bnxt_re_functions_lock);
+
 	bnxt_re_bonds_kick();
 }
 

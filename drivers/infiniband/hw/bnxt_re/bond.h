@@ -13,6 +13,7 @@ void bnxt_re_bonds_exit(void);
 void bnxt_re_bond_add(struct bnxt_re_en *en);
 void bnxt_re_bond_remove(struct bnxt_re_en *en);
 void bnxt_re_bond_set_stopped(struct bnxt_re_en *en, bool stopped);
+void bnxt_re_bond_stop_leader(struct bnxt_re_en *en);
 int bnxt_re_bond_check_vf(struct bnxt_re_en *en);
 
 int bnxt_re_bond_prepare(struct ib_device *ibdev);

@@ -99,6 +99,12 @@ static bool bnxt_re_vfs_are_in_the_way(const struct bnxt_re_en *en,
 	return pci_num_vf(en->pdev) || pci_num_vf(partner->pdev);
 }
 
+/* bnxt_en closes a port whose reset has failed, and does not start its function again. */
+static bool bnxt_re_was_given_up(const struct bnxt_re_en *en)
+{
+	return en->bond.stopped && !netif_running(en->netdev);
+}
+
 /**
  * bnxt_re_bond_obstacle() - check that the bond of a function's port can be aggregated
  * @en: the function, whose port is in a bond
@@ -118,6 +124,8 @@ const char *bnxt_re_bond_obstacle(const struct bnxt_re_en *en, const struct bnxt
 		return en->bond.unfit;
 	if (!partner || partner->bond.unfit || partner->bond.leaving || en->bond.leaving)
 		return "the adapter's other function is not ready for it";
+	if (bnxt_re_was_given_up(en) || bnxt_re_was_given_up(partner))
+		return "one of the adapter's functions has failed";
 	if (netdev_master_upper_dev_get(partner->netdev) != master)
 		return "the adapter's other port is not in the bond";
 	if (bond->slave_cnt != 2)

@@ -15,12 +15,6 @@
 #include "en_aux.h"
 #include "en_function.h"
 
-/*
- * A suspend waits for a bring-up or a removal, which need RTNL. Whoever closes
- * the netdev holds RTNL and waits for the suspend, so the first wait is bounded.
- */
-#define BNXT_RE_AUX_SYNC_TIMEOUT	(5 * HZ)
-
 static const struct hca_function_ops *bnxt_re_aux_function_ops;
 
 static unsigned int bnxt_re_aux_nr_vectors(const struct bnxt_en_dev *edev)
@@ -149,7 +143,7 @@ static int bnxt_re_aux_suspend(struct auxiliary_device *adev, pm_message_t state
 	/* Let a bring-up end: only a whole device can take its objects out of the firmware. */
 	if (cause == BNXT_RE_EN_STOP_PLANNED) {
 		hca_function_block(en->function, HCA_OFFLINE);
-		hca_function_sync(en->function, BNXT_RE_AUX_SYNC_TIMEOUT);
+		hca_function_sync(en->function, BNXT_RE_EN_SYNC_TIMEOUT);
 	}
 	bnxt_re_en_stop(en, cause);
 	return 0;

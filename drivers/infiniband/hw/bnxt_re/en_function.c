@@ -136,7 +136,9 @@ void bnxt_re_en_stop(struct bnxt_re_en *en, enum bnxt_re_en_stop_cause cause)
 
 	hca_function_suspend(en->function, firmware_answers, reasons[cause]);
 	bnxt_re_bond_set_stopped(en, true);
-	if (!firmware_answers)
+	if (firmware_answers)
+		bnxt_re_bond_stop_leader(en);
+	else
 		WRITE_ONCE(en->firmware_lost, true);
 	bnxt_re_en_irqs_stop(en);
 }

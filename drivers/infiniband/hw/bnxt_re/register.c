@@ -8,6 +8,7 @@
 #include "datapath/poll.h"
 #include "datapath/post_recv.h"
 #include "datapath/post_send.h"
+#include "netdev.h"
 #include "register.h"
 #include "sysfs.h"
 #include "verbs/ah.h"
@@ -61,16 +62,6 @@ static const struct ib_device_ops *const bnxt_re_ops[] = {
 	&bnxt_re_sysfs_ops,
 };
 
-static int bnxt_re_set_netdev(struct bnxt_re_dev *dev)
-{
-	struct net_device *netdev = bnxt_re_netdev_get(dev);
-	int err;
-
-	err = ib_device_set_netdev(&dev->ibdev, netdev, 1);
-	dev_put(netdev);
-	return err;
-}
-
 /**
  * bnxt_re_register_up() - offer the device to its consumers
  * @ibdev: the device, whose firmware runs. That of a bond's follower has no consumers.
@@ -104,11 +95,14 @@ int bnxt_re_register_up(struct ib_device *ibdev)
 	bnxt_re_read_board_id(dev);
 	dma_set_max_seg_size(&dev->en->pdev->dev, UINT_MAX);
 
-	err = bnxt_re_set_netdev(dev);
+	err = bnxt_re_netdev_attach(dev);
 	if (err)
 		return err;
 
-	return hca_register(dev->function);
+	err = hca_register(dev->function);
+	if (err)
+		bnxt_re_netdev_detach(dev);
+	return err;
 }
 
 /**
@@ -124,6 +118,7 @@ void bnxt_re_register_down(struct ib_device *ibdev)
 	if (dev->role == BNXT_RE_FOLLOWER)
 		return;
 
+	bnxt_re_netdev_detach(dev);
 	hca_unregister(dev->function);
 
 	/* The last reader may have left a query for counters, which needs RoCE to run. */

@@ -181,12 +181,10 @@ static bool hca_drain(struct hca_function *fn, const char *why)
  * @fn: the function
  * @why: a string constant for the log and the journal
  *
- * Context: Process context. Takes @fn->device_lock, and may sleep.
+ * Context: Process context. May sleep. The caller holds @fn->device_lock.
  */
 void hca_retire_device(struct hca_function *fn, const char *why)
 {
-	guard(mutex)(&fn->device_lock);
-
 	if (!hca_drain(fn, why))
 		return;
 	if (hca_state(fn) == HCA_FENCED && !hca_detached(fn))

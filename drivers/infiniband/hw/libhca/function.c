@@ -176,6 +176,8 @@ static void hca_function_work(struct work_struct *work)
 		delay = hca_start(fn);
 	else if (hca_failed(fn))
 		delay = hca_recover(fn);
+	if (READ_ONCE(fn->identity.forgets_net))
+		hca_identity_put_net(fn);
 	hca_set_working(fn, false);
 
 	if (delay != HCA_IDLE)
@@ -246,19 +248,24 @@ EXPORT_SYMBOL_GPL(hca_function_create);
  * hca_function_retire() - give a working device up, so that one of another kind can follow
  * @fn: the function, whose driver has a reclaim() op
  * @why: a string constant for the log and the journal
+ * @timeout: the longest wait for a bring-up that is under way, as for hca_function_sync()
  *
- * When this returns, no bring-up is running and the device has been reclaimed, unless
- * the firmware is silent. Its users see a failure, and it is removed in the background.
- * The next device is created once the driver gives HCA_RETIRED to hca_function_unblock().
+ * The device's users see a failure, and it is removed in the background. The next
+ * device is created once the driver gives HCA_RETIRED to hca_function_unblock().
  *
- * Context: Process context. Takes the function's mutex, and may sleep. The caller must
- * not hold RTNL, or anything else for which the up() or down() op waits.
+ * Context: Process context. Takes the function's mutex, and may sleep.
+ * Return: false if the device is still in firmware that does not answer. It is reclaimed
+ * in the background when the firmware answers again.
  */
-void hca_function_retire(struct hca_function *fn, const char *why)
+bool hca_function_retire(struct hca_function *fn, const char *why, long timeout)
 {
 	hca_function_block(fn, HCA_RETIRED);
-	hca_function_sync(fn, MAX_SCHEDULE_TIMEOUT);
+	hca_function_sync(fn, timeout);
+
+	guard(mutex)(&fn->device_lock);
+
 	hca_retire_device(fn, why);
+	return !hca_awaits_firmware(fn);
 }
 EXPORT_SYMBOL_GPL(hca_function_retire);
 

@@ -148,7 +148,8 @@ extern struct workqueue_struct *hca_wq;
 struct hca_function *hca_function_create(struct device *dev,
 					 const struct hca_function_ops *ops,
 					 void *context, enum hca_blocker blocker);
-void hca_function_retire(struct hca_function *fn, const char *why);
+bool hca_function_retire(struct hca_function *fn, const char *why, long timeout);
+void hca_function_keep_net(struct hca_function *fn, bool keep);
 void hca_function_unbind(struct hca_function *fn);
 void hca_function_unplug(struct hca_function *fn, const char *why);
 void hca_function_destroy(struct hca_function *fn);

@@ -97,6 +97,7 @@ struct hca_timeout {
  * @node_desc: the description that sysfs shows
  * @adaptive_moderation: the setting that the rdma tool changes
  * @net: the device's namespace, referenced until the next device is registered
+ * @forgets_net: no device is to be registered soon, so @net is not kept. The driver sets this.
  */
 struct hca_identity {
 	int number;
@@ -105,6 +106,7 @@ struct hca_identity {
 	char node_desc[IB_DEVICE_NODE_DESC_MAX];
 	bool adaptive_moderation;
 	struct net *net;
+	bool forgets_net;
 };
 
 /**

@@ -38,6 +38,22 @@ void hca_identity_put_net(struct hca_function *fn)
 }
 
 /**
+ * hca_function_keep_net() - say whether the next device inherits the network namespace
+ * @fn: the function
+ * @keep: true, which is the default, if it does
+ *
+ * A function that stays without a registered device would keep that namespace alive.
+ *
+ * Context: Any context. Takes the function's spinlock.
+ */
+void hca_function_keep_net(struct hca_function *fn, bool keep)
+{
+	WRITE_ONCE(fn->identity.forgets_net, !keep);
+	hca_function_kick(fn);
+}
+EXPORT_SYMBOL_GPL(hca_function_keep_net);
+
+/**
  * hca_identity_init() - choose the name of a function's first device
  * @fn: the function
  *

@@ -26,6 +26,12 @@
 #define BNXT_RE_EN_STATE_WAS_RESET	BIT(3)
 #define BNXT_RE_EN_STATE_CRASHED	BIT(6)
 
+/*
+ * A planned stop waits for a bring-up or a removal, which need RTNL. Whoever closes
+ * the netdev holds RTNL and waits for the stop, so the first wait is bounded.
+ */
+#define BNXT_RE_EN_SYNC_TIMEOUT	(5 * HZ)
+
 #define BNXT_RE_UNPLUGGED	"the adapter has been unplugged"
 
 struct bnxt_en_dev;

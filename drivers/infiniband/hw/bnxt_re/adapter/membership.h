@@ -36,6 +36,7 @@ enum bnxt_re_role {
  * @work: follows the bond
  * @lock: protects @dev. It is taken before RTNL, and commands are sent under it.
  * @dev: the device that serves the bond, or NULL
+ * @holder: the device that has the bond as its netdev, or NULL. RTNL protects it.
  *
  * A spinlock in bond.c protects the members from @node to @leaving.
  */
@@ -54,6 +55,7 @@ struct bnxt_re_membership {
 	struct delayed_work work;
 	struct mutex lock; /* Protects @dev. */
 	struct bnxt_re_dev *dev;
+	struct bnxt_re_dev *holder;
 };
 
 #endif
