@@ -23,6 +23,12 @@ both_ports_are_set() {
 	firmware_has "${USUAL_DCB[@]}" "${USUAL_CC[@]}" && MODEL=model2 firmware_has "${USUAL_DCB[@]}"
 }
 
+cannot_be_aggregated() {
+	bond_join balance-rr && wait_for 60 is_separate "the bond's mode is not active-backup, balance-xor or 802.3ad" &&
+		wait_for 60 device_ready && doctor_reports && matches "$REPORT" "not aggregated: the bond's mode" &&
+		bond_delete && wait_for 60 device_ready
+}
+
 not_aggregated() {
 	use_queues 4 && bond_join active-backup &&
 		wait_for 60 is_separate 'the module parameter link_aggregation is off' &&
@@ -68,6 +74,7 @@ file_reaches_the_bond() {
 }
 
 mount_configfs || exit
+check "doctor: a bond that nobody wants aggregated, and that cannot be" cannot_be_aggregated
 check "doctor: a bond without aggregation" not_aggregated
 check "without aggregation, the recipe sets both ports and both devices" each_device_is_set
 check "with aggregation, it sets both ports, and traffic is marked" aggregated
