@@ -24,6 +24,19 @@ is_off_by_default() {
 	bond_join active-backup && wait_for 30 is_separate "the module parameter link_aggregation is off"
 }
 
+# vlan_works NETDEV: on a new VLAN 7.
+vlan_works() {
+	ip link add link "$1" name vlan7 up type vlan id 7 && ip address add 198.51.100.1/24 dev vlan7 &&
+		(wait_for 30 find_gid 198.51.100.1) && rping_pair 198.51.100.1 3 4000
+}
+
+port_keeps_its_vlan() {
+	local status=0
+
+	vlan_works "${MEMBERS[0]}" || status=$?
+	ip link delete vlan7 && return $status
+}
+
 serves_the_bond() {
 	wait_for 60 is_aggregated && matches "$(rdma link show "$DEV/1")" 'ACTIVE.*netdev bond0' &&
 		rping_pair "$ADDR" 3 4000
@@ -70,11 +83,23 @@ gids_are() {
 vlan_comes_and_goes() {
 	local before
 
+	[[ $(model objects) =~ gid\ ([0-9]+) ]] && before=${BASH_REMATCH[1]} && vlan_works bond0 &&
+		! gids_are "$before" && ip link delete vlan7 && wait_for 30 gids_are "$before"
+}
+
+# gids_with_churn_are COUNT: another address comes and goes at each attempt.
+gids_with_churn_are() {
+	ip address add 192.0.2.98/24 dev bond0 && (wait_for 10 find_gid 192.0.2.98) &&
+		ip address del 192.0.2.98/24 dev bond0 && gids_are "$1"
+}
+
+churn_keeps_no_gid() {
+	local before
+
 	[[ $(model objects) =~ gid\ ([0-9]+) ]] && before=${BASH_REMATCH[1]} &&
-		ip link add link bond0 name vlan7 up type vlan id 7 &&
-		ip address add 198.51.100.1/24 dev vlan7 && (wait_for 30 find_gid 198.51.100.1) &&
-		rping_pair 198.51.100.1 3 4000 && ! gids_are "$before" && ip link delete vlan7 &&
-		wait_for 30 gids_are "$before"
+		ip address add 192.0.2.99/24 dev bond0 && (wait_for 30 find_gid 192.0.2.99) &&
+		gids_with_churn_are $((before + 2)) && ip address del 192.0.2.99/24 dev bond0 &&
+		wait_for 20 gids_with_churn_are $((before + 1))
 }
 
 has_both_speeds() {
@@ -139,6 +164,7 @@ old_kernel_is_refused() {
 PORT_GIGABITS=$(gigabits)
 trap bond_end EXIT
 check "a bond is not aggregated by default" is_off_by_default
+check "a VLAN on one of its ports works" port_keeps_its_vlan
 aggregation_set 1
 if [[ $KERNEL == 6.1 ]]; then
 	check "on Linux 6.1, each port keeps a device that works" old_kernel_is_refused
@@ -149,6 +175,7 @@ check "an active-backup bond fails over" fails_over
 check "the firmware follows a port that is chosen by hand" follows_the_administrator
 check "programs hear when the last link goes and the first returns" reports_its_link
 check "a VLAN on the bond works, and its GID leaves the firmware" vlan_comes_and_goes
+check "a GID leaves it while other addresses come and go" churn_keeps_no_gid
 check "balance-xor uses both ports, and has their speed" changes_mode
 check "the counters include the second port" counts_the_second_port
 check "a change that the firmware refuses is repeated" repeats_a_refused_change

@@ -61,6 +61,8 @@ static void serve(const struct hwrm_request *req, struct hwrm_answer *answer)
 	answer->length = command ? command->answer_size : 16;
 	if (!periodic && settings.hwrm_fail && !--settings.hwrm_fail)
 		answer->status = HWRM_FAILED;
+	else if (settings.hwrm_refuse && req->op == settings.hwrm_refuse)
+		answer->status = HWRM_FAILED;
 	else if (eth_was_wiped() && (req->op == HWRM_FREE_RING || req->op == HWRM_FREE_STATS))
 		answer->status = HWRM_INVALID;
 	else if (sniffer_owns(req))

@@ -162,6 +162,7 @@ void profile_init(bool is_vf)
 	declare_firmware();
 
 	DECLARE(hwrm_fail, 0);
+	DECLARE(hwrm_refuse, 0);
 	DECLARE(doubtful, 0);
 	DECLARE(spoil_table, 0);
 	DECLARE(lax_psn_table, 0);

@@ -38,7 +38,7 @@ struct settings {
 	u64 refuses_version, refuses_capabilities, refuses_configuration, refuses_aggregation;
 
 	/* Faults, and the rules that Linux's driver breaks. */
-	u64 hwrm_fail, doubtful, spoil_table, lax_psn_table, lax_early_receives;
+	u64 hwrm_fail, hwrm_refuse, doubtful, spoil_table, lax_psn_table, lax_early_receives;
 };
 
 extern struct settings settings;
