@@ -7,9 +7,9 @@ ccflags-y += -I$(src) -I$(src)/..
 BNXT_RE_BINDING ?= en_aux.o
 
 # The layers, from the top. Each calls only those that follow it.
-bnxt_re-y := $(BNXT_RE_BINDING) bond.o bond_rules.o debugfs.o device.o \
-	     en_function.o events.o fw_report.o main.o netdev.o register.o \
-	     sysfs.o
+bnxt_re-y := $(BNXT_RE_BINDING) bond.o bond_rules.o bond_stages.o debugfs.o \
+	     device.o en_function.o events.o fw_report.o main.o netdev.o \
+	     register.o sysfs.o
 bnxt_re-$(CONFIG_CONFIGFS_FS) += configfs.o
 bnxt_re-y += p4/context.o p4/errata.o p4/gsi.o p4/gsi_recv.o p4/gsi_send.o \
 	     p4/hooks.o

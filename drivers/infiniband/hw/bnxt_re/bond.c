@@ -68,7 +68,9 @@ static struct bnxt_re_en *bnxt_re_partner(const struct bnxt_re_en *en)
 	lockdep_assert_held(&bnxt_re_functions_lock);
 
 	list_for_each_entry(other, &bnxt_re_functions, bond.node) {
-		if (other->pdev->bus == en->pdev->bus && other->pdev->devfn == (en->pdev->devfn ^ 1))
+		if (other->pdev->bus != en->pdev->bus)
+			continue;
+		if (other->pdev->devfn == (en->pdev->devfn ^ 1))
 			return other;
 	}
 	return NULL;
@@ -79,7 +81,7 @@ static bool bnxt_re_has_role(const struct bnxt_re_en *en, enum bnxt_re_role role
 	return en && en->bond.role == role;
 }
 
-/* Finds out whether the function's port is in a bond that can be aggregated, and records why not. */
+/* Tells whether the function's port is in a bond that can be aggregated, and records why not. */
 static bool bnxt_re_bond_is_fit(struct bnxt_re_en *en, const struct bnxt_re_en *partner)
 {
 	const char *obstacle = NULL;
@@ -418,9 +420,7 @@ void bnxt_re_bond_stop_leader(struct bnxt_re_en *en)
 	up_read(&bnxt_re_functions_sem);
 
 	/* The leader's work lets it have a device again, when the time has come. */
-	guard(spinlock)(&bnxt_re_functions_lock);
-
-	bnxt_re_bonds_kick();
+	bnxt_re_bonds_recheck();
 }
 
 /**
@@ -453,124 +453,45 @@ int bnxt_re_bond_check_vf(struct bnxt_re_en *en)
 	return 0;
 }
 
-/* After a refusal, each port gets its own device back until the bond is made anew. */
-static void bnxt_re_note_refusal(struct bnxt_re_dev *dev, int err)
+/**
+ * bnxt_re_bond_set_fitness() - note what a device has learnt of its adapter
+ * @en: the device's function
+ * @unfit: why the adapter cannot aggregate links, or NULL if it can
+ * @hw_lag: the chip does that itself, and not its RoCE firmware
+ *
+ * Context: Process context.
+ */
+void bnxt_re_bond_set_fitness(struct bnxt_re_en *en, const char *unfit, bool hw_lag)
 {
-	struct bnxt_re_en *en = dev->en;
+	guard(spinlock)(&bnxt_re_functions_lock);
 
-	if (!hca_cmd_refused(err) || !hca_is_live(en->function))
-		return;
+	en->bond.unfit = unfit;
+	en->bond.hw_lag = hw_lag;
+	bnxt_re_bonds_kick();
+}
 
-	dev_err(&en->pdev->dev, BNXT_RE_LOG "cannot aggregate the links: %pe\n", ERR_PTR(err));
-
+/**
+ * bnxt_re_bond_set_refused() - give each port its own device until the bond is made anew
+ * @en: the function whose firmware has refused to aggregate the links
+ *
+ * Context: Process context.
+ */
+void bnxt_re_bond_set_refused(struct bnxt_re_en *en)
+{
 	guard(spinlock)(&bnxt_re_functions_lock);
 
 	en->bond.refused = true;
 	bnxt_re_bonds_kick();
 }
 
-/* Records whether the adapter can aggregate links, and has the functions act on that. */
-static bool bnxt_re_assess(struct bnxt_re_dev *dev)
-{
-	const char *unfit = bnxt_re_adapter_unfit(dev);
-	struct bnxt_re_en *en = dev->en;
-
-	/* Firmware that has just failed says nothing about the adapter. */
-	if (!hca_is_live(en->function))
-		return false;
-
-	guard(spinlock)(&bnxt_re_functions_lock);
-
-	en->bond.unfit = unfit;
-	en->bond.hw_lag = dev->caps.hw_lag;
-	bnxt_re_bonds_kick();
-	return !unfit;
-}
-
 /**
- * bnxt_re_bond_prepare() - get what a leader's device needs before RoCE starts
- * @ibdev: the device; nothing is done in any other role
+ * bnxt_re_bonds_recheck() - have every function look at its bond again, in the background
  *
- * Context: May sleep. Takes RTNL.
- * Return: 0 or an errno.
+ * Context: Process context.
  */
-int bnxt_re_bond_prepare(struct ib_device *ibdev)
+void bnxt_re_bonds_recheck(void)
 {
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
-	int err;
-
-	if (dev->role != BNXT_RE_LEADER)
-		return 0;
-
-	/* A reset may have brought other firmware. */
-	if (!bnxt_re_assess(dev))
-		return -EOPNOTSUPP;
-
-	err = bnxt_re_lag_prepare(dev);
-	bnxt_re_note_refusal(dev, err);
-	return err;
-}
-
-/**
- * bnxt_re_bond_unprepare() - undo bnxt_re_bond_prepare()
- * @ibdev: the device
- *
- * Context: May sleep.
- */
-void bnxt_re_bond_unprepare(struct ib_device *ibdev)
-{
-	bnxt_re_lag_release(to_bnxt_re_dev(ibdev));
-}
-
-static void bnxt_re_lead(struct bnxt_re_dev *dev)
-{
-	struct bnxt_re_en *en = dev->en;
-	int err;
-
-	guard(mutex)(&en->bond.lock);
-
-	en->bond.dev = dev;
-	err = bnxt_re_lag_update(dev, false);
-	bnxt_re_note_refusal(dev, err);
-	if (!err)
-		dev_info(&en->pdev->dev, BNXT_RE_LOG "%s serves the bond of both ports\n",
-			 dev_name(&dev->ibdev.dev));
-
-	/* The work reports the state of the link, and repeats a command that went unanswered. */
 	guard(spinlock)(&bnxt_re_functions_lock);
 
 	bnxt_re_bonds_kick();
-}
-
-/**
- * bnxt_re_bond_up() - have a leader aggregate the links, or learn whether the adapter could
- * @ibdev: the device, which has been registered
- *
- * Context: May sleep. Takes RTNL.
- * Return: 0. The device has users by now, and is replaced if the firmware refuses.
- */
-int bnxt_re_bond_up(struct ib_device *ibdev)
-{
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
-
-	if (dev->role == BNXT_RE_LEADER)
-		bnxt_re_lead(dev);
-	else
-		bnxt_re_assess(dev);
-	return 0;
-}
-
-/**
- * bnxt_re_bond_down() - undo bnxt_re_bond_up()
- * @ibdev: the device
- *
- * Context: May sleep.
- */
-void bnxt_re_bond_down(struct ib_device *ibdev)
-{
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
-
-	scoped_guard(mutex, &dev->en->bond.lock)
-		dev->en->bond.dev = NULL;
-	bnxt_re_lag_disable(dev);
 }

@@ -5,20 +5,17 @@
 #include <linux/types.h>
 
 struct bnxt_re_en;
-struct ib_device;
 
 int bnxt_re_bonds_init(void);
 void bnxt_re_bonds_exit(void);
+void bnxt_re_bonds_recheck(void);
 
 void bnxt_re_bond_add(struct bnxt_re_en *en);
 void bnxt_re_bond_remove(struct bnxt_re_en *en);
 void bnxt_re_bond_set_stopped(struct bnxt_re_en *en, bool stopped);
 void bnxt_re_bond_stop_leader(struct bnxt_re_en *en);
 int bnxt_re_bond_check_vf(struct bnxt_re_en *en);
-
-int bnxt_re_bond_prepare(struct ib_device *ibdev);
-void bnxt_re_bond_unprepare(struct ib_device *ibdev);
-int bnxt_re_bond_up(struct ib_device *ibdev);
-void bnxt_re_bond_down(struct ib_device *ibdev);
+void bnxt_re_bond_set_fitness(struct bnxt_re_en *en, const char *unfit, bool hw_lag);
+void bnxt_re_bond_set_refused(struct bnxt_re_en *en);
 
 #endif

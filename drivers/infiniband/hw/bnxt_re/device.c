@@ -16,6 +16,7 @@
 #include "adapter/nq.h"
 #include "adapter/settings.h"
 #include "bond.h"
+#include "bond_stages.h"
 #include "configfs.h"
 #include "datapath/force_error.h"
 #include "debugfs.h"
