@@ -68,10 +68,12 @@ vfs_rule_out_p5() {
 }
 
 refusal_gives_the_ports_back() {
+	local status=0
+
 	model set refuses_aggregation 1 && bond_leave && bond_join active-backup &&
-		wait_for 60 is_separate "the firmware has refused it" && wait_for 60 device_ready &&
-		model set refuses_aggregation 0 && bond_leave && bond_join active-backup &&
-		wait_for 60 is_aggregated
+		wait_for 60 is_separate "the firmware has refused it" && wait_for 60 device_ready || status=$?
+	model set refuses_aggregation 0 && bond_leave && bond_join active-backup &&
+		wait_for 60 is_aggregated && return $status
 }
 
 new_firmware_is_asked_again() {
