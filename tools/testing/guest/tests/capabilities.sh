@@ -65,6 +65,19 @@ sniffer_needs_only_vnic() {
 		reload_with mirror=1 refuses_configuration=1 && passes hca-verbs no-sniffer.refused
 }
 
+# Unlike debugfs, configfs has these files on every firmware.
+coalescing_is_set_if_offered() {
+	local file=/sys/kernel/config/bnxt_re/$PCI/cq_coal_cfg/normal_maxbuf value
+
+	mountpoint -q /sys/kernel/config || mount -t configfs configfs /sys/kernel/config || return
+	if model_offers coalescing; then
+		read -r value <"$file" && echo "$value" >"$file"
+	else
+		matches "$(cat "$file" 2>&1)" 'not supported' &&
+			matches "$({ echo 1 >"$file"; } 2>&1)" 'not supported'
+	fi
+}
+
 is_plain_p5() {
 	[[ $ADAPTER == bnxt-p5 && $(model get push) == 1 ]] || because "one adapter is enough"
 }
@@ -74,6 +87,7 @@ try_bnxt_re() {
 	check "the port counts the traffic" wait_for 10 counts_traffic
 	check "contexts are dumped if the firmware offers that" dumps_contexts_if_offered
 	check "ordering stays strict if PCIe says so" keeps_order_if_told
+	check "coalescing can be set if the firmware offers it" coalescing_is_set_if_offered
 	part "$TREE/tools/testing/guest/tests/bnxt-extras.sh"
 	check_if is_plain_p5 "the sniffer needs a VNIC, but no block of counters" sniffer_needs_only_vnic
 	check_if is_plain_p5 "an adapter without GIDs is refused" refuses_no_gids
