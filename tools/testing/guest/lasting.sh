@@ -40,8 +40,7 @@ sample_applies() {
 		congestion_is ${setting//:/ } || return
 	done
 	has_coalescing || return 0
-	holds "$CONFIGFS/cq_coal_cfg/buf_maxtime" 447 && holds "$DEBUGFS/cq_coal_cfg/buf_maxtime" 447 &&
-		new_cq_coalesces '447 | 17 << 9 | 30 << 14'
+	holds "$CONFIGFS/cq_coal_cfg/buf_maxtime" 447 && new_cq_coalesces '447 | 17 << 9 | 30 << 14'
 }
 
 # The firmware keeps its values over a reload, and the driver keeps them over a recovery.

@@ -82,11 +82,12 @@ static int bnxt_re_info_show(struct seq_file *file, void *unused)
 DEFINE_SHOW_ATTRIBUTE(bnxt_re_info);
 
 /*
- * Under lockdown, debugfs lets a file be read only if its mode allows no writing. Without
- * lockdown, root may write to the file in spite of that mode.
+ * The modes are those of Linux's driver. Under lockdown, debugfs lets a file be read only if
+ * its mode allows no writing. Without lockdown, root may write to it in spite of that mode.
  */
 static void bnxt_re_debugfs_add_group(struct bnxt_re_dev *dev, enum bnxt_re_setting_group group)
 {
+	umode_t mode = group == BNXT_RE_GROUP_CC ? 0400 : 0600;
 	struct bnxt_re_debugfs *files = dev->debugfs;
 	struct dentry *dir;
 
@@ -100,7 +101,7 @@ static void bnxt_re_debugfs_add_group(struct bnxt_re_dev *dev, enum bnxt_re_sett
 
 		knob->settings = &dev->en->settings;
 		knob->setting = setting;
-		debugfs_create_file_unsafe(setting->name, 0400, dir, knob, &bnxt_re_knob_fops);
+		debugfs_create_file_unsafe(setting->name, mode, dir, knob, &bnxt_re_knob_fops);
 	}
 }
 
