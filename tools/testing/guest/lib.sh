@@ -97,7 +97,7 @@ find_device() {
 
 	for path in /sys/class/infiniband/*; do
 		# In a bond, the device of the adapter's second port has the same default GID.
-		[[ ! ${PCI2-} || ! $path/device -ef /sys/bus/pci/devices/$PCI2 ]] || continue
+		[[ ! ${PCI2-} || $NETDEV == "$NETDEV2" || ! $path/device -ef /sys/bus/pci/devices/$PCI2 ]] || continue
 		# Linux 6.1 ties no network device to an iWARP GID.
 		if holds "$path/ports/1/gid_attrs/ndevs/0" "$NETDEV" ||
 			[[ $PROTO == iwarp && $path/device -ef /sys/bus/pci/devices/$PCI ]]; then
