@@ -39,12 +39,6 @@ use_queues() {
 	model set queues "$1" && { [[ -z ${PCI2-} ]] || model2 set queues "$1"; } && recover
 }
 
-# mount_configfs: a distribution does this at boot.
-mount_configfs() {
-	modprobe configfs && { mountpoint -q /sys/kernel/config ||
-		mount -t configfs configfs /sys/kernel/config; }
-}
-
 # firmware_has NAME=VALUE...: MODEL names the function's model, if it is the second.
 firmware_has() {
 	local setting
@@ -88,14 +82,6 @@ remove_rule() {
 	rm "$RULE" /usr/local/sbin/lossless.sh && udevadm control --reload
 }
 
-# refused REGEX COMMAND...
-refused() {
-	local output
-
-	! output=$("${@:2}" 2>&1) || fail "it succeeded: $output" || return
-	matches "$output" "$1"
-}
-
 # forget_lossless: undo the recipe.  The driver's own settings last until it is unloaded.
 forget_lossless() {
 	local port
@@ -106,5 +92,5 @@ forget_lossless() {
 			dcb pfc set dev "$port" prio-pfc all:off || return
 	done
 	rmdir /sys/kernel/config/rdma_cm/*/ 2>/dev/null
-	driver_unload && driver_load && use_queues 1
+	driver_reload && use_queues 1
 }

@@ -15,14 +15,6 @@ configure() {
 	echo "$2" >"$CONFIGFS/$1"
 }
 
-# refuses REASON COMMAND...
-refuses() {
-	local output
-
-	! output=$("${@:2}" 2>&1) || fail "${*:2} has succeeded" || return
-	matches "$output" "$1"
-}
-
 # congestion_is FILE MODEL-NAME VALUE: in the firmware, in configfs and in debugfs.
 congestion_is() {
 	local ours linux
@@ -52,10 +44,6 @@ spoil_settings() {
 		configure "cc_config/${setting%%:*}" $((!${setting##*:})) || return
 	done
 	! has_coalescing || configure cq_coal_cfg/buf_maxtime 2
-}
-
-reload() {
-	driver_unload && driver_load
 }
 
 # sample_returns_after COMMAND...

@@ -49,6 +49,19 @@ logged() {
 	[[ $(dmesg) == *"$1"* ]]
 }
 
+# refused REGEX COMMAND...: it fails, and says why.
+refused() {
+	local output
+
+	! output=$("${@:2}" 2>&1) || fail "${*:2} has succeeded: $output" || return
+	matches "$output" "$1"
+}
+
+# mount_configfs: a distribution does this at boot.  Our bnxt_re has loaded its module.
+mount_configfs() {
+	mountpoint -q /sys/kernel/config || mount -t configfs configfs /sys/kernel/config
+}
+
 # pause SECONDS
 pause() {
 	read -rt "$1" -u "$never" || true
@@ -236,6 +249,10 @@ driver_load() {
 driver_unload() {
 	[[ $PCI ]] || rdma link delete "$DEV" || return
 	rmmod "$MODULE"
+}
+
+driver_reload() {
+	driver_unload && driver_load
 }
 
 # Sets BUS_DRIVER and BOUND.  On Linux 6.1 bnxt_re has no bus driver.

@@ -69,7 +69,7 @@ sniffer_needs_only_vnic() {
 coalescing_is_set_if_offered() {
 	local file=/sys/kernel/config/bnxt_re/$PCI/cq_coal_cfg/normal_maxbuf value
 
-	mountpoint -q /sys/kernel/config || mount -t configfs configfs /sys/kernel/config || return
+	mount_configfs || return
 	if model_offers coalescing; then
 		read -r value <"$file" && echo "$value" >"$file"
 	else

@@ -16,7 +16,7 @@ is_locked_down() {
 }
 
 debugfs_is_closed_to_writes() {
-	refuses 'not permitted' put cc_config/tos_dscp 1 && congestion_is tos_dscp dscp 37
+	refused 'not permitted' put cc_config/tos_dscp 1 && congestion_is tos_dscp dscp 37
 }
 
 can_be_written() {
@@ -28,13 +28,13 @@ can_be_written() {
 
 saved_setting_lasts() {
 	configure cc_config/tos_dscp 46 && /usr/lib/udev/hca-settings show >/etc/hca-settings.conf &&
-		spoil_settings && reload && congestion_is tos_dscp dscp 46
+		spoil_settings && driver_reload && congestion_is tos_dscp dscp 46
 }
 
 check "Secure Boot has locked the kernel down" is_locked_down || exit
 check "the boot has applied the file, and debugfs can be read" sample_applies
 check "debugfs cannot be written" debugfs_is_closed_to_writes
 check "configfs can be written" can_be_written
-check "the settings are the same after a reload" sample_returns_after reload
+check "the settings are the same after a reload" sample_returns_after driver_reload
 check "the settings are the same after a recovery" sample_returns_after recover
 check "a setting that was written and saved outlasts a reload" saved_setting_lasts

@@ -48,7 +48,7 @@ rule_serves_two_classes() {
 }
 
 rule_outlasts_a_reload() {
-	driver_unload && driver_load && firmware_has "${USUAL_CC[@]}" && traffic_has 26
+	driver_reload && firmware_has "${USUAL_CC[@]}" && traffic_has 26
 }
 
 # At boot, systemd mounts configfs while udev runs.

@@ -79,10 +79,6 @@ tagged_after() {
 	"$@" && tagged
 }
 
-reload() {
-	driver_unload && driver_load
-}
-
 # Any event of DCB brings the next attempt, without the wait of 30 s.
 refusal_is_retried() {
 	local wanted=$(($(model get gid_changes) + 2))
@@ -94,7 +90,7 @@ refusal_is_retried() {
 }
 
 never_tags() {
-	app add dgram-port-prio 4791:3 ethtype-prio 0x8915:3 && untagged && reload && untagged &&
+	app add dgram-port-prio 4791:3 ethtype-prio 0x8915:3 && untagged && driver_reload && untagged &&
 		dcb app flush dev "$NETDEV"
 }
 
@@ -106,7 +102,7 @@ fi
 check "without a priority for RoCE, nothing is tagged or modified" changes_no_gid other_entries
 check "a priority for RoCE v2 brings the tag" gets_priority dgram-port-prio 4791:3
 check "a new address starts with the tag" changes_no_gid new_address_is_tagged
-check "the tag outlasts a reload" changes_no_gid tagged_after reload
+check "the tag outlasts a reload" changes_no_gid tagged_after driver_reload
 if is_ours; then
 	check "the tag outlasts a recovery" changes_no_gid tagged_after recover
 	check "a VLAN keeps its own tag" vlan_is_left_alone

@@ -34,7 +34,7 @@ waits_for_configfs() {
 	setpriv --bounding-set=-sys_admin $program apply 2>"$SCRATCH/waiter" &
 	waiter=$!
 	wait_for 30 grep -q 'waiting for configfs' "$SCRATCH/waiter" &&
-		mount -t configfs configfs /sys/kernel/config && wait $waiter &&
+		mount_configfs && wait $waiter &&
 		congestion_is rtt round_trip 77
 }
 
@@ -66,9 +66,9 @@ agrees_on_ranges() {
 }
 
 refuses_nonsense() {
-	configure cc_config/tos_dscp 5 && refuses Invalid configure cc_config/tos_dscp 7x &&
-		refuses denied configure cc_config/tx_queue 1 && congestion_is tos_dscp dscp 5 &&
-		refuses 'not permitted' mkdir "$CONFIGFS/more" && refuses 'not permitted' rmdir "$CONFIGFS"
+	configure cc_config/tos_dscp 5 && refused Invalid configure cc_config/tos_dscp 7x &&
+		refused denied configure cc_config/tx_queue 1 && congestion_is tos_dscp dscp 5 &&
+		refused 'not permitted' mkdir "$CONFIGFS/more" && refused 'not permitted' rmdir "$CONFIGFS"
 }
 
 applies_by_hand() {
@@ -104,7 +104,7 @@ has_congestion_defaults() { ! is_p4 || because "congestion control starts off on
 
 bad_line_changes_nothing() {
 	write_conf '[all]' 'cc_config/rtt = 99' 'cc_config/tos_dscp = 64' &&
-		configure cc_config/rtt 11 && refuses "$conf:4: .*0 to 63" $program apply &&
+		configure cc_config/rtt 11 && refused "$conf:4: .*0 to 63" $program apply &&
 		congestion_is rtt round_trip 11
 }
 
@@ -123,8 +123,8 @@ bad_line_reaches_syslog() {
 goes_without() {
 	write_conf '[all]' "$1 = 1" "$2 = 9" &&
 		matches "$($program apply 2>&1 && echo passed)" "goes without: [^ ]*$1.*passed" &&
-		refuses 'not supported' configure "$1" 1 || return
-	write_conf "[$PCI]" "$1 = 1" && refuses "$conf:3: cannot set $1 .*not supported" $program apply
+		refused 'not supported' configure "$1" 1 || return
+	write_conf "[$PCI]" "$1 = 1" && refused "$conf:3: cannot set $1 .*not supported" $program apply
 }
 
 goes_without_coalescing() {
@@ -154,22 +154,22 @@ writes_through_recovery() {
 
 open_file_fails_after_unbind() {
 	{
-		driver_unbind && [[ ! -e $CONFIGFS ]] && refuses 'No such file' cat <&3 &&
-			driver_bind && wait_for 30 device_ready && refuses 'No such file' cat <&3
+		driver_unbind && [[ ! -e $CONFIGFS ]] && refused 'No such file' cat <&3 &&
+			driver_bind && wait_for 30 device_ready && refused 'No such file' cat <&3
 	} 3<"$CONFIGFS/cc_config/rtt" && read -r <"$CONFIGFS/cc_config/rtt"
 }
 
 # An open file keeps the module, and an open directory does not.
 unloads_under_users() {
-	refuses 'in use' rmmod bnxt_re 3<"$CONFIGFS/cc_config/rtt" || return
+	refused 'in use' rmmod bnxt_re 3<"$CONFIGFS/cc_config/rtt" || return
 	{
-		driver_unload && [[ ! -e ${CONFIGFS%/*} ]] && refuses 'No such file' cat /dev/fd/3/rtt
+		driver_unload && [[ ! -e ${CONFIGFS%/*} ]] && refused 'No such file' cat /dev/fd/3/rtt
 	} 3<"$CONFIGFS/cc_config" && driver_load
 }
 
 # Later tests get the defaults: the firmware forgets at a reset, and the driver at a reload.
 forget_settings() {
-	rm -f $conf && reload && recover && congestion_is rtt round_trip 0
+	rm -f $conf && driver_reload && recover && congestion_is rtt round_trip 0
 }
 
 cp "$TREE/tools/hca-settings/hca-settings" $program || exit
@@ -185,7 +185,7 @@ if is_physical_function; then
 	check "the driver and hca-settings agree on each range" agrees_on_ranges
 	check "configfs refuses nonsense" refuses_nonsense
 	check "the file can be applied by hand" applies_by_hand
-	check_if has_udev "udev applies it after a reload" sample_returns_after reload
+	check_if has_udev "udev applies it after a reload" sample_returns_after driver_reload
 	check_if has_udev "udev applies it after a recovery" sample_returns_after recover
 	check "what hca-settings shows can be applied" shown_can_be_applied
 	check_if has_congestion_defaults "the defaults do not overwrite a setting" early_setting_stays
