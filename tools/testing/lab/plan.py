@@ -149,7 +149,9 @@ def read(tiers: list[str], choice: Choice, path: Path = PLAN) -> list[Job]:
 def select(tiers: list[str], choice: Choice) -> list[Job]:
     """The jobs of a run.  "make check" also runs a slow test that is asked for by name."""
     jobs = read(tiers, choice)
+    if tiers != ["check"]:
+        return jobs
     slow = [test for test in choice.tests if not read(tiers, replace(choice, tests=[test]))]
-    if slow and tiers == ["check"]:
+    if slow:
         jobs += read(["all"], replace(choice, tests=slow))
     return jobs
