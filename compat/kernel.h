@@ -14,6 +14,15 @@
 #define PCI_VENDOR_ID_ALIBABA 0x1ded
 #endif
 
+#ifndef HAVE_HRTIMER_SETUP
+#define hrtimer_setup(timer, callback, clock, mode) do {	\
+	struct hrtimer *compat_timer = (timer);			\
+								\
+	hrtimer_init(compat_timer, clock, mode);		\
+	compat_timer->function = (callback);			\
+} while (0)
+#endif
+
 #ifndef HAVE_VM_FLAGS
 #define vm_flags_set(vma, flags) ((vma)->vm_flags |= (flags))
 #define vm_flags_clear(vma, flags) ((vma)->vm_flags &= ~(flags))

@@ -49,17 +49,16 @@ p << handler.p;
 outside_libhca(p, "hca_cq_signal() keeps a CQ's handlers from running at once")
 
 @index@
-identifier side = { prod, cons };
-symbol log;
+symbol log, producer, cons, prod;
 expression queue, value;
 position p;
 @@
 (
-\(queue->log.ring.side@p\|log->ring.side@p\) = value
+\(queue->log.cons@p\|log->cons@p\|queue->producer.prod@p\) = value
 |
-\(queue->log.ring.side@p\|log->ring.side@p\) += value
+\(queue->log.cons@p\|log->cons@p\|queue->producer.prod@p\) += value
 |
-\(queue->log.ring.side@p\|log->ring.side@p\)++
+\(queue->log.cons@p\|log->cons@p\|queue->producer.prod@p\)++
 )
 
 @script:python depends on report@

@@ -6,7 +6,7 @@
 
 O ?= ../../../build/unit
 hw := ../../../drivers/infiniband/hw
-lib := block buffer cmdslot cmdwait cmdwatch failure function journal pagelist \
+lib := block buffer cmdslot cmdwait cmdwatch cq failure function journal pagelist \
 	pagetable quarantine sampler stage states wrlog
 dbrec := $(hw)/erdma/adapter/dbrec
 

@@ -16,6 +16,7 @@
 
 #define u8		uint8_t
 #define u16		uint16_t
+#define s32		int32_t
 #define u32		uint32_t
 #define u64		uint64_t
 #define s16		int16_t
@@ -55,6 +56,9 @@
 #define roundup_pow_of_two(n)	BIT(ilog2(2ULL * (n) - 1))
 #define order_base_2(n)		ilog2(roundup_pow_of_two(n))
 #define cpu_to_le64(x)		htole64(x)
+#define L1_CACHE_ALIGN(x)	(DIV_ROUND_UP(x, 64) * 64)
+#define ____cacheline_aligned
+#define data_race(x)		(x) /* one thread */
 #define READ_ONCE(x)		(x)
 #define WRITE_ONCE(x, v)	((x) = (v))
 #define smp_load_acquire(p)	(*(p)) /* one thread */
@@ -227,6 +231,7 @@ struct scatterlist {
 #define kzalloc_obj(x)		kzalloc(sizeof(x), GFP_KERNEL)
 #define kcalloc(n, size, gfp)	kzalloc((n) * (size), gfp)
 #define kvcalloc		kcalloc
+#define kvzalloc		kzalloc
 #define kvmalloc_array(n, size, gfp) kmalloc((n) * (size), gfp)
 #define kvfree			kfree
 #define dma_pool_destroy	kfree
@@ -264,6 +269,8 @@ struct ib_qp {
 enum ib_poll_context { IB_POLL_SOFTIRQ };
 
 #define synchronize_rcu_expedited() do { } while (0)
+
+#define IB_SEND_SIGNALED	BIT(1)
 
 struct ib_cq {
 	void (*comp_handler)(struct ib_cq *cq, void *context);

@@ -30,7 +30,8 @@ enum bnxt_re_gen {
  * struct bnxt_re_dev - an RDMA device; a recovery replaces it with a new one
  * @ibdev: the core's part
  * @db: the kernel's doorbell register
- * @throttle: decides which doorbells take the slow path
+ * @throttle: 0 without pacing, else 65536 times the share of doorbells that take the slow
+ *	path; it may also have BNXT_RE_THROTTLE_DROP
  * @pacing: keeps the adapter's doorbell FIFO from overflowing
  * @en: the PCI function, as bnxt_en lends it
  * @function: the state machine of that function
@@ -78,7 +79,7 @@ struct bnxt_re_dev {
 
 	/* Posting and polling read these two, so they share a cache line. */
 	void __iomem *db;
-	struct bnxt_re_throttle throttle;
+	unsigned long throttle;
 
 	struct bnxt_re_pacing pacing;
 	struct bnxt_re_en *en;

@@ -150,7 +150,6 @@ static void bnxt_re_dev_free(struct ib_device *ibdev)
 	hca_ids_exit(&dev->pds);
 	if (dev->regs)
 		pci_iounmap(dev->en->pdev, dev->regs);
-	free_percpu(dev->throttle.sum);
 	ib_dealloc_device(ibdev);
 }
 
@@ -180,10 +179,6 @@ static struct ib_device *bnxt_re_dev_alloc(void *context, struct net *net)
 
 	err = bnxt_re_cmdq_init(dev);
 	if (err)
-		goto err_free;
-
-	dev->throttle.sum = alloc_percpu(u32);
-	if (!dev->throttle.sum)
 		goto err_free;
 
 	dev->regs = pci_iomap(en->pdev, BNXT_RE_BAR_REGS, BNXT_RE_REGS_SIZE);

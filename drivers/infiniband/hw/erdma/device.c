@@ -130,8 +130,9 @@ static struct ib_device *erdma_dev_alloc(void *context, struct net *net)
 	dev->bar = fn->bar;
 	dev->events = erdma_events;
 
+	/* Different CPUs write the records, so each has a cache line of its own. */
 	dev->db_pool = dma_pool_create("erdma_dbrec", &fn->pdev->dev, sizeof(__le64),
-				       sizeof(__le64), 0);
+				       SMP_CACHE_BYTES, 0);
 	if (!dev->db_pool) {
 		ib_dealloc_device(&dev->ibdev);
 		return ERR_PTR(-ENOMEM);

@@ -54,15 +54,15 @@ int hca_query_ah(struct ib_ah *ibah, struct rdma_ah_attr *attr);
 
 /**
  * hca_gsi_takes() - tell whether a post verb has to hand a request to libhca
- * @qp: the QP that the verb was called for
+ * @is_gsi: the verb was called for QP 1
  * @wr: the first send or receive request of the chain, or NULL
  *
  * Context: Any context. Takes no lock.
  * Return: true if the verb has to return the result of hca_gsi_post_send() or
  * hca_gsi_post_recv(), and do nothing else.
  */
-#define hca_gsi_takes(qp, wr) \
-	(unlikely((qp)->qp_type == IB_QPT_GSI) && (wr) && !hca_gsi_tracks((wr)->wr_cqe))
+#define hca_gsi_takes(is_gsi, wr) \
+	(unlikely(is_gsi) && (wr) && !hca_gsi_tracks((wr)->wr_cqe))
 
 /**
  * hca_gsi_resumes() - recognise the MAD layer's attempt to resume QP 1

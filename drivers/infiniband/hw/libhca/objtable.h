@@ -48,13 +48,15 @@ void hca_id_free(struct hca_ids *ids, u32 id, hca_hold_t hold);
  * @id: the number by which the adapter knows the object
  * @rcu: frees this entry after a grace period. ib_core frees @item without one,
  *	which is why lookups go through a separate entry.
+ *
+ * Each event writes @refs, so an entry has a cache line of its own.
  */
 struct hca_obj {
 	void *item;
 	refcount_t refs;
 	u32 id;
 	struct rcu_head rcu;
-};
+} ____cacheline_aligned_in_smp;
 
 /**
  * struct hca_objtable - finds objects by id, without a lock

@@ -67,22 +67,22 @@ struct hca_node {
 /**
  * struct hca_table - a page table that the adapter reads
  * @root: the top node
+ * @count: the number of pages that the table lists
+ * @nr_below: the number of nodes in @below
  * @below: the other nodes: first the leaves, then each level above them
  * @memory: the pools that the nodes come from
- * @nr_below: the number of nodes in @below
  * @node_size: the size in bytes of each node in @below
  * @root_size: the size in bytes of @root
- * @count: the number of pages that the table lists
  * @levels: 1 if @root lists the pages themselves, and 0 if no table is allocated
  */
 struct hca_table {
 	struct hca_node root;
+	u32 count;
+	u32 nr_below;
 	struct hca_node *below;
 	struct hca_memory *memory;
-	u32 nr_below;
 	u32 node_size;
 	u32 root_size;
-	u32 count;
 	u32 levels;
 };
 

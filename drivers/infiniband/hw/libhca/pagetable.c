@@ -5,6 +5,7 @@
 #include <linux/slab.h>
 #include <rdma/ib_verbs.h>
 
+#include <libhca/hot.h>
 #include <libhca/pagelist.h>
 
 #include "function_priv.h"
@@ -229,9 +230,9 @@ EXPORT_SYMBOL_GPL(hca_table_build_flat);
  * Context: Any context. Takes no lock.
  * Return: the number of entries mapped whole, or -EINVAL.
  */
-int hca_table_map_sg(struct hca_table *table, u32 room, u64 flags,
-		     struct ib_mr *mr, struct scatterlist *sg, int nents,
-		     unsigned int *sg_offset)
+int __hca_hot hca_table_map_sg(struct hca_table *table, u32 room, u64 flags,
+			       struct ib_mr *mr, struct scatterlist *sg, int nents,
+			       unsigned int *sg_offset)
 {
 	__le64 *entry = table->root.entries, *limit = entry + room;
 	unsigned int skip = sg_offset ? *sg_offset : 0;

@@ -1,32 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Sets up the logs of outstanding work requests, and flushes them in software. */
+/* Sets up the logs of outstanding work requests, resets them, and starts their flush. */
 
 #include <linux/export.h>
 #include <linux/log2.h>
-#include <linux/rcupdate.h>
 #include <linux/slab.h>
 
-#include <libhca/function.h>
 #include <libhca/wrlog.h>
 
 /**
  * hca_wrlog_init() - set up an empty log
  * @log: the log
+ * @producer: its producer's side
  * @qp: the QP that flush completions will name
  * @limit: the number of requests that may be outstanding
  *
  * Context: Process context. May sleep.
  * Return: 0 or -ENOMEM.
  */
-int hca_wrlog_init(struct hca_wrlog *log, struct ib_qp *qp, u32 limit)
+int hca_wrlog_init(struct hca_wrlog *log, struct hca_wrlog_producer *producer, struct ib_qp *qp,
+		   u32 limit)
 {
-	hca_ring_init(&log->ring, roundup_pow_of_two(max(limit, 1U)));
+	u32 depth = roundup_pow_of_two(max(limit, 1U));
+	struct hca_wr *wrs;
+
+	/* Even a short log shares no cache line with that of another queue. */
+	wrs = kvzalloc(L1_CACHE_ALIGN(depth * sizeof(*wrs)), GFP_KERNEL);
+	if (!wrs)
+		return -ENOMEM;
+
+	*producer = (struct hca_wrlog_producer){ .wrs = wrs, .mask = depth - 1, .end = limit };
+	*log = (struct hca_wrlog){
+		.wrs = wrs,
+		.mask = depth - 1,
+		.limit = limit,
+		.producer = producer,
+		.qp = qp,
+	};
 	INIT_LIST_HEAD(&log->flush_entry);
-	log->limit = limit;
-	log->qp = qp;
-	log->wrs = kvmalloc_array(hca_ring_depth(&log->ring), sizeof(*log->wrs),
-				  GFP_KERNEL);
-	return log->wrs ? 0 : -ENOMEM;
+	return 0;
 }
 EXPORT_SYMBOL_GPL(hca_wrlog_init);
 
@@ -46,14 +57,20 @@ EXPORT_SYMBOL_GPL(hca_wrlog_exit);
 /**
  * hca_wrlog_reset() - drop every request without a completion, and stop flushing
  * @log: the log
+ * @cq: the queue's CQ
+ *
+ * The indices go on from where they are, so that no old entry passes for a new one.
  *
  * Context: Any context. The caller holds the CQ's lock, and keeps posts out.
  */
-void hca_wrlog_reset(struct hca_wrlog *log)
+void hca_wrlog_reset(struct hca_wrlog *log, struct hca_cq *cq)
 {
+	lockdep_assert_held(&cq->lock);
+
 	list_del_init(&log->flush_entry);
-	log->ring.prod = 0;
-	log->ring.cons = 0;
+	WRITE_ONCE(cq->flushing, !list_empty(&cq->flushing_logs));
+	hca_wrlog_retire(log, log->producer->prod);
+	WRITE_ONCE(log->origin, log->cons);
 }
 EXPORT_SYMBOL_GPL(hca_wrlog_reset);
 
@@ -72,148 +89,8 @@ void hca_wrlog_flush(struct hca_wrlog *log, struct hca_cq *cq)
 	lockdep_assert_held(&cq->lock);
 
 	if (list_empty(&log->flush_entry))
-		list_add_tail(&log->flush_entry, &cq->flushing);
+		list_add_tail(&log->flush_entry, &cq->flushing_logs);
+	WRITE_ONCE(cq->flushing, true);
 	hca_cq_notify(cq);
 }
 EXPORT_SYMBOL_GPL(hca_wrlog_flush);
-
-/**
- * hca_cq_has_flushes() - tell whether a CQ has flush completions waiting
- * @cq: the CQ
- *
- * Context: Any context. The caller holds the CQ's lock.
- * Return: true if hca_cq_poll_flushes() would return any.
- */
-bool hca_cq_has_flushes(struct hca_cq *cq)
-{
-	struct hca_wrlog *log;
-
-	lockdep_assert_held(&cq->lock);
-
-	list_for_each_entry(log, &cq->flushing, flush_entry)
-		if (log->ring.cons != hca_wrlog_posted(log))
-			return true;
-	return false;
-}
-EXPORT_SYMBOL_GPL(hca_cq_has_flushes);
-
-/**
- * hca_cq_poll_flushes() - make flush completions for the requests of flushing queues
- * @cq: the CQ
- * @room: the number of completions that fit into @wc
- * @wc: receives the completions, which are counted and traced
- *
- * Context: Any context. The caller holds the CQ's lock.
- * Return: the number of completions written.
- */
-int hca_cq_poll_flushes(struct hca_cq *cq, int room, struct ib_wc *wc)
-{
-	struct hca_wrlog *log;
-	int polled = 0;
-
-	lockdep_assert_held(&cq->lock);
-
-	list_for_each_entry(log, &cq->flushing, flush_entry) {
-		u32 cons = log->ring.cons, prod = hca_wrlog_posted(log);
-
-		for (; cons != prod && polled < room; cons++)
-			wc[polled++] = (struct ib_wc){
-				.wr_id = hca_wrlog_at(log, cons)->wr_id,
-				.status = IB_WC_WR_FLUSH_ERR,
-				.qp = log->qp,
-			};
-		hca_wrlog_retire(log, cons);
-	}
-	if (polled)
-		hca_count(cq->journal, HCA_SOFTWARE_FLUSHES, polled);
-	hca_trace_completions(wc, wc + polled);
-	return polled;
-}
-EXPORT_SYMBOL_GPL(hca_cq_poll_flushes);
-
-static void hca_cq_notify_work(struct work_struct *work)
-{
-	struct hca_cq *cq = container_of(work, struct hca_cq, notify);
-
-	scoped_guard(spinlock_irqsave, &cq->lock)
-		if (!READ_ONCE(cq->armed) || !hca_cq_has_flushes(cq))
-			return;
-
-	/* If the handler raises a softirq, local_bh_enable() runs it without delay. */
-	local_bh_disable();
-	hca_cq_signal(cq);
-	local_bh_enable();
-}
-
-/**
- * hca_cq_notify() - raise a completion event if a CQ is armed and has flushes waiting
- * @cq: the CQ
- *
- * A work item makes the check and calls the handler.
- *
- * Context: Any context. The caller may hold any lock of a CQ or QP.
- */
-void hca_cq_notify(struct hca_cq *cq)
-{
-	WRITE_ONCE(cq->notified, true);
-	queue_work(hca_wq, &cq->notify);
-}
-EXPORT_SYMBOL_GPL(hca_cq_notify);
-
-/**
- * hca_cq_init() - set up the software part of a CQ
- * @cq: the software part
- * @ibcq: ib_core's CQ
- * @journal: the function's journal
- *
- * Context: Any context.
- */
-void hca_cq_init(struct hca_cq *cq, struct ib_cq *ibcq, struct hca_journal *journal)
-{
-	spin_lock_init(&cq->lock);
-	spin_lock_init(&cq->handler_lock);
-	INIT_LIST_HEAD(&cq->flushing);
-	INIT_WORK(&cq->notify, hca_cq_notify_work);
-	cq->armed = false;
-	cq->notified = false;
-	cq->ibcq = ibcq;
-	cq->journal = journal;
-}
-EXPORT_SYMBOL_GPL(hca_cq_init);
-
-/**
- * hca_cq_exit() - stop the completion events that software raises
- * @cq: the CQ
- *
- * The driver calls this in its pre_destroy_cq op, where it also ends the adapter's
- * events. A handler that ran any later would queue ib_core's work for a CQ that is
- * about to be freed.
- *
- * Context: Process context. May sleep. The caller does not hold the CQ's lock.
- */
-void hca_cq_exit(struct hca_cq *cq)
-{
-	if (READ_ONCE(cq->notified))
-		cancel_work_sync(&cq->notify);
-}
-EXPORT_SYMBOL_GPL(hca_cq_exit);
-
-/**
- * hca_cq_sync_poller() - wait until ib_core's poller has let go of a CQ
- * @cq: the CQ
- *
- * ib_core's softirq poller marks itself as idle before it arms the CQ, and
- * ib_free_cq() waits only for that mark. The poller can therefore still be about to
- * ring the doorbell of a CQ that is being freed. The driver calls this at the start
- * of its post_destroy_cq op. A softirq is an RCU read-side critical section, so a
- * grace period outlasts it.
- *
- * Context: Process context. May sleep.
- */
-void hca_cq_sync_poller(struct hca_cq *cq)
-{
-	/* Only a CQ that ib_core polls has a buffer for work completions. */
-	if (cq->ibcq->wc && cq->ibcq->poll_ctx == IB_POLL_SOFTIRQ)
-		synchronize_rcu_expedited();
-}
-EXPORT_SYMBOL_GPL(hca_cq_sync_poller);

@@ -133,7 +133,7 @@ void bnxt_re_db_page_free(struct bnxt_re_dev *dev, u32 page)
  */
 void bnxt_re_doorbells_disable(struct bnxt_re_dev *dev)
 {
-	set_mask_bits(&dev->throttle.step, 0, BNXT_RE_THROTTLE_DROP);
+	set_mask_bits(&dev->throttle, 0, BNXT_RE_THROTTLE_DROP);
 	bnxt_re_pacing_release_users(dev);
 }
 
@@ -146,7 +146,6 @@ void bnxt_re_doorbells_disable(struct bnxt_re_dev *dev)
  */
 void bnxt_re_ring_slow(struct bnxt_re_dev *dev, u64 doorbell)
 {
-	this_cpu_write(*dev->throttle.sum, 0);
 	if (bnxt_re_throttle_drops(&dev->throttle))
 		return;
 

@@ -2,8 +2,8 @@
 #ifndef BNXT_RE_ADAPTER_DOORBELL_H
 #define BNXT_RE_ADAPTER_DOORBELL_H
 
+#include <linux/hash.h>
 #include <linux/io.h>
-#include <linux/percpu.h>
 
 #include "bnxt_re.h"
 
@@ -22,21 +22,31 @@ static inline u64 bnxt_re_db(enum bnxt_re_db_type type, u32 id)
 	       FIELD_PREP(BNXT_RE_DB_ID, id);
 }
 
+/* Returns the first value of a tally. These differ, so that queues do not all pace at once. */
+static inline u16 bnxt_re_tally_seed(u64 queue)
+{
+	return hash_64(queue, BITS_PER_TYPE(u16));
+}
+
 /**
  * bnxt_re_ring() - ring the doorbell of a QP, CQ or SRQ
  * @dev: the device
+ * @tally: the queue's own count, to which each doorbell adds the device's throttle
  * @doorbell: the value to write
  *
- * One branch covers both a FIFO that needs pacing and a failed adapter.
+ * A doorbell that makes the tally wrap takes the slow path. That one branch covers both a
+ * FIFO that needs pacing and a failed adapter. The tally needs no lock, because a lost
+ * update only puts off a check of the FIFO.
  *
  * Context: The caller holds a spinlock or is an RCU reader, so that a grace period
  * after bnxt_re_doorbells_disable() waits for it.
  */
-static inline void bnxt_re_ring(struct bnxt_re_dev *dev, u64 doorbell)
+static inline void bnxt_re_ring(struct bnxt_re_dev *dev, u16 *tally, u64 doorbell)
 {
-	u32 step = READ_ONCE(dev->throttle.step);
+	u32 sum = READ_ONCE(*tally) + READ_ONCE(dev->throttle);
 
-	if (unlikely(this_cpu_add_return(*dev->throttle.sum, step) > U16_MAX))
+	WRITE_ONCE(*tally, (u16)sum);
+	if (unlikely(sum > U16_MAX))
 		bnxt_re_ring_slow(dev, doorbell);
 	else
 		writeq(doorbell, dev->db);

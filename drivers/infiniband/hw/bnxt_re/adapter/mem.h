@@ -22,15 +22,15 @@ enum bnxt_re_layout {
 
 /**
  * struct bnxt_re_mem - memory that the adapter reaches by a page table
+ * @table: the page table; a single page needs none
  * @buf: the memory, if it is the kernel's
  * @umem: the memory, if it is a user's
- * @table: the page table; a single page needs none
  * @root: the address of the table, or of the single page
  */
 struct bnxt_re_mem {
+	struct hca_table table;
 	struct hca_pagedbuf buf;
 	struct ib_umem *umem;
-	struct hca_table table;
 	dma_addr_t root;
 };
 
@@ -45,10 +45,16 @@ int bnxt_re_mem_pin(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem, u64 addr,
 void bnxt_re_mem_free(struct bnxt_re_dev *dev, struct bnxt_re_mem *mem,
 		      hca_hold_t hold);
 
+/* Returns the byte at @offset of kernel memory whose chunks are these @pages of the host. */
+static inline void *bnxt_re_pages_at(const struct hca_chunk *pages, u32 offset)
+{
+	return pages[offset >> PAGE_SHIFT].cpu + offset_in_page(offset);
+}
+
 /* Returns the byte at @offset of kernel memory, which is contiguous within a host page. */
 static inline void *bnxt_re_mem_at(const struct bnxt_re_mem *mem, u32 offset)
 {
-	return mem->buf.chunks[offset >> PAGE_SHIFT].cpu + offset_in_page(offset);
+	return bnxt_re_pages_at(mem->buf.chunks, offset);
 }
 
 #endif

@@ -7,7 +7,8 @@
  *
  * A check stalls the CPU for a round trip to the adapter, and a kernel caller holds a
  * lock with interrupts off. So while pacing is idle, a worker checks in its place,
- * unless busy CPUs keep that worker from running.
+ * unless busy CPUs keep their workers from running. Each CPU has its own, so that no two
+ * write the same cache line as long as the workers keep up.
  */
 
 #include <linux/delay.h>
@@ -24,8 +25,11 @@
 #define BNXT_RE_FIFO_IDLE	250
 #define BNXT_RE_FIFO_BUSY	1000
 
-/* So many checks may wait for the worker. Their doorbells fill a fifth of P5's FIFO. */
-#define BNXT_RE_MAX_DEFERRED	4
+/*
+ * So many checks, of all CPUs together, may be left to workers that have not made the last
+ * one yet. With that last one, their doorbells fill a fifth of P5's FIFO.
+ */
+#define BNXT_RE_MAX_OVERDUE	3
 
 #define BNXT_RE_PACING_MS	5
 #define BNXT_RE_PACING_STEP_US	128
@@ -57,7 +61,6 @@ static u32 bnxt_re_pacing_threshold(const struct bnxt_re_pacing *pacing)
 /* Makes the kernel's callers and user space follow the present level. */
 static void bnxt_re_pacing_publish(struct bnxt_re_pacing *pacing)
 {
-	struct bnxt_re_throttle *throttle = &bnxt_re_pacing_dev(pacing)->throttle;
 	u32 threshold = bnxt_re_pacing_threshold(pacing);
 	u32 alarm = 2 * threshold;
 	u32 level = pacing->level;
@@ -70,7 +73,7 @@ static void bnxt_re_pacing_publish(struct bnxt_re_pacing *pacing)
 		alarm = pacing->format.fifo_max_depth;
 	}
 
-	set_mask_bits(&throttle->step, ~BNXT_RE_THROTTLE_DROP, level + 1);
+	set_mask_bits(&bnxt_re_pacing_dev(pacing)->throttle, ~BNXT_RE_THROTTLE_DROP, level + 1);
 	WRITE_ONCE(pacing->page->do_pacing, level);
 	WRITE_ONCE(pacing->page->pacing_th, threshold);
 	WRITE_ONCE(pacing->page->alarm_th, alarm);
@@ -88,16 +91,9 @@ static bool bnxt_re_pacing_is_idle(const struct bnxt_re_pacing *pacing)
 	return !READ_ONCE(pacing->alerted) && READ_ONCE(pacing->level) == BNXT_RE_LEVEL_IDLE;
 }
 
-static void bnxt_re_pacing_queue(struct bnxt_re_pacing *pacing, unsigned int ms)
+static void bnxt_re_pacing_queue(struct bnxt_re_pacing *pacing)
 {
-	queue_delayed_work(hca_wq, &pacing->work, msecs_to_jiffies(ms));
-}
-
-static void bnxt_re_pacing_raise_alert(struct bnxt_re_pacing *pacing)
-{
-	WRITE_ONCE(pacing->alerted, true);
-	pacing->alerts++;
-	bnxt_re_pacing_publish(pacing);
+	queue_delayed_work(hca_wq, &pacing->work, msecs_to_jiffies(BNXT_RE_PACING_MS));
 }
 
 /*
@@ -125,25 +121,18 @@ static void bnxt_re_pacing_adjust(struct bnxt_re_pacing *pacing)
 static void bnxt_re_pacing_work(struct work_struct *work)
 {
 	struct bnxt_re_pacing *pacing = container_of(work, typeof(*pacing), work.work);
-	u32 used;
 
 	guard(spinlock_irqsave)(&pacing->lock);
 
-	pacing->deferred = 0;
 	if (!bnxt_re_pacing_is_enabled(pacing))
 		return;
 
-	used = bnxt_re_fifo_used(pacing);
-	if (bnxt_re_pacing_is_idle(pacing)) {
-		if (used > 2 * BNXT_RE_FIFO_IDLE)
-			bnxt_re_pacing_raise_alert(pacing);
-	} else if (used <= bnxt_re_pacing_threshold(pacing)) {
+	if (bnxt_re_fifo_used(pacing) <= bnxt_re_pacing_threshold(pacing))
 		bnxt_re_pacing_adjust(pacing);
-	}
 
 	if (!bnxt_re_pacing_is_idle(pacing)) {
 		pacing->rounds++;
-		bnxt_re_pacing_queue(pacing, BNXT_RE_PACING_MS);
+		bnxt_re_pacing_queue(pacing);
 	}
 }
 
@@ -162,21 +151,36 @@ void bnxt_re_pacing_alert(struct bnxt_re_dev *dev)
 	if (!bnxt_re_pacing_is_enabled(pacing) || pacing->alerted)
 		return;
 
-	bnxt_re_pacing_raise_alert(pacing);
-	bnxt_re_pacing_queue(pacing, BNXT_RE_PACING_MS);
+	WRITE_ONCE(pacing->alerted, true);
+	pacing->alerts++;
+	bnxt_re_pacing_publish(pacing);
+	bnxt_re_pacing_queue(pacing);
 }
 
-/* Leaves a check to the worker. Returns false if that has fallen too far behind. */
+static void bnxt_re_lookout_work(struct work_struct *work)
+{
+	struct bnxt_re_lookout *lookout = container_of(work, struct bnxt_re_lookout, work);
+	struct bnxt_re_dev *dev = lookout->dev;
+
+	if (atomic_read(&dev->pacing.overdue))
+		atomic_set(&dev->pacing.overdue, 0);
+
+	/* Like a doorbell, the read must be over a grace period after doorbells are disabled. */
+	guard(rcu)();
+
+	if (bnxt_re_throttle_drops(&dev->throttle) || !bnxt_re_pacing_is_idle(&dev->pacing))
+		return;
+	if (bnxt_re_fifo_used(&dev->pacing) > 2 * BNXT_RE_FIFO_IDLE)
+		bnxt_re_pacing_alert(dev);
+}
+
+/* Leaves a check to this CPU's worker. Returns false if the workers are too far behind. */
 static bool bnxt_re_pacing_defer(struct bnxt_re_pacing *pacing)
 {
-	guard(spinlock_irqsave)(&pacing->lock);
-
-	if (!bnxt_re_pacing_is_enabled(pacing))
+	if (queue_work(system_highpri_wq, &raw_cpu_ptr(pacing->lookouts)->work))
 		return true;
 
-	bnxt_re_pacing_queue(pacing, 0);
-	pacing->deferred++;
-	return pacing->deferred <= BNXT_RE_MAX_DEFERRED;
+	return atomic_add_unless(&pacing->overdue, 1, BNXT_RE_MAX_OVERDUE);
 }
 
 /* Interrupts may be off, so the wait is bounded even if the FIFO stays full. */
@@ -205,7 +209,7 @@ static void bnxt_re_pacing_wait(struct bnxt_re_dev *dev)
  * bnxt_re_pace() - check the FIFO before a doorbell that takes the slow path
  * @dev: the device
  *
- * Context: Any. May spin for about a millisecond, and may take the pacing lock.
+ * Context: As bnxt_re_ring(). May spin for about a millisecond, and may take the pacing lock.
  */
 void bnxt_re_pace(struct bnxt_re_dev *dev)
 {
@@ -299,6 +303,35 @@ static int bnxt_re_fifo_find(struct bnxt_re_dev *dev)
 	return 0;
 }
 
+static int bnxt_re_lookouts_alloc(struct bnxt_re_dev *dev)
+{
+	unsigned int cpu;
+
+	dev->pacing.lookouts = alloc_percpu(struct bnxt_re_lookout);
+	if (!dev->pacing.lookouts)
+		return -ENOMEM;
+
+	for_each_possible_cpu(cpu) {
+		struct bnxt_re_lookout *lookout = per_cpu_ptr(dev->pacing.lookouts, cpu);
+
+		INIT_WORK(&lookout->work, bnxt_re_lookout_work);
+		lookout->dev = dev;
+	}
+	return 0;
+}
+
+/* The throttle picks no more doorbells, but one that it has picked may still queue a worker. */
+static void bnxt_re_lookouts_free(struct bnxt_re_pacing *pacing)
+{
+	unsigned int cpu;
+
+	synchronize_rcu();
+	for_each_possible_cpu(cpu)
+		cancel_work_sync(&per_cpu_ptr(pacing->lookouts, cpu)->work);
+	free_percpu(pacing->lookouts);
+	pacing->lookouts = NULL;
+}
+
 /**
  * bnxt_re_pacing_up() - start pacing, if the adapter supports it
  * @ibdev: the device
@@ -324,6 +357,12 @@ int bnxt_re_pacing_up(struct ib_device *ibdev)
 		return -ENOMEM;
 	*page = pacing->format;
 
+	err = bnxt_re_lookouts_alloc(dev);
+	if (err) {
+		free_page((unsigned long)page);
+		return err;
+	}
+
 	guard(spinlock_irqsave)(&pacing->lock);
 	pacing->page = page;
 	if (bnxt_re_pacing_is_enabled(pacing))
@@ -341,12 +380,18 @@ int bnxt_re_pacing_up(struct ib_device *ibdev)
  */
 void bnxt_re_pacing_down(struct ib_device *ibdev)
 {
-	struct bnxt_re_pacing *pacing = &to_bnxt_re_dev(ibdev)->pacing;
+	struct bnxt_re_dev *dev = to_bnxt_re_dev(ibdev);
+	struct bnxt_re_pacing *pacing = &dev->pacing;
+
+	if (!pacing->lookouts)
+		return;
 
 	scoped_guard(spinlock_irqsave, &pacing->lock) {
+		set_mask_bits(&dev->throttle, ~BNXT_RE_THROTTLE_DROP, 0);
 		bnxt_re_pacing_page_disable(pacing);
 		free_page((unsigned long)pacing->page);
 		pacing->page = NULL;
 	}
+	bnxt_re_lookouts_free(pacing);
 	cancel_delayed_work_sync(&pacing->work);
 }

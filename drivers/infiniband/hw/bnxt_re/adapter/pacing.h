@@ -11,42 +11,43 @@
 struct bnxt_re_dev;
 struct ib_device;
 
-/* This bit of bnxt_re_throttle.step sends every doorbell to the slow path, to be dropped. */
+/* This bit of bnxt_re_dev.throttle sends every doorbell to the slow path, to be dropped. */
 #define BNXT_RE_THROTTLE_DROP BIT(24)
 
 /**
- * struct bnxt_re_throttle - picks the doorbells that take the slow path
- * @sum: grows by @step with each doorbell. One that takes it above U16_MAX takes the
- *	 slow path, which resets it.
- * @step: 0 without pacing, else 65536 times the share of doorbells to pick; it may
- *	  also have BNXT_RE_THROTTLE_DROP
+ * struct bnxt_re_lookout - checks the FIFO for one CPU's callers while pacing is idle
+ * @work: makes the check, on that CPU
+ * @dev: the device
  */
-struct bnxt_re_throttle {
-	u32 __percpu *sum;
-	unsigned long step;
+struct bnxt_re_lookout {
+	struct work_struct work;
+	struct bnxt_re_dev *dev;
 };
 
 /**
  * struct bnxt_re_pacing - keeps the adapter's doorbell FIFO from overflowing
- * @lock: protects all members, though @level and @alerted are also read without it
+ * @lock: protects all members but @lookouts and @overdue. @level and @alerted are also read
+ *	without it.
  * @page: shared with user space; NULL if the adapter needs no pacing
  * @format: describes the FIFO's register; the kernel's own copy of what @page says
  * @level: the chance, in 65536, that a doorbell is preceded by a check of the FIFO
  * @alerted: the FIFO was found far too full, and has not recovered yet
  * @work: raises and lowers @level
- * @deferred: how many checks have been left to @work since it last ran
+ * @lookouts: one for each CPU, while @page exists
+ * @overdue: how many checks have found a lookout still waiting, since any has last run
  * @alerts: how often @alerted has been set
  * @recoveries: how often @alerted has been cleared
  * @rounds: how often @work has queued itself again
  */
 struct bnxt_re_pacing {
-	spinlock_t lock; /* Protects all members. */
+	spinlock_t lock; /* Protects the level and the alert. */
 	struct bnxt_re_pacing_page *page;
 	struct bnxt_re_pacing_page format;
 	u32 level;
 	bool alerted;
 	struct delayed_work work;
-	u32 deferred;
+	struct bnxt_re_lookout __percpu *lookouts;
+	atomic_t overdue;
 	u32 alerts;
 	u32 recoveries;
 	u32 rounds;
@@ -60,9 +61,9 @@ void bnxt_re_pacing_alert(struct bnxt_re_dev *dev);
 void bnxt_re_pace(struct bnxt_re_dev *dev);
 
 /* Whether doorbells have been disabled. */
-static inline bool bnxt_re_throttle_drops(const struct bnxt_re_throttle *throttle)
+static inline bool bnxt_re_throttle_drops(const unsigned long *throttle)
 {
-	return READ_ONCE(throttle->step) & BNXT_RE_THROTTLE_DROP;
+	return READ_ONCE(*throttle) & BNXT_RE_THROTTLE_DROP;
 }
 
 #endif

@@ -44,11 +44,11 @@ static void bnxt_re_qp_post_failure(void *item)
 	guard(spinlock_irqsave)(&to_bnxt_re_cq(qp->ibqp.send_cq)->sw.lock);
 	guard(spinlock)(&sq->lock);
 
-	if (!bnxt_re_qp_needs_stop(qp) || qp->sq_failed)
+	if (!bnxt_re_qp_needs_stop(qp) || sq->failed)
 		return;
 
 	/* The adapter's numbers no longer match the log, so every send is flushed. */
-	qp->sq_failed = true;
+	bnxt_re_sq_fail(sq);
 	if (qp->is_p4)
 		head |= BNXT_RE_WQE_FENCE;
 	bnxt_re_slot_set(bnxt_re_wq_first(sq, &at), head, 0);

@@ -6,6 +6,4 @@
 
 extern const struct ib_device_ops bnxt_re_poll_ops;
 
-void bnxt_re_wc_set_vlan(struct ib_wc *wc, u16 tci);
-
 #endif

@@ -49,61 +49,74 @@ static noinline int bnxt_re_put_recv(struct bnxt_re_qp *qp, const struct ib_recv
 	return 0;
 }
 
-static int bnxt_re_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
-			     const struct ib_recv_wr **bad_wr)
+static int __hca_hot bnxt_re_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
+				       const struct ib_recv_wr **bad_wr)
 {
-	struct bnxt_re_qp *qp = to_bnxt_re_qp(ibqp);
+	struct bnxt_re_qp *qp = hca_based_at(to_bnxt_re_qp(ibqp), rq);
 	struct bnxt_re_wq *rq = &qp->rq;
 	unsigned long flags;
-	u32 prod, end;
+	u32 prod;
 	int err = 0;
 
-	if (hca_gsi_takes(ibqp, wr))
+	if (hca_gsi_takes(rq->is_gsi, wr))
 		return hca_gsi_post_recv(to_bnxt_re_dev(ibqp->device)->function, wr, bad_wr);
 
 	hca_trace_recvs(ibqp, wr);
 	spin_lock_irqsave(&rq->lock, flags);
-	prod = rq->log.ring.prod;
-	end = hca_wrlog_end(&rq->log);
-	if (unlikely(READ_ONCE(qp->state) == IB_QPS_RESET || ibqp->srq)) {
+	prod = rq->producer.prod;
+	/* A QP with an SRQ has no log. */
+	if (unlikely(READ_ONCE(rq->state) == IB_QPS_RESET || !rq->producer.wrs)) {
 		err = -EINVAL;
-		*bad_wr = wr;
 		goto out;
 	}
+	if (unlikely(!wr))
+		goto out;
 
-	for (; wr; wr = wr->next, prod++) {
-		struct hca_wr *logged = hca_wrlog_at(&rq->log, prod);
+	/* The code is laid out for a single request, which is what most calls bring. */
+	do {
+		struct hca_wr *logged = hca_wrlog_next(&rq->producer, prod);
 		struct bnxt_re_cursor at;
 
-		if (unlikely(prod == end)) {
+		if (unlikely(hca_wrlog_is_full(&rq->log, &rq->producer, prod))) {
 			err = -ENOMEM;
-			*bad_wr = wr;
 			break;
 		}
 		logged->wr_id = wr->wr_id;
 		logged->slot = rq->head;
-		if (likely(wr->num_sge == 1 && bnxt_re_wq_fits_short(rq))) {
+		if (likely(wr->num_sge == 1) && bnxt_re_wq_fits_short(rq)) {
 			bnxt_re_begin_recv(rq, &at, 1);
 			bnxt_re_slot_set_sge(at.slot + BNXT_RE_WQE_HEADER_SLOTS, wr->sg_list);
 		} else {
 			err = bnxt_re_put_recv(qp, wr);
-			if (err) {
-				*bad_wr = wr;
+			if (unlikely(err))
 				break;
-			}
 		}
+		hca_wr_publish(logged, prod);
 		bnxt_re_wq_advance(rq, 1, rq->stride);
-	}
-	bnxt_re_wq_submit(qp, rq, ibqp->recv_cq, prod);
+		prod++;
+		wr = wr->next;
+	} while (unlikely(wr));
+	bnxt_re_wq_submit(qp, rq, prod);
 out:
 	spin_unlock_irqrestore(&rq->lock, flags);
+	if (unlikely(err))
+		*bad_wr = wr;
 	return err;
+}
+
+/* Writes the SGEs of a receive, and clears the rest of the @room that its entry has for them. */
+static noinline void bnxt_re_put_srq_sges(struct bnxt_re_slot *slot, const struct ib_recv_wr *wr,
+					  u32 room)
+{
+	for (int i = 0; i < wr->num_sge; i++)
+		bnxt_re_slot_set_sge(&slot[i], &wr->sg_list[i]);
+	memset(&slot[wr->num_sge], 0, (room - wr->num_sge) * sizeof(*slot));
 }
 
 /* The ring has room whenever a tag is free, because the adapter reads it in order. */
 static int bnxt_re_put_srq_recv(struct bnxt_re_srq *srq, const struct ib_recv_wr *wr)
 {
-	struct bnxt_re_slot *slot = bnxt_re_mem_at(&srq->mem, srq->head * BNXT_RE_SRQ_STRIDE);
+	struct bnxt_re_slot *slot = bnxt_re_pages_at(srq->pages, srq->head * BNXT_RE_SRQ_STRIDE);
 	struct llist_node *node = srq->free;
 	struct bnxt_re_srq_tag *tag;
 	u32 sges = wr->num_sge;
@@ -123,15 +136,12 @@ static int bnxt_re_put_srq_recv(struct bnxt_re_srq *srq, const struct ib_recv_wr
 	/* The second slot of the header is never written, and so stays zero. */
 	bnxt_re_slot_set(slot, BNXT_RE_WQE_RECV |
 			       FIELD_PREP(BNXT_RE_WQE_SLOTS, BNXT_RE_WQE_HEADER_SLOTS + sges),
-			 tag - srq->tags);
+			 tag - srq->first_tag);
 	slot += BNXT_RE_WQE_HEADER_SLOTS;
-	if (likely(sges == 1))
+	if (likely(sges == 1 && srq->max_sge == 1))
 		bnxt_re_slot_set_sge(slot, wr->sg_list);
 	else
-		for (u32 i = 0; i < sges; i++)
-			bnxt_re_slot_set_sge(&slot[i], &wr->sg_list[i]);
-	if (unlikely(sges < srq->max_sge))
-		memset(&slot[sges], 0, (srq->max_sge - sges) * sizeof(*slot));
+		bnxt_re_put_srq_sges(slot, wr, srq->max_sge);
 
 	srq->head++;
 	if (unlikely(srq->head == srq->entries)) {
@@ -141,10 +151,10 @@ static int bnxt_re_put_srq_recv(struct bnxt_re_srq *srq, const struct ib_recv_wr
 	return 0;
 }
 
-static int bnxt_re_post_srq_recv(struct ib_srq *ibsrq, const struct ib_recv_wr *first,
-				 const struct ib_recv_wr **bad_wr)
+static int __hca_hot bnxt_re_post_srq_recv(struct ib_srq *ibsrq, const struct ib_recv_wr *first,
+					   const struct ib_recv_wr **bad_wr)
 {
-	struct bnxt_re_srq *srq = to_bnxt_re_srq(ibsrq);
+	struct bnxt_re_srq *srq = hca_based_at(to_bnxt_re_srq(ibsrq), lock);
 	const struct ib_recv_wr *wr;
 	unsigned long flags;
 	int err = 0;
@@ -159,7 +169,7 @@ static int bnxt_re_post_srq_recv(struct ib_srq *ibsrq, const struct ib_recv_wr *
 		}
 	}
 	if (likely(wr != first))
-		bnxt_re_ring(to_bnxt_re_dev(ibsrq->device), srq->db | srq->head);
+		bnxt_re_ring(to_bnxt_re_dev(ibsrq->device), &srq->tally, srq->db | srq->head);
 	spin_unlock_irqrestore(&srq->lock, flags);
 	return err;
 }

@@ -262,14 +262,12 @@ static __always_inline int bnxt_re_put_body(struct bnxt_re_qp *qp,
 
 static __always_inline void bnxt_re_log_send(const struct bnxt_re_qp *qp,
 					     const struct ib_send_wr *wr,
-					     u16 wc_opcode, struct hca_wr *logged)
+					     u8 wc_opcode, struct hca_wr *logged)
 {
-	*logged = (struct hca_wr){
-		.wr_id = wr->wr_id,
-		.slot = qp->sq.head,
-		.opcode = wc_opcode,
-		.flags = wr->send_flags | qp->signal_all,
-	};
+	logged->wr_id = wr->wr_id;
+	logged->slot = qp->sq.head;
+	logged->opcode = wc_opcode;
+	logged->flags = wr->send_flags;
 }
 
 /*
@@ -310,39 +308,10 @@ static noinline int bnxt_re_put_send(struct bnxt_re_qp *qp, const struct ib_send
 }
 
 /* Every storage command has a registration, so the compiler makes a copy for that opcode. */
-static noinline int bnxt_re_put_reg_mr(struct bnxt_re_qp *qp, const struct ib_send_wr *wr,
-				       struct hca_wr *logged)
+static noinline int __hca_hot bnxt_re_put_reg_mr(struct bnxt_re_qp *qp, const struct ib_send_wr *wr,
+						 struct hca_wr *logged)
 {
-	return bnxt_re_put_as(qp, wr, IB_WR_REG_MR, logged);
-}
-
-/* Writes a short entry. @opcode is a constant, so that all tests of it are compiled away. */
-static __always_inline bool bnxt_re_fill_short(struct bnxt_re_qp *qp,
-					       const struct ib_send_wr *wr,
-					       enum ib_wr_opcode opcode,
-					       struct bnxt_re_slot *slot,
-					       struct hca_wr *logged)
-{
-	const struct bnxt_re_wr_kind *kind = &bnxt_re_wr_kinds[opcode];
-	u64 lo = kind->op | FIELD_PREP(BNXT_RE_WQE_SLOTS, BNXT_RE_SHORT_SLOTS) |
-		 bnxt_re_wqe_flags[wr->send_flags & BNXT_RE_MESSAGE_FLAGS];
-	struct ib_sge sge = *wr->sg_list;
-
-	if (unlikely(!sge.length || sge.length > BNXT_RE_MAX_MESSAGE))
-		return false;
-
-	if (opcode == IB_WR_SEND_WITH_INV)
-		lo |= FIELD_PREP(BNXT_RE_WQE_KEY_OR_IMM, wr->ex.invalidate_rkey);
-	bnxt_re_slot_set(&slot[0], lo, sge.length);
-	if (kind->op >= BNXT_RE_WQE_WRITE)
-		bnxt_re_slot_set(&slot[1], rdma_wr(wr)->remote_addr, rdma_wr(wr)->rkey);
-	else
-		bnxt_re_slot_set(&slot[1], 0, 0);
-	bnxt_re_slot_set_sge(&slot[2], &sge);
-	bnxt_re_log_send(qp, wr, kind->wc_opcode, logged);
-	bnxt_re_sq_finish(qp, kind->op, BNXT_RE_SHORT_SLOTS,
-			  ((sge.length - 1) >> qp->mtu_shift) + 1);
-	return true;
+	return bnxt_re_put_as(hca_based_at(qp, sq), wr, IB_WR_REG_MR, logged);
 }
 
 /*
@@ -353,61 +322,92 @@ static __always_inline bool bnxt_re_put_short(struct bnxt_re_qp *qp,
 					      const struct ib_send_wr *wr,
 					      struct hca_wr *logged)
 {
+	u64 lo = FIELD_PREP(BNXT_RE_WQE_SLOTS, BNXT_RE_SHORT_SLOTS);
 	struct bnxt_re_slot *slot = qp->sq.next;
+	u8 wc_opcode = IB_WC_SEND;
+	struct ib_sge sge;
+	u64 address = 0;
+	u32 key = 0;
 
 	if (unlikely(wr->num_sge != 1 || wr->send_flags & IB_SEND_INLINE ||
 		     !bnxt_re_wq_fits_short(&qp->sq)))
 		return false;
 
-	if (wr->opcode == IB_WR_RDMA_WRITE)
-		return bnxt_re_fill_short(qp, wr, IB_WR_RDMA_WRITE, slot, logged);
-	if (wr->opcode == IB_WR_SEND)
-		return bnxt_re_fill_short(qp, wr, IB_WR_SEND, slot, logged);
-	if (wr->opcode == IB_WR_SEND_WITH_INV)
-		return bnxt_re_fill_short(qp, wr, IB_WR_SEND_WITH_INV, slot, logged);
-	return false;
+	if (wr->opcode == IB_WR_RDMA_WRITE) {
+		lo |= BNXT_RE_WQE_WRITE;
+		wc_opcode = IB_WC_RDMA_WRITE;
+		address = rdma_wr(wr)->remote_addr;
+		key = rdma_wr(wr)->rkey;
+	} else if (likely(wr->opcode == IB_WR_SEND)) {
+		lo |= BNXT_RE_WQE_SEND;
+	} else if (wr->opcode == IB_WR_SEND_WITH_INV) {
+		lo |= BNXT_RE_WQE_SEND_INV |
+		      FIELD_PREP(BNXT_RE_WQE_KEY_OR_IMM, wr->ex.invalidate_rkey);
+	} else {
+		return false;
+	}
+
+	sge = *wr->sg_list;
+	if (unlikely(!sge.length || sge.length > BNXT_RE_MAX_MESSAGE))
+		return false;
+
+	lo |= bnxt_re_wqe_flags[wr->send_flags & BNXT_RE_MESSAGE_FLAGS];
+	bnxt_re_log_send(qp, wr, wc_opcode, logged);
+	bnxt_re_slot_set(&slot[0], lo, sge.length);
+	bnxt_re_slot_set(&slot[1], address, key);
+	bnxt_re_slot_set_sge(&slot[2], &sge);
+
+	/* The opcode is the low byte of the head. */
+	bnxt_re_sq_record(qp, (u8)lo, ((sge.length - 1) >> qp->mtu_shift) + 1);
+	bnxt_re_wq_advance(&qp->sq, qp->short_positions, qp->short_bytes);
+	return true;
 }
 
-static int bnxt_re_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
-			     const struct ib_send_wr **bad_wr)
+static int __hca_hot bnxt_re_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
+				       const struct ib_send_wr **bad_wr)
 {
-	struct bnxt_re_qp *qp = to_bnxt_re_qp(ibqp);
-	struct hca_wrlog *log = &qp->sq.log;
+	struct bnxt_re_qp *qp = hca_based_at(to_bnxt_re_qp(ibqp), sq);
+	struct bnxt_re_wq *sq = &qp->sq;
 	unsigned long flags;
-	u32 prod, end;
 	int err = 0;
+	u32 prod;
 
-	if (hca_gsi_takes(ibqp, wr))
+	if (hca_gsi_takes(sq->is_gsi, wr))
 		return hca_gsi_post_send(to_bnxt_re_dev(ibqp->device)->function, wr, bad_wr);
 
 	hca_trace_sends(ibqp, wr);
-	spin_lock_irqsave(&qp->sq.lock, flags);
-	prod = log->ring.prod;
-	end = hca_wrlog_end(log);
-	if (unlikely(READ_ONCE(qp->state) < IB_QPS_RTS)) {
+	spin_lock_irqsave(&sq->lock, flags);
+	prod = sq->producer.prod;
+	if (unlikely(READ_ONCE(sq->state) < IB_QPS_RTS)) {
 		err = -EINVAL;
 		goto out;
 	}
+	if (unlikely(!wr))
+		goto out;
 
-	for (; wr; wr = wr->next, prod++) {
-		struct hca_wr *logged = hca_wrlog_at(log, prod);
+	/* The code is laid out for a single request, which is what most calls bring. */
+	do {
+		struct hca_wr *logged = hca_wrlog_next(&sq->producer, prod);
 
-		if (unlikely(prod == end)) {
+		if (unlikely(hca_wrlog_is_full(&sq->log, &sq->producer, prod))) {
 			err = -ENOMEM;
 			break;
 		}
-		if (likely(bnxt_re_put_short(qp, wr, logged)))
-			continue;
-		if (wr->opcode == IB_WR_REG_MR)
-			err = bnxt_re_put_reg_mr(qp, wr, logged);
-		else
-			err = bnxt_re_put_send(qp, wr, logged);
-		if (unlikely(err))
-			break;
-	}
-	bnxt_re_wq_submit(qp, &qp->sq, ibqp->send_cq, prod);
+		if (unlikely(!bnxt_re_put_short(qp, wr, logged))) {
+			if (wr->opcode == IB_WR_REG_MR)
+				err = bnxt_re_put_reg_mr(qp, wr, logged);
+			else
+				err = bnxt_re_put_send(qp, wr, logged);
+			if (unlikely(err))
+				break;
+		}
+		hca_wr_publish(logged, prod);
+		prod++;
+		wr = wr->next;
+	} while (unlikely(wr));
+	bnxt_re_wq_submit(qp, sq, prod);
 out:
-	spin_unlock_irqrestore(&qp->sq.lock, flags);
+	spin_unlock_irqrestore(&sq->lock, flags);
 
 	if (unlikely(err))
 		*bad_wr = wr;

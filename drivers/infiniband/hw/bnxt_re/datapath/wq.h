@@ -14,6 +14,10 @@ struct bnxt_re_cursor {
 	u32 offset;
 };
 
+void bnxt_re_wq_submit_slow(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq);
+void bnxt_re_psns_turn_page(struct bnxt_re_qp *qp);
+void bnxt_re_wq_pass_edge(struct bnxt_re_wq *wq);
+
 static inline void bnxt_re_slot_set(struct bnxt_re_slot *slot, u64 lo, u64 hi)
 {
 	slot->lo = cpu_to_le64(lo);
@@ -30,7 +34,7 @@ static inline void bnxt_re_slot_set_sge(struct bnxt_re_slot *slot,
 /* Whether a short entry can be written at the head without a cursor. */
 static __always_inline bool bnxt_re_wq_fits_short(const struct bnxt_re_wq *wq)
 {
-	return wq->takes_short && wq->next < wq->edge;
+	return likely(wq->takes_short) && likely(wq->next < wq->edge);
 }
 
 /* Returns the first slot of the entry at the head, and sets the cursor there. */
@@ -79,14 +83,8 @@ static __always_inline void bnxt_re_wq_advance(struct bnxt_re_wq *wq, u32 positi
 {
 	wq->head += positions;
 	wq->next = (void *)wq->next + bytes;
-	if (likely(wq->next < wq->edge))
-		return;
-
-	if (wq->head >= wq->positions) {
-		wq->head -= wq->positions;
-		wq->db ^= BNXT_RE_DB_EPOCH;
-	}
-	bnxt_re_wq_seek(wq);
+	if (unlikely(wq->next >= wq->edge))
+		bnxt_re_wq_pass_edge(wq);
 }
 
 /* Returns the word at @offset in the table that lies behind the send ring. */
@@ -98,28 +96,17 @@ static inline __le64 *bnxt_re_psns_at(struct bnxt_re_qp *qp, u32 offset)
 /* Returns the next entry of that table, which has so many @words, and moves past it. */
 static __always_inline __le64 *bnxt_re_psns_take(struct bnxt_re_qp *qp, u32 words)
 {
-	struct bnxt_re_psns *psns = &qp->psns;
-	__le64 *entry = psns->next;
+	__le64 *entry;
 
-	if (unlikely(entry == psns->stop)) {
-		u32 offset = psns->offset == psns->size ? 0 : psns->offset;
-		u32 room;
-
-		entry = bnxt_re_psns_at(qp, offset);
-		room = min_t(u32, PAGE_SIZE - offset_in_page(entry), psns->size - offset);
-		psns->stop = (void *)entry + room;
-		psns->offset = offset + room;
-	}
-	psns->next = entry + words;
+	if (unlikely(qp->psns.next == qp->psns.stop))
+		bnxt_re_psns_turn_page(qp);
+	entry = qp->psns.next;
+	qp->psns.next += words;
 	return entry;
 }
 
-/*
- * Records the PSNs of the send at the head, by which the adapter finds it again to
- * retransmit it, and moves the head past its entry.
- */
-static __always_inline void bnxt_re_sq_finish(struct bnxt_re_qp *qp, u8 op,
-					      u32 slots, u32 packets)
+/* Records the PSNs of the send at the head, by which the adapter finds it to retransmit it. */
+static __always_inline void bnxt_re_sq_record(struct bnxt_re_qp *qp, u8 op, u32 packets)
 {
 	u32 first = qp->psn;
 	u32 next = (first + packets) & BNXT_RE_PSN_MASK;
@@ -127,7 +114,7 @@ static __always_inline void bnxt_re_sq_finish(struct bnxt_re_qp *qp, u8 op,
 	__le64 *entry;
 
 	qp->psn = next;
-	if (qp->psn_table == BNXT_RE_MSN_TABLE) {
+	if (likely(qp->psn_table == BNXT_RE_MSN_TABLE)) {
 		if (packets) {
 			entry = bnxt_re_psns_take(qp, 1);
 			entry[0] = cpu_to_le64(first | FIELD_PREP(BNXT_RE_MSN_NEXT, next) |
@@ -137,7 +124,7 @@ static __always_inline void bnxt_re_sq_finish(struct bnxt_re_qp *qp, u8 op,
 		bool is_long = qp->psn_table == BNXT_RE_LONG_PSN_TABLE;
 
 		/* Each position has an entry, so a request of several slots leaves some out. */
-		if (qp->variable)
+		if (unlikely(qp->variable))
 			entry = bnxt_re_psns_at(qp, position * 2 * sizeof(*entry));
 		else
 			entry = bnxt_re_psns_take(qp, 1 + is_long);
@@ -146,32 +133,30 @@ static __always_inline void bnxt_re_sq_finish(struct bnxt_re_qp *qp, u8 op,
 		if (is_long)
 			entry[1] = cpu_to_le64(position);
 	}
-
-	if (qp->variable)
-		bnxt_re_wq_advance(&qp->sq, slots, slots * BNXT_RE_SLOT);
-	else
-		bnxt_re_wq_advance(&qp->sq, 1, BNXT_RE_STATIC_SLOTS * BNXT_RE_SLOT);
 }
 
-/*
- * Ends a post whose requests have been logged up to @prod. In the error state the adapter
- * is not told of them, and software flushes them. Nor is it told before RTR, because the
- * firmware rewrites the QP's context on the way there; bnxt_re_rq_ring_held() follows.
- */
-static __always_inline void bnxt_re_wq_submit(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq,
-					      struct ib_cq *cq, u32 prod)
+/* Records the PSNs of the send at the head, and moves the head past its entry of @slots. */
+static __always_inline void bnxt_re_sq_finish(struct bnxt_re_qp *qp, u8 op,
+					      u32 slots, u32 packets)
 {
-	enum ib_qp_state state;
+	u32 positions = qp->variable ? slots : 1;
 
-	if (unlikely(prod == wq->log.ring.prod))
+	bnxt_re_sq_record(qp, op, packets);
+	bnxt_re_wq_advance(&qp->sq, positions, positions * qp->sq.stride);
+}
+
+/* Ends a post whose requests have been logged up to @prod. */
+static __always_inline void bnxt_re_wq_submit(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq,
+					      u32 prod)
+{
+	if (unlikely(prod == wq->producer.prod))
 		return;
 
-	hca_wrlog_commit(&wq->log, prod);
-	state = READ_ONCE(qp->state);
-	if (likely(state >= IB_QPS_RTR && state < IB_QPS_ERR))
-		bnxt_re_ring(to_bnxt_re_dev(qp->ibqp.device), wq->db | wq->head);
-	else if (state == IB_QPS_ERR)
-		hca_cq_notify(&to_bnxt_re_cq(cq)->sw);
+	hca_wrlog_commit(&wq->producer, prod);
+	if (likely(READ_ONCE(wq->state) == IB_QPS_RTS))
+		bnxt_re_ring(to_bnxt_re_dev(qp->ibqp.device), &wq->tally, wq->db | wq->head);
+	else
+		bnxt_re_wq_submit_slow(qp, wq);
 }
 
 /* Ends the oldest receive and gives its @wr_id, if that is the one at @position. */

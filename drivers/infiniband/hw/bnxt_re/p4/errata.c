@@ -131,7 +131,7 @@ static void bnxt_re_post_fence(struct bnxt_re_qp *qp)
 	bnxt_re_sq_finish(qp, BNXT_RE_WQE_BIND, BNXT_RE_WQE_HEADER_SLOTS, 0);
 	qp->p4.fenced = true;
 	qp->p4.after_fence = sq->head;
-	bnxt_re_ring(to_bnxt_re_dev(qp->ibqp.device), sq->db | sq->head);
+	bnxt_re_ring(to_bnxt_re_dev(qp->ibqp.device), &sq->tally, sq->db | sq->head);
 }
 
 /* Whether the CQ says that the fence is done, or that it never will be. */

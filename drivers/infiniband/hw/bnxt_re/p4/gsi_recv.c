@@ -12,7 +12,7 @@
 #include <rdma/ib_mad.h>
 #include <rdma/ib_pack.h>
 
-#include "datapath/poll.h"
+#include "datapath/completion.h"
 #include "datapath/wq.h"
 #include "p4/gsi.h"
 #include "p4/gsi_recv.h"

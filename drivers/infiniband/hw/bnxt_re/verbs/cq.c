@@ -3,10 +3,12 @@
 
 #include <rdma/ib_umem.h>
 
+#include <libhca/moderation.h>
 #include <libhca/verbs.h>
 
 #include "adapter/object.h"
 #include "verbs/cq.h"
+#include "verbs/cq_members.h"
 
 #define BNXT_RE_CQES_PER_PAGE (BNXT_RE_PAGE_SIZE / sizeof(struct bnxt_re_cqe))
 
@@ -57,6 +59,8 @@ static void bnxt_re_cq_free(struct bnxt_re_cq *cq)
 	hca_hold_t hold = cq->source.hw.hold;
 
 	cancel_work_sync(&cq->error_work);
+	if (!cq->ibcq.uobject)
+		bnxt_re_cq_members_exit(cq);
 	bnxt_re_source_free(dev, &cq->source);
 	bnxt_re_mem_free(dev, &cq->old_mem, hold);
 	bnxt_re_mem_free(dev, &cq->mem, hold);
@@ -96,8 +100,7 @@ static int bnxt_re_cq_setup(struct bnxt_re_cq *cq, u32 comp_vector,
 	int db_page;
 	int err;
 
-	hca_cq_init(&cq->sw, &cq->ibcq, dev->journal);
-	xa_init(&cq->qps);
+	hca_cq_init(&cq->sw, &cq->ibcq);
 	mutex_init(&cq->resize_lock);
 	INIT_WORK(&cq->error_work, bnxt_re_cq_error_work);
 
@@ -116,6 +119,7 @@ static int bnxt_re_cq_setup(struct bnxt_re_cq *cq, u32 comp_vector,
 		goto err_free;
 
 	cq->db = bnxt_re_db(0, cq->source.hw.id);
+	cq->tally = bnxt_re_tally_seed(cq->db);
 	err = bnxt_re_source_publish(dev, &cq->source);
 	if (err)
 		goto err_destroy_hw;
@@ -135,6 +139,7 @@ static int bnxt_re_pre_destroy_cq(struct ib_cq *ibcq)
 	struct bnxt_re_cq *cq = to_bnxt_re_cq(ibcq);
 
 	bnxt_re_source_withdraw(to_bnxt_re_dev(ibcq->device), &cq->source);
+	hca_moderation_exit(&cq->sw);
 	hca_cq_exit(&cq->sw);
 	return 0;
 }
@@ -192,8 +197,14 @@ static int bnxt_re_create_cq(struct ib_cq *ibcq, const struct ib_cq_init_attr *a
 	if (err)
 		return err;
 
-	cq->next = bnxt_re_mem_at(&cq->mem, 0);
+	err = bnxt_re_cq_members_init(cq);
+	if (err) {
+		bnxt_re_mem_free(dev, &cq->mem, HCA_RELEASED);
+		return err;
+	}
+
 	cq->phase = BNXT_RE_CQE_PHASE;
+	bnxt_re_cq_set_next(cq, bnxt_re_mem_at(&cq->mem, 0));
 	ibcq->cqe = attr->cqe;
 	return bnxt_re_cq_setup(cq, attr->comp_vector, NULL);
 }

@@ -10,6 +10,7 @@
 
 #include "verbs/cq_purge.h"
 #include "verbs/flush.h"
+#include "verbs/qp_rings.h"
 
 /*
  * This bit of bnxt_re_qp.pending says that the adapter has stopped the QP. Each lower
@@ -37,17 +38,15 @@ static void bnxt_re_qp_flush_queues(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq
 		bnxt_re_wq_flush(&qp->rq, cq);
 }
 
-static void bnxt_re_wq_reset(struct bnxt_re_wq *wq)
+static void bnxt_re_wq_reset(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq, struct bnxt_re_cq *cq)
 {
 	guard(spinlock)(&wq->lock);
 
 	if (!wq->log.wrs)
 		return;
 
-	hca_wrlog_reset(&wq->log);
-	wq->head = 0;
-	wq->db &= ~(u64)BNXT_RE_DB_EPOCH;
-	bnxt_re_wq_seek(wq);
+	hca_wrlog_reset(&wq->log, &cq->sw);
+	bnxt_re_wq_rewind(qp, wq);
 }
 
 /* Empties the QP's queues that complete on @cq, and drops their completions. */
@@ -56,16 +55,14 @@ static void bnxt_re_qp_reset_queues(struct bnxt_re_qp *qp, struct bnxt_re_cq *cq
 	bnxt_re_cq_purge(cq, qp);
 
 	if (qp->ibqp.recv_cq == &cq->ibcq) {
-		bnxt_re_wq_reset(&qp->rq);
+		bnxt_re_wq_reset(qp, &qp->rq, cq);
 		if (qp->p4.gsi)
 			bnxt_re_qp_p4_hooks(qp)->gsi_reset(qp);
 	}
 
 	if (qp->ibqp.send_cq == &cq->ibcq) {
-		bnxt_re_wq_reset(&qp->sq);
+		bnxt_re_wq_reset(qp, &qp->sq, cq);
 		qp->psns = (struct bnxt_re_psns){ .size = qp->psns.size };
-		qp->sq_lap = 0;
-		qp->sq_failed = false;
 		qp->p4.fenced = false;
 	}
 }
@@ -99,6 +96,8 @@ static void bnxt_re_qp_write_state(struct bnxt_re_qp *qp, enum ib_qp_state state
 
 	trace_hca_qp_state(&qp->ibqp, qp->state, state);
 	WRITE_ONCE(qp->state, state);
+	WRITE_ONCE(qp->sq.state, state);
+	WRITE_ONCE(qp->rq.state, state);
 }
 
 /* Enters the error state and begins the flush. Returns the events that this calls for. */

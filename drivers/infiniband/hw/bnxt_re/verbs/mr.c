@@ -3,6 +3,8 @@
 
 #include <rdma/uverbs_ioctl.h>
 
+#include <libhca/hot.h>
+
 #include "adapter/object.h"
 #include "adapter/orphan.h"
 #include "bnxt_re.h"
@@ -286,8 +288,8 @@ err_free:
 	return ERR_PTR(err);
 }
 
-static int bnxt_re_map_mr_sg(struct ib_mr *ibmr, struct scatterlist *sg, int sg_nents,
-			     unsigned int *sg_offset)
+static int __hca_hot bnxt_re_map_mr_sg(struct ib_mr *ibmr, struct scatterlist *sg, int sg_nents,
+				       unsigned int *sg_offset)
 {
 	struct bnxt_re_mr *mr = to_bnxt_re_mr(ibmr);
 

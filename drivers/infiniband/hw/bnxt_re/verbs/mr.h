@@ -13,17 +13,17 @@
 /**
  * struct bnxt_re_mr - a memory region
  * @ibmr: the core's part
+ * @max_pages: how many pages a fast registration can take; 0 for any other MR
  * @mem: the page table
  * @region: the memory of a user's MR
  * @hw: the record of its key in the firmware
- * @max_pages: how many pages a fast registration can take; 0 for any other MR
  */
 struct bnxt_re_mr {
 	struct ib_mr ibmr;
+	u32 max_pages;
 	struct bnxt_re_mem mem;
 	struct hca_region region;
 	struct bnxt_re_object hw;
-	u32 max_pages;
 };
 
 extern const struct ib_device_ops bnxt_re_mr_ops;

@@ -4,6 +4,7 @@
 #include <libhca/gsi.h>
 
 #include "adapter/object.h"
+#include "verbs/cq_members.h"
 #include "verbs/flush.h"
 #include "verbs/gid_rescan.h"
 #include "verbs/pd.h"
@@ -95,9 +96,10 @@ static void bnxt_re_qp_init(struct bnxt_re_qp *qp, const struct ib_qp_init_attr 
 	struct bnxt_re_dev *dev = to_bnxt_re_dev(qp->ibqp.device);
 
 	qp->is_p4 = dev->gen == BNXT_RE_P4;
+	qp->sq.is_gsi = init_attr->qp_type == IB_QPT_GSI;
+	qp->rq.is_gsi = qp->sq.is_gsi;
 	qp->attr.cap = init_attr->cap;
-	if (init_attr->sq_sig_type == IB_SIGNAL_ALL_WR)
-		qp->signal_all = IB_SEND_SIGNALED;
+	qp->sq.signal_all = init_attr->sq_sig_type == IB_SIGNAL_ALL_WR;
 	bnxt_re_qp_set_type(qp, init_attr->qp_type);
 
 	mutex_init(&qp->modify_lock);
@@ -109,31 +111,6 @@ static void bnxt_re_qp_init(struct bnxt_re_qp *qp, const struct ib_qp_init_attr 
 		dev->p4->qp_init(qp);
 }
 
-/* Lets polling find a kernel QP. No handle is used twice, so a late completion finds no QP. */
-static int bnxt_re_qp_join_cqs(struct bnxt_re_qp *qp)
-{
-	struct bnxt_re_dev *dev = to_bnxt_re_dev(qp->ibqp.device);
-	void *old;
-
-	qp->handle = atomic_long_inc_return(&dev->handles);
-
-	old = xa_store(&to_bnxt_re_cq(qp->ibqp.send_cq)->qps, qp->handle, qp, GFP_KERNEL);
-	if (xa_is_err(old))
-		return xa_err(old);
-
-	old = xa_store(&to_bnxt_re_cq(qp->ibqp.recv_cq)->qps, qp->handle, qp, GFP_KERNEL);
-	return xa_err(old);
-}
-
-static void bnxt_re_qp_leave_cqs(struct bnxt_re_qp *qp)
-{
-	if (!qp->handle)
-		return;
-
-	xa_erase(&to_bnxt_re_cq(qp->ibqp.send_cq)->qps, qp->handle);
-	xa_erase(&to_bnxt_re_cq(qp->ibqp.recv_cq)->qps, qp->handle);
-}
-
 static u32 bnxt_re_qp_flags(struct bnxt_re_qp *qp)
 {
 	u32 flags = BNXT_RE_QP_DMA_LKEY;
@@ -141,7 +118,7 @@ static u32 bnxt_re_qp_flags(struct bnxt_re_qp *qp)
 	if (qp->type == BNXT_RE_QPT_RAW_GSI)
 		return flags;
 
-	if (qp->signal_all)
+	if (qp->sq.signal_all)
 		flags |= BNXT_RE_QP_SIGNAL_ALL;
 	if (qp->ibqp.srq)
 		flags |= BNXT_RE_QP_HAS_SRQ;
@@ -232,7 +209,9 @@ static int bnxt_re_qp_publish(struct bnxt_re_qp *qp)
 {
 	qp->ibqp.qp_num = qp->hw.id;
 	qp->sq.db = bnxt_re_db(BNXT_RE_DB_SQ, qp->hw.id);
+	qp->sq.tally = bnxt_re_tally_seed(qp->sq.db);
 	qp->rq.db = bnxt_re_db(BNXT_RE_DB_RQ, qp->hw.id);
+	qp->rq.tally = bnxt_re_tally_seed(qp->rq.db);
 
 	qp->obj = hca_obj_alloc_at(&to_bnxt_re_dev(qp->ibqp.device)->qps, qp, qp->hw.id);
 	if (!qp->obj)

@@ -15,31 +15,56 @@
 
 /**
  * struct bnxt_re_wq - a send or receive queue
- * @lock: protects @head, @next, @edge, @db and the producer's side of @log
+ * @lock: protects @head, @next, @edge, @db, @producer and @tally
  * @head: the position of the next entry
- * @positions: the size of the ring; the doorbell counts in positions too
- * @stride: the bytes in a position: a whole entry, or one slot if entries vary in size
- * @max_sge: the most SGEs in a request
- * @takes_short: a request with one SGE needs nothing but a short entry
  * @next: the slot at @head
  * @edge: a short entry that starts here or later would cross the end of a page or the ring
  * @db: the doorbell's id and epoch
+ * @producer: the side of @log that posting uses
+ * @stride: the bytes in a position: a whole entry, or one slot if entries vary in size
+ * @tally: picks the doorbells that are paced
+ * @state: the same as the QP's
+ * @takes_short: a request with one SGE needs nothing but a short entry
+ * @is_gsi: the QP is QP 1
+ * @plain_cq: the queue's CQ, as long as a successful completion needs nothing but @log.
+ *	 It is NULL for the receives of a datagram QP or an SRQ, for the sends on a P4
+ *	 chip, and after a send has failed.
+ * @lap: the log index of a send that the adapter numbers 0
+ * @failed: a send has failed, so the adapter completes no later one
+ * @signal_all: every send gets a completion, whatever its flags
  * @log: the outstanding requests, which are no more than fit the ring at their largest.
- *	 The slot of each is its position. For a send, the opcode is an enum ib_wc_opcode
- *	 and the flags are the consumer's.
+ *	 The slot of each is its position. For a send, the opcode is an enum ib_wc_opcode.
+ * @member: lets the queue's CQ find the QP. If that CQ is the SQ's too, the RQ's is unused.
+ * @positions: the size of the ring; the doorbell counts in positions too
+ * @max_sge: the most SGEs in a request
  * @mem: the ring
+ *
+ * The CQ's lock protects the members from @plain_cq to @log.
  */
 struct bnxt_re_wq {
-	spinlock_t lock; /* Protects the producer's side of the ring and of @log. */
+	/* Posting a short entry uses this cache line, and polling does not. */
+	spinlock_t lock ____cacheline_aligned_in_smp; /* Protects the producer's side. */
 	u32 head;
-	u32 positions;
-	u32 stride;
-	u32 max_sge;
-	bool takes_short;
 	struct bnxt_re_slot *next;
 	struct bnxt_re_slot *edge;
 	u64 db;
+	struct hca_wrlog_producer producer;
+	u16 stride;
+	u16 tally;
+	u8 state;
+	bool takes_short;
+	bool is_gsi;
+
+	/* Polling uses one cache line, which ends in @log. */
+	struct bnxt_re_cq *plain_cq ____cacheline_aligned_in_smp;
+	u32 lap;
+	bool failed;
+	bool signal_all;
 	struct hca_wrlog log;
+
+	struct bnxt_re_cq_member member;
+	u32 positions;
+	u32 max_sge;
 	struct bnxt_re_mem mem;
 };
 
@@ -86,21 +111,20 @@ struct bnxt_re_qp_p4 {
 /**
  * struct bnxt_re_qp - a queue pair
  * @ibqp: the core's part
- * @state: written under @state_lock; posting reads it under a work queue's lock
+ * @state: written under @state_lock; posting reads the copy in its work queue
  * @type: the adapter's type of QP
  * @is_p4: the chip is a P4
  * @variable: send entries vary in size
  * @psn_table: an enum bnxt_re_psn_table
  * @mtu_shift: log2 of the path MTU
- * @signal_all: IB_SEND_SIGNALED if every send gets a completion, else 0
+ * @short_positions: how many positions a short send entry takes
+ * @short_bytes: the size of those positions
  * @opcodes: a bit for each enum ib_wr_opcode that may be posted
  * @max_inline: the most bytes of inline data in a send
  * @psn: the PSN of the next send's first packet
  * @psns: where that is recorded for the adapter
  * @sq: the send queue
  * @rq: the receive queue, unless there is an SRQ
- * @sq_failed: a send has failed, so the adapter completes no later one
- * @sq_lap: the log index of a send that the adapter numbers 0, under the send CQ's lock
  * @handle: names a kernel QP in completions; 0 for a user's QP
  * @hw: its record in the firmware
  * @obj: its entry in the device's table
@@ -121,20 +145,22 @@ struct bnxt_re_qp_p4 {
 struct bnxt_re_qp {
 	struct ib_qp ibqp;
 	enum ib_qp_state state;
-	u8 type;
+
+	/* Posting a send uses this cache line too. */
+	u8 type ____cacheline_aligned_in_smp;
 	bool is_p4;
 	bool variable;
 	u8 psn_table;
 	u8 mtu_shift;
-	u8 signal_all;
+	u8 short_positions;
+	u8 short_bytes;
 	u64 opcodes;
 	u32 max_inline;
 	u32 psn;
 	struct bnxt_re_psns psns;
+
 	struct bnxt_re_wq sq;
 	struct bnxt_re_wq rq;
-	bool sq_failed;
-	u32 sq_lap;
 	unsigned long handle;
 
 	struct bnxt_re_object hw;
@@ -178,7 +204,7 @@ static inline u32 bnxt_re_sq_sges(const struct bnxt_re_qp *qp)
 }
 
 /* Finds the slot at a kernel queue's head. Until the edge, moving a pointer is then enough. */
-static __always_inline void bnxt_re_wq_seek(struct bnxt_re_wq *wq)
+static inline void bnxt_re_wq_seek(struct bnxt_re_wq *wq)
 {
 	u32 offset = wq->head * wq->stride;
 	u32 room = min_t(u32, PAGE_SIZE - offset_in_page(offset),
@@ -186,6 +212,13 @@ static __always_inline void bnxt_re_wq_seek(struct bnxt_re_wq *wq)
 
 	wq->next = bnxt_re_mem_at(&wq->mem, offset);
 	wq->edge = wq->next + room / BNXT_RE_SLOT - (BNXT_RE_SHORT_SLOTS - 1);
+}
+
+/* Notes that a send has failed. The caller holds the lock of the send CQ. */
+static inline void bnxt_re_sq_fail(struct bnxt_re_wq *sq)
+{
+	sq->failed = true;
+	sq->plain_cq = NULL;
 }
 
 #endif

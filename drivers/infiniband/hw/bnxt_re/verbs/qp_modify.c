@@ -137,8 +137,8 @@ static void bnxt_re_rq_ring_held(struct bnxt_re_qp *qp)
 
 	guard(spinlock_irqsave)(&rq->lock);
 
-	if (rq->head && READ_ONCE(qp->state) == IB_QPS_RTR)
-		bnxt_re_ring(to_bnxt_re_dev(qp->ibqp.device), rq->db | rq->head);
+	if (rq->head && READ_ONCE(rq->state) == IB_QPS_RTR)
+		bnxt_re_ring(to_bnxt_re_dev(qp->ibqp.device), &rq->tally, rq->db | rq->head);
 }
 
 static void bnxt_re_change_commit(struct bnxt_re_qp *qp, const struct bnxt_re_qp_change *change)
@@ -282,7 +282,7 @@ static int bnxt_re_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int att
 	attr->cur_qp_state = attr->qp_state;
 	attr->port_num = 1;
 	attr->ah_attr.type = RDMA_AH_ATTR_TYPE_ROCE;
-	hca_qp_init_attr(init_attr, ibqp, &attr->cap, qp->signal_all);
+	hca_qp_init_attr(init_attr, ibqp, &attr->cap, qp->sq.signal_all);
 	return 0;
 }
 

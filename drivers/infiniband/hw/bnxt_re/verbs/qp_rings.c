@@ -23,6 +23,9 @@ static int bnxt_re_size_variable_user_sq(struct bnxt_re_qp *qp, u32 slots)
 	return 0;
 }
 
+static_assert(BNXT_RE_VARIABLE_ENTRIES * (BNXT_RE_WQE_HEADER_SLOTS + BNXT_RE_VARIABLE_SGES) <=
+	      HCA_MAX_SLOTS);
+
 /* The ring has room for every request at its largest, and one more. */
 static void bnxt_re_size_variable_kernel_sq(struct bnxt_re_qp *qp)
 {
@@ -79,6 +82,8 @@ static int bnxt_re_size_sq(struct bnxt_re_qp *qp, const struct bnxt_re_user_qp_a
 
 	qp->sq.max_sge = cap->max_send_sge;
 	qp->sq.takes_short = qp->type == BNXT_RE_QPT_RC && cap->max_send_sge;
+	qp->short_positions = qp->variable ? BNXT_RE_SHORT_SLOTS : 1;
+	qp->short_bytes = qp->short_positions * qp->sq.stride;
 	qp->max_inline = cap->max_inline_data;
 	return 0;
 }
@@ -134,6 +139,27 @@ static u32 bnxt_re_psn_table_size(const struct bnxt_re_qp *qp)
 	}
 }
 
+/**
+ * bnxt_re_wq_rewind() - start a kernel queue at the beginning of its ring
+ * @qp: the QP
+ * @wq: its send or receive queue, whose log is empty
+ *
+ * Context: The caller holds the locks of the queue and of its CQ, or is creating the QP.
+ */
+void bnxt_re_wq_rewind(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq)
+{
+	wq->head = 0;
+	wq->db &= ~(u64)BNXT_RE_DB_EPOCH;
+	bnxt_re_wq_seek(wq);
+
+	wq->lap = wq->log.cons;
+	wq->failed = false;
+	if (wq == &qp->sq && !qp->is_p4)
+		wq->plain_cq = to_bnxt_re_cq(qp->ibqp.send_cq);
+	if (wq == &qp->rq && qp->type == BNXT_RE_QPT_RC)
+		wq->plain_cq = to_bnxt_re_cq(qp->ibqp.recv_cq);
+}
+
 static int bnxt_re_wq_alloc(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq, size_t bytes,
 			    u32 max_wr, const struct bnxt_re_user_qp_attr *user)
 {
@@ -149,8 +175,12 @@ static int bnxt_re_wq_alloc(struct bnxt_re_qp *qp, struct bnxt_re_wq *wq, size_t
 	if (err)
 		return err;
 
-	bnxt_re_wq_seek(wq);
-	return hca_wrlog_init(&wq->log, &qp->ibqp, max_wr);
+	err = hca_wrlog_init(&wq->log, &wq->producer, &qp->ibqp, max_wr);
+	if (err)
+		return err;
+
+	bnxt_re_wq_rewind(qp, wq);
+	return 0;
 }
 
 /* The adapter tracks the reads and atomics of an RC QP in host memory. */

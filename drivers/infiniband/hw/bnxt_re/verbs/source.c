@@ -16,8 +16,23 @@ static void bnxt_re_source_enable(struct bnxt_re_dev *dev, struct bnxt_re_source
 	u8 type = source->is_srq ? BNXT_RE_DB_SRQ_ENABLE : BNXT_RE_DB_CQ_ENABLE;
 
 	guard(rcu)();
-	bnxt_re_ring(dev, bnxt_re_db(type, source->hw.id) |
-			  FIELD_PREP(BNXT_RE_DB_TOGGLE, source->toggle));
+	bnxt_re_ring(dev, &source->tally,
+		     bnxt_re_db(type, source->hw.id) |
+		     FIELD_PREP(BNXT_RE_DB_TOGGLE, source->toggle));
+}
+
+static struct bnxt_re_cq *bnxt_re_source_cq(struct bnxt_re_source *source)
+{
+	return container_of(source, struct bnxt_re_cq, source);
+}
+
+static void bnxt_re_source_set_toggle(struct bnxt_re_source *source, u8 toggle)
+{
+	WRITE_ONCE(source->toggle, toggle);
+	if (!source->is_srq)
+		WRITE_ONCE(bnxt_re_source_cq(source)->toggle, toggle);
+	if (source->map)
+		WRITE_ONCE(*(u32 *)page_address(source->map->page), toggle);
 }
 
 /**
@@ -37,13 +52,11 @@ void bnxt_re_source_notification(struct bnxt_re_dev *dev, const struct bnxt_re_e
 		return;
 
 	if (type == (source->is_srq ? BNXT_RE_EVENT_SRQ : BNXT_RE_EVENT_CQ)) {
-		WRITE_ONCE(source->toggle, FIELD_GET(BNXT_RE_EVENT_TOGGLE, event->type));
-		if (source->map)
-			WRITE_ONCE(*(u32 *)page_address(source->map->page), source->toggle);
+		bnxt_re_source_set_toggle(source, FIELD_GET(BNXT_RE_EVENT_TOGGLE, event->type));
 		bnxt_re_source_enable(dev, source);
 
 		if (!source->is_srq)
-			hca_cq_signal(&container_of(source, struct bnxt_re_cq, source)->sw);
+			hca_cq_signal(&bnxt_re_source_cq(source)->sw);
 		else if (event->status == BNXT_RE_STATUS_SRQ_LIMIT)
 			hca_srq_event(&container_of(source, struct bnxt_re_srq, source)->ibsrq,
 				      IB_EVENT_SRQ_LIMIT_REACHED);
@@ -113,6 +126,7 @@ int bnxt_re_source_publish(struct bnxt_re_dev *dev, struct bnxt_re_source *sourc
 	if (err)
 		return err;
 
+	source->tally = bnxt_re_tally_seed(key);
 	hca_obj_publish(source->obj);
 	bnxt_re_source_enable(dev, source);
 	return 0;

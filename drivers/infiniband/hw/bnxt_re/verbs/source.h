@@ -11,6 +11,7 @@
  * @hw: its record in the firmware
  * @is_srq: it is an SRQ
  * @toggle: the toggle bits of the last notification, which an arm doorbell has to repeat
+ * @tally: picks which of the doorbells that concern notifications are paced
  * @map: the page that passes @toggle on to user space, on P7 only
  */
 struct bnxt_re_source {
@@ -18,6 +19,7 @@ struct bnxt_re_source {
 	struct bnxt_re_object hw;
 	bool is_srq;
 	u8 toggle;
+	u16 tally;
 	struct bnxt_re_map *map;
 };
 

@@ -8,6 +8,8 @@
 
 static int bnxt_re_srq_alloc(struct bnxt_re_srq *srq)
 {
+	int err;
+
 	srq->tags = kvmalloc_array(srq->max_wr, sizeof(*srq->tags), GFP_KERNEL);
 	if (!srq->tags)
 		return -ENOMEM;
@@ -16,8 +18,14 @@ static int bnxt_re_srq_alloc(struct bnxt_re_srq *srq)
 		srq->tags[i].node.next = srq->free;
 		srq->free = &srq->tags[i].node;
 	}
-	return bnxt_re_mem_alloc(to_bnxt_re_dev(srq->ibsrq.device), &srq->mem,
-				 srq->entries * BNXT_RE_SRQ_STRIDE, BNXT_RE_LAYOUT_QUEUE);
+	err = bnxt_re_mem_alloc(to_bnxt_re_dev(srq->ibsrq.device), &srq->mem,
+				srq->entries * BNXT_RE_SRQ_STRIDE, BNXT_RE_LAYOUT_QUEUE);
+	if (err)
+		return err;
+
+	srq->pages = srq->mem.buf.chunks;
+	srq->first_tag = srq->tags;
+	return 0;
 }
 
 static int bnxt_re_srq_pin(struct bnxt_re_srq *srq, struct ib_udata *udata)
@@ -116,6 +124,7 @@ static int bnxt_re_create_srq(struct ib_srq *ibsrq, struct ib_srq_init_attr *ini
 		goto err_free;
 
 	srq->db = bnxt_re_db(BNXT_RE_DB_SRQ, srq->source.hw.id);
+	srq->tally = bnxt_re_tally_seed(srq->db);
 	attr->max_wr = srq->max_wr;
 	if (udata) {
 		err = bnxt_re_srq_respond(srq, udata);
@@ -168,7 +177,7 @@ static int bnxt_re_modify_srq(struct ib_srq *ibsrq, struct ib_srq_attr *attr,
 	WRITE_ONCE(srq->limit, attr->srq_limit);
 
 	guard(rcu)();
-	bnxt_re_ring(to_bnxt_re_dev(ibsrq->device),
+	bnxt_re_ring(to_bnxt_re_dev(ibsrq->device), &srq->source.tally,
 		     bnxt_re_db(BNXT_RE_DB_SRQ_ARM, srq->source.hw.id) | attr->srq_limit |
 		     FIELD_PREP(BNXT_RE_DB_TOGGLE, READ_ONCE(srq->source.toggle)));
 	return 0;

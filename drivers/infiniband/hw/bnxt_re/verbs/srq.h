@@ -23,33 +23,43 @@ struct bnxt_re_srq_tag {
 /**
  * struct bnxt_re_srq - a shared receive queue
  * @ibsrq: the core's part
- * @lock: protects @head, @db and @free
- * @head: the producer's index in the ring
- * @entries: the size of the ring
- * @max_wr: how many receives may be posted, and so the number of @tags
- * @max_sge: the most SGEs in a receive
+ * @source: its record in the firmware, and what notifications need
+ * @mem: the ring
  * @limit: the limit that was last set
+ * @lock: protects @head, @db, @free and @tally
+ * @head: the producer's index in the ring
  * @db: the doorbell's id and epoch
  * @free: the tags that posting may use
- * @tags: all tags of a kernel SRQ
- * @mem: the ring
- * @source: its record in the firmware, and what notifications need
+ * @entries: the size of the ring
+ * @max_sge: the most SGEs in a receive
+ * @tally: picks the doorbells that are paced
+ * @pages: the pages of @mem, where posting finds them without another cache line
+ * @first_tag: the same as @tags, for the same reason
  * @returned: the tags that polling has freed, without @lock
+ * @tags: all tags of a kernel SRQ
+ * @max_wr: how many receives may be posted, and so the number of @tags
  */
 struct bnxt_re_srq {
 	struct ib_srq ibsrq;
-	spinlock_t lock; /* Protects @head, @db and @free. */
-	u32 head;
-	u32 entries;
-	u32 max_wr;
-	u32 max_sge;
+	struct bnxt_re_source source;
+	struct bnxt_re_mem mem;
 	u32 limit;
+
+	/* Posting writes this cache line. */
+	spinlock_t lock ____cacheline_aligned_in_smp; /* Protects @head, @db, @free and @tally. */
+	u32 head;
 	u64 db;
 	struct llist_node *free;
+	u32 entries;
+	u32 max_sge;
+	u16 tally;
+	const struct hca_chunk *pages;
+	const struct bnxt_re_srq_tag *first_tag;
+
+	/* Polling writes this cache line. */
+	struct llist_head returned ____cacheline_aligned_in_smp;
 	struct bnxt_re_srq_tag *tags;
-	struct bnxt_re_mem mem;
-	struct bnxt_re_source source;
-	struct llist_head returned;
+	u32 max_wr;
 };
 
 extern const struct ib_device_ops bnxt_re_srq_ops;

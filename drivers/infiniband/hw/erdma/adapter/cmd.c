@@ -309,17 +309,17 @@ int erdma_cmdq_init(struct erdma_dev *dev)
 	if (err)
 		return err;
 
-	err = erdma_queue_alloc(dev, &cmdq->sq, ERDMA_CMD_DEPTH, ERDMA_SLOT_SIZE,
+	err = erdma_queue_alloc(dev, &cmdq->sq, &cmdq->sq_mem, ERDMA_CMD_DEPTH, ERDMA_SLOT_SIZE,
 				ERDMA_DB_CMD_SQ);
 	if (err)
 		return err;
 
-	err = erdma_queue_alloc(dev, &cmdq->cq, ERDMA_CMD_DEPTH, ERDMA_SLOT_SIZE,
+	err = erdma_queue_alloc(dev, &cmdq->cq, &cmdq->cq_mem, ERDMA_CMD_DEPTH, ERDMA_SLOT_SIZE,
 				ERDMA_DB_CMD_CQ);
 	if (err)
 		return err;
 
-	return erdma_queue_alloc(dev, &cmdq->eq, ERDMA_CMD_COUNT,
+	return erdma_queue_alloc(dev, &cmdq->eq, &cmdq->eq_mem, ERDMA_CMD_COUNT,
 				 sizeof(struct erdma_eqe), ERDMA_DB_EQ(0));
 }
 
@@ -334,7 +334,7 @@ void erdma_cmdq_exit(struct erdma_dev *dev)
 	struct erdma_cmdq *cmdq = &dev->cmdq;
 
 	hca_cmdslots_exit(&cmdq->slots);
-	erdma_queue_free(dev, &cmdq->eq, HCA_RELEASED);
-	erdma_queue_free(dev, &cmdq->cq, HCA_RELEASED);
-	erdma_queue_free(dev, &cmdq->sq, HCA_RELEASED);
+	erdma_queue_free(dev, &cmdq->eq_mem, HCA_RELEASED);
+	erdma_queue_free(dev, &cmdq->cq_mem, HCA_RELEASED);
+	erdma_queue_free(dev, &cmdq->sq_mem, HCA_RELEASED);
 }

@@ -15,6 +15,9 @@
  * @cq_lock: serialises the interrupt handler and the callers that poll for a reply
  * @cq: the ring of replies
  * @eq: the ring of events that announce replies
+ * @sq_mem: the memory of @sq
+ * @cq_mem: the memory of @cq
+ * @eq_mem: the memory of @eq
  * @events: counts the interrupts with such events, because arming @cq must quote that
  * @mode: how a caller that may sleep waits for its reply
  */
@@ -24,6 +27,9 @@ struct erdma_cmdq {
 	spinlock_t cq_lock; /* Protects @cq and @events. */
 	struct erdma_queue cq;
 	struct erdma_queue eq;
+	struct erdma_queue_mem sq_mem;
+	struct erdma_queue_mem cq_mem;
+	struct erdma_queue_mem eq_mem;
 	u32 events;
 	enum hca_cmd_mode mode;
 };

@@ -29,7 +29,7 @@
 /* Consumes the next event and copies it to @eqe. Returns false if there is none. */
 static bool erdma_eq_next(struct erdma_queue *q, struct erdma_eqe *eqe)
 {
-	const struct erdma_eqe *entry = q->buf.cpu;
+	const struct erdma_eqe *entry = q->entries;
 
 	entry += hca_ring_slot(&q->ring, q->ring.cons);
 	if (!erdma_queue_is_written(q, q->ring.cons, le32_to_cpu(READ_ONCE(entry->hdr))))
@@ -223,7 +223,7 @@ static int erdma_eq_init(struct erdma_dev *dev, struct erdma_eq *eq, u32 vector,
 	int err;
 
 	eq->dev = dev;
-	err = erdma_queue_alloc(dev, &eq->q, depth, sizeof(struct erdma_eqe), doorbell);
+	err = erdma_queue_alloc(dev, &eq->q, &eq->mem, depth, sizeof(struct erdma_eqe), doorbell);
 	if (err)
 		goto err_free_queue;
 
@@ -241,7 +241,7 @@ static int erdma_eq_init(struct erdma_dev *dev, struct erdma_eq *eq, u32 vector,
 	return 0;
 
 err_free_queue:
-	erdma_queue_free(dev, &eq->q, HCA_RELEASED);
+	erdma_queue_free(dev, &eq->mem, HCA_RELEASED);
 	return err;
 }
 
@@ -281,7 +281,7 @@ void erdma_aeq_down(struct ib_device *ibdev)
 	struct erdma_dev *dev = to_erdma_dev(ibdev);
 
 	erdma_eq_free_irq(&dev->aeq, 0);
-	erdma_queue_free(dev, &dev->aeq.q, HCA_RELEASED);
+	erdma_queue_free(dev, &dev->aeq.mem, HCA_RELEASED);
 }
 
 /* A CEQ's number is its MSI-X vector, which is one more than its completion vector. */
@@ -303,13 +303,13 @@ static int erdma_ceq_create(struct erdma_dev *dev, u32 eqn)
 	if (err)
 		return err;
 
-	req.ring = cpu_to_le64(eq->q.buf.dma);
-	req.dbrec_low = cpu_to_le32(lower_32_bits(eq->q.rec.dbrec_dma));
-	req.dbrec_high = cpu_to_le32(upper_32_bits(eq->q.rec.dbrec_dma));
+	req.ring = cpu_to_le64(eq->mem.buf.dma);
+	req.dbrec_low = cpu_to_le32(lower_32_bits(eq->mem.rec.dbrec_dma));
+	req.dbrec_high = cpu_to_le32(upper_32_bits(eq->mem.rec.dbrec_dma));
 	err = erdma_cmd(dev, ERDMA_CMD_CREATE_EQ, &req, NULL);
 	if (err) {
 		erdma_eq_free_irq(eq, eqn);
-		erdma_queue_free(dev, &eq->q, hca_hold_after_create(err));
+		erdma_queue_free(dev, &eq->mem, hca_hold_after_create(err));
 	}
 	return err;
 }
@@ -327,7 +327,7 @@ static void erdma_ceqs_destroy(struct erdma_dev *dev, u32 count)
 
 		erdma_eq_free_irq(eq, eqn);
 		err = erdma_cmd(dev, ERDMA_CMD_DESTROY_EQ, &req, NULL);
-		erdma_queue_free(dev, &eq->q, hca_hold_after_destroy(err));
+		erdma_queue_free(dev, &eq->mem, hca_hold_after_destroy(err));
 	}
 	kfree(dev->ceqs);
 }

@@ -9,15 +9,19 @@
  * struct erdma_eq - an event queue with its interrupt
  * @q: the ring
  * @dev: the device
+ * @mem: the memory of @q
  * @unreserved: how many more objects may report to this queue without overflowing it
  * @irq_name: the interrupt's name in /proc/interrupts
+ *
+ * Each CEQ interrupts another CPU, so no two share a cache line.
  */
 struct erdma_eq {
 	struct erdma_queue q;
 	struct erdma_dev *dev;
+	struct erdma_queue_mem mem;
 	atomic_t unreserved;
 	char irq_name[40];
-};
+} ____cacheline_aligned_in_smp;
 
 u32 erdma_eq_capacity(const struct erdma_eq *eq);
 bool erdma_eq_reserve(struct erdma_eq *eq);

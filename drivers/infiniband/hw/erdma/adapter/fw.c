@@ -64,10 +64,10 @@ void erdma_fw_fence(struct erdma_dev *dev)
 }
 
 static void erdma_write_ring(struct erdma_dev *dev, u32 reg,
-			     const struct erdma_queue *q)
+			     const struct erdma_queue_mem *mem)
 {
-	writel(upper_32_bits(q->buf.dma), dev->bar + reg + 4);
-	writel(lower_32_bits(q->buf.dma), dev->bar + reg);
+	writel(upper_32_bits(mem->buf.dma), dev->bar + reg + 4);
+	writel(lower_32_bits(mem->buf.dma), dev->bar + reg);
 }
 
 /* Tells the adapter about the queues that must exist before the first command. */
@@ -76,20 +76,20 @@ static void erdma_write_queues(struct erdma_dev *dev)
 	struct erdma_cmdq *cmdq = &dev->cmdq;
 	void __iomem *bar = dev->bar;
 
-	erdma_write_ring(dev, ERDMA_REG_AEQ_RING, &dev->aeq.q);
+	erdma_write_ring(dev, ERDMA_REG_AEQ_RING, &dev->aeq.mem);
 	writel(hca_ring_depth(&dev->aeq.q.ring), bar + ERDMA_REG_AEQ_DEPTH);
-	writeq(dev->aeq.q.rec.dbrec_dma, bar + ERDMA_REG_AEQ_DBREC);
+	writeq(dev->aeq.mem.rec.dbrec_dma, bar + ERDMA_REG_AEQ_DBREC);
 
-	erdma_write_ring(dev, ERDMA_REG_CMD_SQ_RING, &cmdq->sq);
+	erdma_write_ring(dev, ERDMA_REG_CMD_SQ_RING, &cmdq->sq_mem);
 	writel(hca_ring_depth(&cmdq->sq.ring), bar + ERDMA_REG_CMD_DEPTH);
-	writeq(cmdq->sq.rec.dbrec_dma, bar + ERDMA_REG_CMD_SQ_DBREC);
+	writeq(cmdq->sq_mem.rec.dbrec_dma, bar + ERDMA_REG_CMD_SQ_DBREC);
 
-	erdma_write_ring(dev, ERDMA_REG_CMD_CQ_RING, &cmdq->cq);
-	writeq(cmdq->cq.rec.dbrec_dma, bar + ERDMA_REG_CMD_CQ_DBREC);
+	erdma_write_ring(dev, ERDMA_REG_CMD_CQ_RING, &cmdq->cq_mem);
+	writeq(cmdq->cq_mem.rec.dbrec_dma, bar + ERDMA_REG_CMD_CQ_DBREC);
 
-	erdma_write_ring(dev, ERDMA_REG_CMD_EQ_RING, &cmdq->eq);
+	erdma_write_ring(dev, ERDMA_REG_CMD_EQ_RING, &cmdq->eq_mem);
 	writel(hca_ring_depth(&cmdq->eq.ring), bar + ERDMA_REG_CMD_EQ_DEPTH);
-	writeq(cmdq->eq.rec.dbrec_dma, bar + ERDMA_REG_CMD_EQ_DBREC);
+	writeq(cmdq->eq_mem.rec.dbrec_dma, bar + ERDMA_REG_CMD_EQ_DBREC);
 }
 
 /**

@@ -12,7 +12,8 @@
 /**
  * erdma_queue_alloc() - allocate a kernel ring and its doorbell record
  * @dev: the device
- * @q: the queue, zeroed
+ * @q: the queue
+ * @mem: its memory, zeroed
  * @depth: the number of entries, a power of two
  * @entry_size: the size of an entry in bytes
  * @doorbell: the offset of the queue's doorbell in the BAR
@@ -22,38 +23,43 @@
  * Context: Process context. May sleep.
  * Return: 0 or -ENOMEM.
  */
-int erdma_queue_alloc(struct erdma_dev *dev, struct erdma_queue *q, u32 depth,
-		      size_t entry_size, size_t doorbell)
+int erdma_queue_alloc(struct erdma_dev *dev, struct erdma_queue *q, struct erdma_queue_mem *mem,
+		      u32 depth, size_t entry_size, size_t doorbell)
 {
 	int err;
 
-	hca_ring_init(&q->ring, depth);
-	q->db = dev->bar + doorbell;
-
-	err = hca_buf_alloc(dev->function, &q->buf, depth * entry_size);
+	err = hca_buf_alloc(dev->function, &mem->buf, depth * entry_size);
 	if (err)
 		return err;
 
-	return erdma_dbrec_alloc(dev->db_pool, &q->rec);
+	err = erdma_dbrec_alloc(dev->db_pool, &mem->rec);
+	if (err)
+		return err;
+
+	hca_ring_init(&q->ring, depth);
+	q->entries = mem->buf.cpu;
+	q->dbrec = mem->rec.dbrec;
+	q->db = dev->bar + doorbell;
+	return 0;
 }
 
 /**
  * erdma_queue_free() - free as much of a ring and its doorbell record as was allocated
  * @dev: the device
- * @q: the queue
+ * @mem: the queue's memory
  * @hold: the adapter's hold on the queue. Held memory goes into quarantine.
  *
  * Context: Process context. May sleep.
  */
-void erdma_queue_free(struct erdma_dev *dev, struct erdma_queue *q, hca_hold_t hold)
+void erdma_queue_free(struct erdma_dev *dev, struct erdma_queue_mem *mem, hca_hold_t hold)
 {
-	erdma_dbrec_free(dev->function, &q->rec, hold);
-	hca_buf_free(dev->function, &q->buf, hold);
+	erdma_dbrec_free(dev->function, &mem->rec, hold);
+	hca_buf_free(dev->function, &mem->buf, hold);
 }
 
 /**
  * erdma_queue_map() - describe a kernel ring for a command
- * @q: the queue
+ * @mem: the queue's memory
  * @page_size: the size of the one page that the ring is declared to be
  * @map: receives the description
  *
@@ -61,11 +67,11 @@ void erdma_queue_free(struct erdma_dev *dev, struct erdma_queue *q, hca_hold_t h
  *
  * Context: Any context.
  */
-void erdma_queue_map(const struct erdma_queue *q, size_t page_size,
+void erdma_queue_map(const struct erdma_queue_mem *mem, size_t page_size,
 		     struct erdma_ring_map *map)
 {
 	*map = (struct erdma_ring_map){
-		.addrs = { cpu_to_le64(q->buf.dma) },
+		.addrs = { cpu_to_le64(mem->buf.dma) },
 		.pages = 1,
 		.page_order = ilog2(page_size) - ERDMA_PAGE_SHIFT,
 	};

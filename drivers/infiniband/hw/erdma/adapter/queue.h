@@ -15,17 +15,27 @@
 struct erdma_dev;
 
 /**
- * struct erdma_queue - a ring in kernel memory, with its doorbell
+ * struct erdma_queue - what it takes to use a ring in kernel memory
  * @ring: the producer and consumer indices
- * @buf: the entries
- * @rec: the doorbell record
+ * @entries: the ring
+ * @dbrec: the doorbell record
  * @db: the doorbell register
  */
 struct erdma_queue {
 	struct hca_ring ring;
+	void *entries;
+	__le64 *dbrec;
+	void __iomem *db;
+};
+
+/**
+ * struct erdma_queue_mem - the memory behind a queue, which the data path does not need
+ * @buf: the entries of a kernel queue
+ * @rec: the doorbell record
+ */
+struct erdma_queue_mem {
 	struct hca_buf buf;
 	struct erdma_dbrec rec;
-	void __iomem *db;
 };
 
 /**
@@ -54,10 +64,10 @@ struct erdma_ring_map {
 	bool indirect;
 };
 
-int erdma_queue_alloc(struct erdma_dev *dev, struct erdma_queue *q, u32 depth,
-		      size_t entry_size, size_t doorbell);
-void erdma_queue_free(struct erdma_dev *dev, struct erdma_queue *q, hca_hold_t hold);
-void erdma_queue_map(const struct erdma_queue *q, size_t page_size,
+int erdma_queue_alloc(struct erdma_dev *dev, struct erdma_queue *q, struct erdma_queue_mem *mem,
+		      u32 depth, size_t entry_size, size_t doorbell);
+void erdma_queue_free(struct erdma_dev *dev, struct erdma_queue_mem *mem, hca_hold_t hold);
+void erdma_queue_map(const struct erdma_queue_mem *mem, size_t page_size,
 		     struct erdma_ring_map *map);
 int erdma_user_queue_pin(struct erdma_dev *dev, struct erdma_user_queue *uq,
 			 u64 addr, size_t size, int access);
@@ -71,7 +81,7 @@ static inline void erdma_db_ring(struct erdma_queue *q, u64 doorbell)
 {
 	/* The adapter may act on the record before the doorbell comes. */
 	dma_wmb();
-	WRITE_ONCE(*q->rec.dbrec, cpu_to_le64(doorbell));
+	WRITE_ONCE(*q->dbrec, cpu_to_le64(doorbell));
 	writeq(doorbell, q->db);
 }
 
@@ -84,7 +94,7 @@ static inline bool erdma_queue_is_written(const struct erdma_queue *q, u32 index
 
 static inline void *erdma_queue_slot(const struct erdma_queue *q, u32 index)
 {
-	return q->buf.cpu + hca_ring_slot(&q->ring, index) * ERDMA_SLOT_SIZE;
+	return q->entries + hca_ring_slot(&q->ring, index) * ERDMA_SLOT_SIZE;
 }
 
 /* Returns the completion at @index, or NULL if it is not there yet. */

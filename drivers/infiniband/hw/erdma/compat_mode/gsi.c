@@ -148,7 +148,7 @@ int erdma_gsi_post_send(struct erdma_dev *dev, const struct ib_send_wr *wr,
 {
 	int err;
 
-	if (hca_gsi_takes(dev->gsi->ibqp, wr))
+	if (hca_gsi_takes(true, wr))
 		return hca_gsi_post_send(dev->function, wr, bad_wr);
 
 	err = erdma_gsi_queue_send(dev->gsi, ud_wr(wr));
@@ -185,7 +185,7 @@ int erdma_gsi_post_recv(struct erdma_dev *dev, const struct ib_recv_wr *wr,
 {
 	int err;
 
-	if (hca_gsi_takes(dev->gsi->ibqp, wr))
+	if (hca_gsi_takes(true, wr))
 		return hca_gsi_post_recv(dev->function, wr, bad_wr);
 
 	err = erdma_gsi_queue_recv(dev->gsi, wr);
@@ -314,7 +314,7 @@ int erdma_gsi_create(struct erdma_qp *qp, const struct ib_qp_init_attr *init_att
 		goto err_free_gsi;
 
 	qp->ibqp.qp_num = 1;
-	qp->sqe_hdr = ERDMA_SQE_SIGNALLED;
+	qp->wq[ERDMA_SQ].always_completes = true;
 	qp->cap = init_attr->cap;
 	qp->attr.port_num = 1;
 	mutex_init(&qp->modify_lock);

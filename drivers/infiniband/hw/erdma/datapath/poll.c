@@ -5,6 +5,8 @@
  * software come after them.
  */
 
+#include <libhca/moderation.h>
+
 #include "datapath/poll.h"
 #include "verbs/cq.h"
 #include "verbs/qp.h"
@@ -48,8 +50,7 @@ static const u8 erdma_send_opcodes[U8_MAX + 1] = {
 };
 
 /* Any error stops an RC QP, so the QP is also moved to the error state. */
-static noinline void erdma_decode_error(struct erdma_qp *qp, u32 status,
-					struct ib_wc *wc)
+static noinline void erdma_decode_error(struct erdma_qp *qp, u32 status, struct ib_wc *wc)
 {
 	if (status >= ARRAY_SIZE(erdma_errors))
 		status = ERDMA_STATUS_GENERAL;
@@ -60,8 +61,7 @@ static noinline void erdma_decode_error(struct erdma_qp *qp, u32 status,
 		erdma_qp_report_error(qp);
 }
 
-static noinline void erdma_decode_datagram(const struct erdma_cqe *cqe,
-					   struct ib_wc *wc)
+static void erdma_decode_datagram(const struct erdma_cqe *cqe, struct ib_wc *wc)
 {
 	u32 ud = be32_to_cpu(cqe->ud);
 
@@ -76,13 +76,11 @@ static noinline void erdma_decode_datagram(const struct erdma_cqe *cqe,
 	wc->dlid_path_bits = 0;
 }
 
-static __always_inline void erdma_decode_receive(struct erdma_qp *qp,
-						 const struct erdma_cqe *cqe,
-						 u32 opcode, struct ib_wc *wc)
+/* Adds what sets a receive apart from the successful one of a plain SEND on an RC QP. */
+static noinline void erdma_decode_receive(struct erdma_qp *qp, const struct erdma_cqe *cqe,
+					  u32 hdr, struct ib_wc *wc)
 {
-	wc->opcode = IB_WC_RECV;
-
-	switch (opcode) {
+	switch (FIELD_GET(ERDMA_CQE_OPCODE, hdr)) {
 	case ERDMA_OP_RECV_INV:
 		wc->wc_flags = IB_WC_WITH_INVALIDATE;
 		wc->ex.invalidate_rkey = be32_to_cpu(cqe->invalidated);
@@ -95,8 +93,10 @@ static __always_inline void erdma_decode_receive(struct erdma_qp *qp,
 		wc->ex.imm_data = cpu_to_be32(le32_to_cpu(cqe->imm));
 		break;
 	}
-	if (unlikely(qp->ibqp.qp_type != IB_QPT_RC))
+	if (qp->wq[ERDMA_RQ].gets_datagrams)
 		erdma_decode_datagram(cqe, wc);
+	if (unlikely(hdr & ERDMA_CQE_STATUS))
+		erdma_decode_error(qp, FIELD_GET(ERDMA_CQE_STATUS, hdr), wc);
 }
 
 /*
@@ -104,24 +104,12 @@ static __always_inline void erdma_decode_receive(struct erdma_qp *qp,
  * needs no reference: erdma_cq_purge() takes the CQ's lock before the QP is
  * freed.
  */
-static noinline struct erdma_qp *erdma_cq_find_qp(struct erdma_cq *cq, u32 qpn)
+static noinline struct erdma_qp *erdma_cq_find_qp(struct erdma_cq *cq, __be32 qpn)
 {
-	struct erdma_qp *qp;
-	bool ours;
-
 	lockdep_assert_held(&cq->sw.lock);
 
-	qp = hca_obj_get(&to_erdma_dev(cq->ibcq.device)->qps, qpn);
-	if (!qp)
-		return NULL;
-
-	ours = qp->wq[ERDMA_SQ].cq == cq || qp->wq[ERDMA_RQ].cq == cq;
-	hca_obj_put(qp->obj);
-	if (!ours)
-		return NULL;
-
-	cq->last_qp = qp;
-	return qp;
+	cq->last_qp = xa_load(&cq->qps, be32_to_cpu(qpn));
+	return cq->last_qp;
 }
 
 /**
@@ -137,33 +125,26 @@ enum erdma_outcome {
 	ERDMA_KEPT,
 };
 
-static bool erdma_wr_needs_completion(const struct erdma_qp *qp, const struct erdma_wq *wq,
-				      const struct hca_wr *wr)
-{
-	const struct erdma_sqe *sqe = erdma_queue_slot(&wq->q, wr->slot);
-
-	return wq == &qp->wq[ERDMA_RQ] || sqe->hdr & cpu_to_le64(ERDMA_SQE_SIGNALLED);
-}
-
 /*
- * Handles an entry that does not belong to the oldest outstanding request. The
- * entry also completes the unsignalled sends before its own. Any other request
- * before it should have had an entry of its own, and is reported as failed.
+ * Handles an entry that is not the expected one. Like any other, it also completes the
+ * unsignalled sends before its own request. Any other request before that should have had
+ * an entry of its own, and is reported as failed.
  */
 static noinline enum erdma_outcome erdma_skip_to(struct erdma_qp *qp, struct erdma_wq *wq,
 						 u32 slot, struct ib_wc *wc)
 {
 	struct hca_wrlog *log = &wq->log;
-	u32 i = log->ring.cons, match;
+	u32 i = log->cons, match;
 
-	if (!hca_wrlog_find(log, slot, wq->q.ring.mask, &match))
+	if (!hca_wrlog_find(log, slot, wq->slot_mask, &match))
 		return ERDMA_DROPPED;
 
-	while (i != match && !erdma_wr_needs_completion(qp, wq, hca_wrlog_at(log, i)))
+	while (i != match && !wq->always_completes &&
+	       !(hca_wrlog_at(log, i)->flags & IB_SEND_SIGNALED))
 		i++;
 	wc->wr_id = hca_wrlog_at(log, i)->wr_id;
 	hca_wrlog_retire(log, i + 1);
-	if (likely(i == match))
+	if (i == match)
 		return ERDMA_TAKEN;
 
 	*wc = (struct ib_wc){ .wr_id = wc->wr_id, .qp = &qp->ibqp };
@@ -171,29 +152,46 @@ static noinline enum erdma_outcome erdma_skip_to(struct erdma_qp *qp, struct erd
 	return ERDMA_KEPT;
 }
 
-static __always_inline enum erdma_outcome erdma_decode(struct erdma_cq *cq,
-						       const struct erdma_cqe *cqe,
-						       u32 hdr, struct ib_wc *wc)
+/* Retires the sends up to the oldest signalled one and gives its @wr_id, if that is at @slot. */
+static __always_inline bool erdma_sq_complete(struct erdma_wq *sq, u32 slot, u64 *wr_id)
 {
-	bool send = FIELD_GET(ERDMA_CQE_QUEUE, hdr) == ERDMA_CQE_QUEUE_SQ;
-	u32 opcode = FIELD_GET(ERDMA_CQE_OPCODE, hdr);
-	u32 qpn = be32_to_cpu(cqe->qpn);
-	struct erdma_qp *qp = cq->last_qp;
-	struct erdma_wq *wq;
-	u32 slot;
+	const struct hca_wr *wr = hca_wrlog_first_signalled(&sq->log, sq->always_completes);
 
-	if (unlikely(!qp || qp->ibqp.qp_num != qpn)) {
-		qp = erdma_cq_find_qp(cq, qpn);
+	if (unlikely(!wr || !hca_wr_is_at(wr, slot, sq->slot_mask)))
+		return false;
+
+	*wr_id = wr->wr_id;
+	hca_wrlog_retire(&sq->log, wr->number);
+	return true;
+}
+
+#define ERDMA_CQE_KIND		(ERDMA_CQE_OPCODE | ERDMA_CQE_STATUS)
+#define ERDMA_CQE_PLAIN_RECV	FIELD_PREP(ERDMA_CQE_OPCODE, ERDMA_OP_RECV)
+
+/* Decodes an entry for the SQ or the RQ. @queue is a constant, so each gets code of its own. */
+static __always_inline enum erdma_outcome erdma_decode(struct erdma_cq *cq,
+						       const struct erdma_cqe *cqe, u32 hdr,
+						       int queue, struct ib_wc *wc)
+{
+	struct erdma_qp *qp = cq->last_qp;
+	u32 slot = be32_to_cpu(cqe->slot);
+	struct erdma_wq *wq;
+	bool expected;
+
+	if (unlikely(!qp || qp->wq[queue].qpn != cqe->qpn)) {
+		qp = erdma_cq_find_qp(cq, cqe->qpn);
 		if (!qp)
 			return ERDMA_DROPPED;
 	}
-
-	wq = send ? &qp->wq[ERDMA_SQ] : &qp->wq[ERDMA_RQ];
+	wq = &qp->wq[queue];
 	if (unlikely(wq->cq != cq))
 		return ERDMA_DROPPED;
 
-	slot = be32_to_cpu(cqe->slot);
-	if (!hca_wrlog_complete(&wq->log, slot, wq->q.ring.mask, &wc->wr_id)) {
+	if (queue == ERDMA_SQ)
+		expected = erdma_sq_complete(wq, slot, &wc->wr_id);
+	else
+		expected = hca_wrlog_complete(&wq->log, slot, wq->slot_mask, &wc->wr_id);
+	if (unlikely(!expected)) {
 		enum erdma_outcome outcome = erdma_skip_to(qp, wq, slot, wc);
 
 		if (outcome != ERDMA_TAKEN)
@@ -205,112 +203,162 @@ static __always_inline enum erdma_outcome erdma_decode(struct erdma_cq *cq,
 	wc->vendor_err = 0;
 	wc->wc_flags = 0;
 	wc->byte_len = be32_to_cpu(cqe->length);
-	if (send)
-		wc->opcode = erdma_send_opcodes[opcode];
-	else
-		erdma_decode_receive(qp, cqe, opcode, wc);
-	if (unlikely(hdr & ERDMA_CQE_STATUS))
-		erdma_decode_error(qp, FIELD_GET(ERDMA_CQE_STATUS, hdr), wc);
+	if (queue == ERDMA_SQ) {
+		wc->opcode = erdma_send_opcodes[FIELD_GET(ERDMA_CQE_OPCODE, hdr)];
+		if (unlikely(hdr & ERDMA_CQE_STATUS))
+			erdma_decode_error(qp, FIELD_GET(ERDMA_CQE_STATUS, hdr), wc);
+	} else {
+		wc->opcode = IB_WC_RECV;
+		if (unlikely((hdr & ERDMA_CQE_KIND) != ERDMA_CQE_PLAIN_RECV || wq->gets_datagrams))
+			erdma_decode_receive(qp, cqe, hdr, wc);
+	}
 	return ERDMA_TAKEN;
 }
 
-#define ERDMA_CQE_KIND	(ERDMA_CQE_QUEUE | ERDMA_CQE_OPCODE | ERDMA_CQE_STATUS)
-#define ERDMA_CQE_PLAIN_RECV	(FIELD_PREP(ERDMA_CQE_QUEUE, ERDMA_CQE_QUEUE_RQ) | \
-				 FIELD_PREP(ERDMA_CQE_OPCODE, ERDMA_OP_RECV))
-
-static bool erdma_cq_has_entry(const struct erdma_cq *cq)
+/* Tells whether the adapter has written @cqe, which lies in the lap of the consumer's index. */
+static __always_inline bool erdma_cqe_is_written(const struct erdma_cq *cq,
+						 const struct erdma_cqe *cqe)
 {
-	return (READ_ONCE(cq->next->hdr) ^ cq->empty_phase) & cpu_to_be32(ERDMA_PHASE);
+	return (READ_ONCE(*(const u8 *)&cqe->hdr) ^ cq->empty_phase) & ERDMA_PHASE_OF_BYTE;
 }
 
-/*
- * Decodes entries into @wc until it reaches @end or the ring is empty, and
- * returns the end of what it has written. The ring has at least one entry. This
- * is out of line so that polling an empty CQ stays cheap.
- */
-static noinline struct ib_wc *erdma_poll_ring(struct erdma_cq *cq, struct ib_wc *wc,
-					      struct ib_wc *end)
+static __always_inline bool erdma_cq_has_entry(struct ib_cq *ibcq)
 {
-	const struct erdma_cqe *cqe = cq->next;
-	u32 cons = cq->q.ring.cons;
+	const struct erdma_cq *cq = to_erdma_cq(ibcq);
 
 	lockdep_assert_held(&cq->sw.lock);
 
-	/* The rest of an entry may be read only after its phase bit. */
-	dma_rmb();
-	do {
-		u32 kind = be32_to_cpu(cqe->hdr) & ERDMA_CQE_KIND;
-		enum erdma_outcome outcome;
-
-		/*
-		 * Passing the commonest header as a constant lets the compiler
-		 * drop most of the decoding.
-		 */
-		if (kind == ERDMA_CQE_PLAIN_RECV)
-			outcome = erdma_decode(cq, cqe, ERDMA_CQE_PLAIN_RECV, wc);
-		else
-			outcome = erdma_decode(cq, cqe, kind, wc);
-		if (likely(outcome != ERDMA_DROPPED))
-			wc++;
-		if (likely(outcome != ERDMA_KEPT))
-			cons++;
-	} while (wc != end && (cqe = erdma_queue_cqe(&cq->q, cons)));
-
-	erdma_cq_seek(cq, cons);
-	return wc;
+	return erdma_cqe_is_written(cq, erdma_queue_slot(&cq->q, cq->q.ring.cons));
 }
 
-static int erdma_poll_cq(struct ib_cq *ibcq, int num_entries, struct ib_wc *wc)
+/* This is out of line, so that polling an empty CQ does not pay for saving its registers. */
+static noinline int __hca_hot erdma_poll_ring(struct erdma_cq *cq, int num_entries,
+					      struct ib_wc *first)
 {
-	struct erdma_cq *cq = to_erdma_cq(ibcq);
+	struct ib_wc *wc = first, *end = first + num_entries;
+	const struct erdma_cqe *cqe;
 	unsigned long flags;
-	int polled = 0;
+	u32 cons;
 
 	spin_lock_irqsave(&cq->sw.lock, flags);
-	if (erdma_cq_has_entry(cq) && num_entries > 0) {
-		polled = erdma_poll_ring(cq, wc, wc + num_entries) - wc;
-		hca_trace_completions(wc, wc + polled);
+	cons = cq->q.ring.cons;
+	cqe = erdma_queue_slot(&cq->q, cons);
+	while (wc < end && erdma_cqe_is_written(cq, cqe)) {
+		enum erdma_outcome outcome;
+		u32 hdr;
+
+		dma_rmb(); /* The rest of the entry is valid only once its phase is. */
+		hdr = be32_to_cpu(cqe->hdr);
+		if (FIELD_GET(ERDMA_CQE_QUEUE, hdr) == ERDMA_CQE_QUEUE_SQ)
+			outcome = erdma_decode(cq, cqe, hdr, ERDMA_SQ, wc);
+		else
+			outcome = erdma_decode(cq, cqe, hdr, ERDMA_RQ, wc);
+		if (likely(outcome != ERDMA_DROPPED))
+			wc++;
+		if (unlikely(outcome == ERDMA_KEPT))
+			continue;
+
+		cons++;
+		cqe++;
+		if (unlikely(!hca_ring_slot(&cq->q.ring, cons))) {
+			erdma_cq_seek(cq, cons);
+			cqe = cq->q.entries;
+		}
 	}
+	WRITE_ONCE(cq->q.ring.cons, cons);
+	hca_trace_completions(first, wc);
+
 	/* If the caller has room left here, the ring is empty. */
 	if (hca_cq_flushing(&cq->sw))
-		polled += hca_cq_poll_flushes(&cq->sw, num_entries - polled, wc + polled);
+		wc += hca_cq_poll_flushes(&cq->sw, to_erdma_dev(cq->ibcq.device)->journal,
+					  end - wc, wc);
 	spin_unlock_irqrestore(&cq->sw.lock, flags);
-	return polled;
+	return wc - first;
 }
 
-static int erdma_req_notify_cq(struct ib_cq *ibcq, enum ib_cq_notify_flags flags)
+static int __hca_hot erdma_poll_cq(struct ib_cq *ibcq, int num_entries, struct ib_wc *wc)
 {
 	struct erdma_cq *cq = to_erdma_cq(ibcq);
-	u64 doorbell = cq->doorbell;
-	unsigned long irq_flags;
-	bool missed;
 
-	if ((flags & IB_CQ_SOLICITED_MASK) == IB_CQ_SOLICITED)
+	/*
+	 * Finding a CQ empty takes no lock. An index that is out of date names an entry that
+	 * has been written, unless other polls have gone round the whole ring since. The
+	 * adapter has then written new entries, and a CQ that was armed has had its event.
+	 */
+	if (!erdma_queue_cqe(&cq->q, READ_ONCE(cq->q.ring.cons)) && !hca_cq_flushing(&cq->sw))
+		return 0;
+	return erdma_poll_ring(cq, num_entries, wc);
+}
+
+static __always_inline void erdma_cq_arm(struct erdma_cq *cq, bool solicited)
+{
+	u64 doorbell = (u64)cq->db_high << 32 | ERDMA_CQ_DB_ARM |
+		       FIELD_PREP(ERDMA_CQ_DB_INDEX, cq->q.ring.cons) |
+		       FIELD_PREP(ERDMA_CQ_DB_EVENTS, READ_ONCE(cq->events));
+
+	lockdep_assert_held(&cq->sw.lock);
+
+	if (unlikely(solicited))
 		doorbell |= ERDMA_CQ_DB_SOLICITED;
-
-	spin_lock_irqsave(&cq->sw.lock, irq_flags);
-	cq->sw.armed = true;
-	doorbell |= FIELD_PREP(ERDMA_CQ_DB_INDEX, cq->q.ring.cons) |
-		    FIELD_PREP(ERDMA_CQ_DB_EVENTS, READ_ONCE(cq->events)) |
-		    FIELD_PREP(ERDMA_CQ_DB_SERIAL, cq->arms);
-	cq->arms++;
-	if (likely(!READ_ONCE(to_erdma_dev(ibcq->device)->doorbells_off)))
+	WRITE_ONCE(cq->db_high, cq->db_high + upper_32_bits(FIELD_PREP(ERDMA_CQ_DB_SERIAL, 1)));
+	if (likely(!READ_ONCE(to_erdma_dev(cq->ibcq.device)->doorbells_off)))
 		erdma_db_ring(&cq->q, doorbell);
+}
 
-	missed = flags & IB_CQ_REPORT_MISSED_EVENTS && erdma_cq_has_entry(cq);
+/* Arms a CQ that is moderated or has queues to flush. Returns whether flushes are waiting. */
+static noinline bool erdma_cq_arm_slow(struct erdma_cq *cq, enum ib_cq_notify_flags flags)
+{
+	if (hca_cq_is_moderated(&cq->sw) && !hca_wants_solicited(flags))
+		hca_moderation_defer(&cq->sw);
+	else
+		erdma_cq_arm(cq, hca_wants_solicited(flags));
+
+	if (!hca_cq_flushing(&cq->sw) || !hca_cq_has_flushes(&cq->sw))
+		return false;
+
 	/*
 	 * The adapter raises an event for entries that it wrote before the CQ
 	 * was armed. Software must do the same for its flush completions.
 	 */
-	if (hca_cq_flushing(&cq->sw) && hca_cq_has_flushes(&cq->sw)) {
-		missed = flags & IB_CQ_REPORT_MISSED_EVENTS;
-		hca_cq_notify(&cq->sw);
+	hca_cq_notify(&cq->sw);
+	return true;
+}
+
+static int __hca_hot erdma_req_notify_cq(struct ib_cq *ibcq, enum ib_cq_notify_flags flags)
+{
+	struct erdma_cq *cq = hca_based_at(to_erdma_cq(ibcq), sw);
+	unsigned long irq_flags;
+	bool missed;
+
+	spin_lock_irqsave(&cq->sw.lock, irq_flags);
+	WRITE_ONCE(cq->sw.armed, true);
+	if (hca_cq_is_moderated(&cq->sw) || hca_cq_flushing(&cq->sw)) {
+		missed = erdma_cq_arm_slow(cq, flags) || erdma_cq_has_entry(&cq->ibcq);
+	} else {
+		erdma_cq_arm(cq, hca_wants_solicited(flags));
+		missed = erdma_cq_has_entry(&cq->ibcq);
 	}
 	spin_unlock_irqrestore(&cq->sw.lock, irq_flags);
-	return missed;
+	return flags & IB_CQ_REPORT_MISSED_EVENTS ? missed : 0;
+}
+
+static void erdma_cq_arm_next(struct ib_cq *ibcq)
+{
+	erdma_cq_arm(to_erdma_cq(ibcq), false);
+}
+
+static int erdma_modify_cq(struct ib_cq *ibcq, u16 count, u16 period)
+{
+	static const struct hca_moderation_ops ops = {
+		.has_entry = erdma_cq_has_entry,
+		.arm = erdma_cq_arm_next,
+	};
+
+	return hca_moderation_set(&to_erdma_cq(ibcq)->sw, &ops, count, period);
 }
 
 const struct ib_device_ops erdma_poll_ops = {
+	.modify_cq = erdma_modify_cq,
 	.poll_cq = erdma_poll_cq,
 	.req_notify_cq = erdma_req_notify_cq,
 };

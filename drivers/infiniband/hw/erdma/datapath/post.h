@@ -13,19 +13,17 @@ static inline void erdma_put_sge(struct erdma_sge *to, u64 addr, u32 length, u32
 }
 
 /* Records which request lies at @slot of the ring, for its completion. */
-static __always_inline void erdma_wq_log(struct erdma_wq *wq, u32 index, u32 slot,
-					 u64 wr_id)
+static __always_inline void erdma_wq_log(struct hca_wr *entry, u32 index, u32 slot, u64 wr_id)
 {
-	struct hca_wr *entry = hca_wrlog_at(&wq->log, index);
-
 	entry->wr_id = wr_id;
 	entry->slot = slot;
+	hca_wr_publish(entry, index);
 }
 
 /* Returns the doorbell that tells the adapter the producer index @prod. */
-static __always_inline u64 erdma_wq_doorbell(const struct erdma_qp *qp, u32 prod)
+static __always_inline u64 erdma_wq_doorbell(const struct erdma_wq *wq, u32 prod)
 {
-	return (qp->sqe_hdr & ERDMA_SQE_QPN) | FIELD_PREP(ERDMA_WQ_DB_INDEX, prod);
+	return (wq->hdr & ERDMA_SQE_QPN) | FIELD_PREP(ERDMA_WQ_DB_INDEX, prod);
 }
 
 static_assert(ERDMA_SQE_QPN == ERDMA_WQ_DB_QPN);

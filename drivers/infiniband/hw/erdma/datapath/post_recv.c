@@ -7,6 +7,9 @@
 #include "datapath/post_recv.h"
 #include "verbs/flush.h"
 
+/* A receive without a buffer has this SGE. */
+static const struct ib_sge erdma_empty_sge;
+
 /**
  * erdma_post_recv() - the post_recv verb
  * @ibqp: a kernel QP
@@ -21,54 +24,55 @@
  * Return: 0, -EINVAL for an invalid request or a QP that is not ready, or -ENOMEM
  * if the queue is full.
  */
-int erdma_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
-		    const struct ib_recv_wr **bad_wr)
+int __hca_hot erdma_post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
+			      const struct ib_recv_wr **bad_wr)
 {
-	struct erdma_qp *qp = to_erdma_qp(ibqp);
+	struct erdma_qp *qp = hca_based_at(to_erdma_qp(ibqp), wq[ERDMA_RQ]);
 	struct erdma_wq *rq = &qp->wq[ERDMA_RQ];
-	u64 qpn = erdma_wq_doorbell(qp, 0);
 	unsigned long flags;
-	u32 slot, end;
+	u32 index, slot;
 	int err = 0;
 
-	if (hca_gsi_takes(ibqp, wr))
+	if (hca_gsi_takes(rq->qp_type == IB_QPT_GSI, wr))
 		return hca_gsi_post_recv(to_erdma_dev(ibqp->device)->function, wr, bad_wr);
 
 	hca_trace_recvs(ibqp, wr);
 	spin_lock_irqsave(&rq->lock, flags);
-	slot = rq->log.ring.prod;
-	end = hca_wrlog_end(&rq->log);
+	index = rq->producer.prod;
+	slot = rq->q.ring.prod;
 	if (unlikely(rq->mode == ERDMA_POST_REJECT)) {
 		err = -EINVAL;
 		goto out;
 	}
 
-	for (; wr; wr = wr->next, slot++) {
-		struct erdma_rqe *rqe = erdma_queue_slot(&rq->q, slot);
-		u64 doorbell = qpn | FIELD_PREP(ERDMA_WQ_DB_INDEX, slot + 1);
+	for (; wr; wr = wr->next, index++) {
 		const struct ib_sge *sge = wr->sg_list;
+		struct erdma_rqe *rqe;
+		u64 doorbell;
 
-		if (unlikely((u32)wr->num_sge > 1)) {
-			err = -EINVAL;
-			break;
+		if (unlikely(wr->num_sge != 1)) {
+			if (wr->num_sge) {
+				err = -EINVAL;
+				break;
+			}
+			sge = &erdma_empty_sge;
 		}
-		if (unlikely(slot == end)) {
+		if (unlikely(hca_wrlog_is_full(&rq->log, &rq->producer, index))) {
 			err = -ENOMEM;
 			break;
 		}
 
+		erdma_wq_log(hca_wrlog_next(&rq->producer, index), index, slot, wr->wr_id);
+		rqe = erdma_queue_slot(&rq->q, slot);
+		slot++;
+		doorbell = rq->hdr | FIELD_PREP(ERDMA_WQ_DB_INDEX, slot);
 		rqe->doorbell = cpu_to_le64(doorbell);
-		if (likely(wr->num_sge))
-			erdma_put_sge(&rqe->sge, sge->addr, sge->length, sge->lkey);
-		else
-			erdma_put_sge(&rqe->sge, 0, 0, 0);
-
-		erdma_wq_log(rq, slot, slot, wr->wr_id);
-		hca_wrlog_commit(&rq->log, slot + 1);
+		erdma_put_sge(&rqe->sge, sge->addr, sge->length, sge->lkey);
 		if (likely(rq->mode != ERDMA_POST_SW_FLUSH))
 			erdma_db_ring(&rq->q, doorbell);
 	}
 	rq->q.ring.prod = slot;
+	hca_wrlog_commit(&rq->producer, index);
 	if (unlikely(rq->mode != ERDMA_POST_NORMAL))
 		erdma_qp_flush_posted(qp, rq);
 out:

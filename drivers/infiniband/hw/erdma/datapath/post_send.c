@@ -30,6 +30,12 @@ static u64 erdma_sqe_size(u32 bytes)
 	return FIELD_PREP(ERDMA_SQE_MORE_SLOTS, (bytes - 1) / ERDMA_SLOT_SIZE);
 }
 
+/* Returns the offset in the ring of the byte that lies @skip bytes behind the start of @slot. */
+static u32 erdma_sq_offset(const struct erdma_queue *q, u32 slot, u32 skip)
+{
+	return (slot * ERDMA_SLOT_SIZE + skip) & (hca_ring_depth(&q->ring) * ERDMA_SLOT_SIZE - 1);
+}
+
 /* Copies the data to @skip bytes into the request. It may wrap at the ring's end. */
 static noinline u64 erdma_put_inline(struct erdma_qp *qp, u32 slot, u32 skip,
 				     const struct ib_send_wr *wr)
@@ -40,15 +46,16 @@ static noinline u64 erdma_put_inline(struct erdma_qp *qp, u32 slot, u32 skip,
 
 	for (int i = 0; i < wr->num_sge; i++) {
 		const void *data = (void *)(uintptr_t)wr->sg_list[i].addr;
-		u32 at = (slot * ERDMA_SLOT_SIZE + skip + length) & (q->buf.size - 1);
+		u32 at = erdma_sq_offset(q, slot, skip + length);
+		u32 before_end = hca_ring_depth(&q->ring) * ERDMA_SLOT_SIZE - at;
 		u32 size = wr->sg_list[i].length;
-		u32 before_end = min_t(u32, size, q->buf.size - at);
 
-		if (size > qp->cap.max_inline_data - length)
+		if (unlikely(size > qp->wq[ERDMA_SQ].max_inline - length))
 			return ERDMA_BAD_WR;
 
-		memcpy(q->buf.cpu + at, data, before_end);
-		memcpy(q->buf.cpu, data + before_end, size - before_end);
+		memcpy(q->entries + at, data, min(size, before_end));
+		if (unlikely(size > before_end))
+			memcpy(q->entries, data + before_end, size - before_end);
 		length += size;
 	}
 	sqe->msg.length = cpu_to_le32(length);
@@ -68,18 +75,18 @@ static noinline u64 erdma_put_sges(struct erdma_qp *qp, u32 slot, u32 skip,
 	struct erdma_queue *q = &qp->wq[ERDMA_SQ].q;
 	struct erdma_sqe *sqe = erdma_queue_slot(q, slot);
 	const struct ib_sge *sge = wr->sg_list;
-	u32 at = slot * ERDMA_SLOT_SIZE + skip;
+	u32 at = skip;
 	u32 count = wr->num_sge;
 	u64 length = 0;
 
-	if (unlikely(count > qp->cap.max_send_sge))
+	if (unlikely(count > qp->wq[ERDMA_SQ].max_sge))
 		return ERDMA_BAD_WR;
 	if (unlikely(wr->send_flags & IB_SEND_INLINE))
 		return erdma_put_inline(qp, slot, skip, wr);
 
 	for (u32 left = count; left; left--, sge++, at += sizeof(struct erdma_sge)) {
 		length += sge->length;
-		erdma_put_sge(q->buf.cpu + (at & (q->buf.size - 1)), sge->addr,
+		erdma_put_sge(q->entries + erdma_sq_offset(q, slot, at), sge->addr,
 			      sge->length, sge->lkey);
 	}
 	if (unlikely(length > U32_MAX))
@@ -140,8 +147,8 @@ static __always_inline u64 erdma_put_write(struct erdma_qp *qp, u32 slot,
 	return erdma_put_payload(qp, slot, sqe, sizeof(*sqe), wr);
 }
 
-static u64 erdma_put_read(struct erdma_queue *q, u32 slot, struct erdma_sqe *sqe,
-			  const struct ib_send_wr *wr, u32 invalidate)
+static __always_inline u64 erdma_put_read(struct erdma_queue *q, u32 slot, struct erdma_sqe *sqe,
+					  const struct ib_send_wr *wr, u32 invalidate)
 {
 	const struct ib_sge *sge = wr->sg_list;
 
@@ -203,7 +210,7 @@ static noinline u32 erdma_open_sink(struct erdma_qp *qp, const struct ib_reg_wr 
 	if (next->sg_list->lkey != wr->key || next->sg_list->length != wr->mr->length)
 		return 0;
 
-	qp->sink_key = wr->key;
+	qp->wq[ERDMA_SQ].sink_key = wr->key;
 	return ERDMA_ACCESS_REMOTE_WRITE;
 }
 
@@ -212,13 +219,13 @@ static noinline u64 erdma_put_closing_read(struct erdma_qp *qp, u32 slot, struct
 					   const struct ib_send_wr *wr)
 {
 	struct erdma_queue *q = &qp->wq[ERDMA_SQ].q;
-	u32 key = qp->sink_key;
+	u32 key = qp->wq[ERDMA_SQ].sink_key;
 
 	/* If the SQ was full for that read, this may be another. */
 	if (!erdma_has_one_buffer(wr) || wr->sg_list->lkey != key)
 		return ERDMA_SQE_OP(READ) | erdma_put_read(q, slot, sqe, wr, 0);
 
-	qp->sink_key = 0;
+	qp->wq[ERDMA_SQ].sink_key = 0;
 	return ERDMA_SQE_OP(READ_INV) | erdma_put_read(q, slot, sqe, wr, key);
 }
 
@@ -263,9 +270,7 @@ static noinline u64 erdma_put_other(struct erdma_qp *qp, u32 slot,
 
 	switch (wr->opcode) {
 	case IB_WR_RDMA_READ:
-		if (unlikely(qp->sink_key))
-			return erdma_put_closing_read(qp, slot, sqe, wr);
-		return ERDMA_SQE_OP(READ) | erdma_put_read(q, slot, sqe, wr, 0);
+		return erdma_put_closing_read(qp, slot, sqe, wr);
 	case IB_WR_RDMA_READ_WITH_INV:
 		return ERDMA_SQE_OP(READ_INV) |
 		       erdma_put_read(q, slot, sqe, wr, wr->ex.invalidate_rkey);
@@ -316,7 +321,9 @@ static __always_inline u64 erdma_put_request(struct erdma_qp *qp, u32 slot,
 					     struct erdma_sqe *sqe,
 					     const struct ib_send_wr *wr)
 {
-	if (unlikely(qp->ibqp.qp_type != IB_QPT_RC))
+	struct erdma_wq *sq = &qp->wq[ERDMA_SQ];
+
+	if (unlikely(sq->qp_type != IB_QPT_RC))
 		return erdma_put_datagram(qp, slot, sqe, wr);
 
 	if (wr->opcode == IB_WR_RDMA_WRITE)
@@ -327,6 +334,8 @@ static __always_inline u64 erdma_put_request(struct erdma_qp *qp, u32 slot,
 	}
 	if (wr->opcode == IB_WR_REG_MR)
 		return ERDMA_SQE_OP(REG_MR) | erdma_put_reg_mr(qp, slot, sqe, reg_wr(wr));
+	if (wr->opcode == IB_WR_RDMA_READ && likely(!sq->sink_key))
+		return ERDMA_SQE_OP(READ) | erdma_put_read(&sq->q, slot, sqe, wr, 0);
 	return erdma_put_other(qp, slot, sqe, wr);
 }
 
@@ -356,22 +365,21 @@ static const u32 erdma_send_flags[ERDMA_SEND_FLAGS + 1] = {
  * Return: 0, -EINVAL for an invalid request or a QP that is not ready, or -ENOMEM
  * if the queue is full.
  */
-int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
-		    const struct ib_send_wr **bad_wr)
+int __hca_hot erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
+			      const struct ib_send_wr **bad_wr)
 {
-	struct erdma_qp *qp = to_erdma_qp(ibqp);
+	struct erdma_qp *qp = hca_based_at(to_erdma_qp(ibqp), wq[ERDMA_SQ]);
 	struct erdma_wq *sq = &qp->wq[ERDMA_SQ];
 	unsigned long flags;
-	u32 index, end, slot;
+	u32 index, slot;
 	int err = 0;
 
-	if (hca_gsi_takes(ibqp, wr))
+	if (hca_gsi_takes(sq->qp_type == IB_QPT_GSI, wr))
 		return hca_gsi_post_send(to_erdma_dev(ibqp->device)->function, wr, bad_wr);
 
 	hca_trace_sends(ibqp, wr);
 	spin_lock_irqsave(&sq->lock, flags);
-	index = sq->log.ring.prod;
-	end = hca_wrlog_end(&sq->log);
+	index = sq->producer.prod;
 	slot = sq->q.ring.prod;
 	if (unlikely(sq->mode == ERDMA_POST_REJECT)) {
 		err = -EINVAL;
@@ -380,9 +388,10 @@ int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 
 	for (; wr; wr = wr->next, index++) {
 		struct erdma_sqe *sqe = erdma_queue_slot(&sq->q, slot);
+		struct hca_wr *logged;
 		u64 hdr;
 
-		if (unlikely(index == end)) {
+		if (unlikely(hca_wrlog_is_full(&sq->log, &sq->producer, index))) {
 			err = -ENOMEM;
 			break;
 		}
@@ -392,18 +401,20 @@ int erdma_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 			break;
 		}
 
-		erdma_wq_log(sq, index, slot, wr->wr_id);
+		logged = hca_wrlog_next(&sq->producer, index);
+		logged->flags = wr->send_flags;
+		erdma_wq_log(logged, index, slot, wr->wr_id);
 		slot += FIELD_GET(ERDMA_SQE_MORE_SLOTS, hdr) + 1;
-		sqe->hdr = cpu_to_le64(hdr | qp->sqe_hdr |
+		sqe->hdr = cpu_to_le64(hdr | sq->hdr |
 				       erdma_send_flags[wr->send_flags & ERDMA_SEND_FLAGS] |
 				       FIELD_PREP(ERDMA_SQE_END, slot));
 	}
 
 	if (likely(slot != sq->q.ring.prod)) {
 		sq->q.ring.prod = slot;
-		hca_wrlog_commit(&sq->log, index);
+		hca_wrlog_commit(&sq->producer, index);
 		if (likely(sq->mode != ERDMA_POST_SW_FLUSH))
-			erdma_db_ring(&sq->q, erdma_wq_doorbell(qp, slot));
+			erdma_db_ring(&sq->q, erdma_wq_doorbell(sq, slot));
 		if (unlikely(sq->mode != ERDMA_POST_NORMAL))
 			erdma_qp_flush_posted(qp, sq);
 	}

@@ -3,6 +3,8 @@
 
 #include <rdma/erdma-abi.h>
 
+#include <libhca/moderation.h>
+
 #include "adapter/cmd.h"
 #include "adapter/eq.h"
 #include "adapter/queue.h"
@@ -14,8 +16,11 @@ static void erdma_cq_free(struct erdma_cq *cq)
 {
 	struct erdma_dev *dev = to_erdma_dev(cq->ibcq.device);
 
+	/* A QP that has failed to join for lack of memory can leave empty nodes behind. */
+	if (!xa_empty(&cq->qps))
+		xa_destroy(&cq->qps);
 	erdma_user_queue_free(dev, &cq->user, cq->hold);
-	erdma_queue_free(dev, &cq->q, cq->hold);
+	erdma_queue_free(dev, &cq->mem, cq->hold);
 	hca_obj_free(&dev->cqs, cq->obj, cq->hold);
 	erdma_eq_unreserve(cq->ceq, cq->hold);
 	erdma_eq_unreserve(&dev->aeq, cq->hold);
@@ -33,7 +38,8 @@ static int erdma_cq_init(struct erdma_cq *cq, const struct ib_cq_init_attr *attr
 		return -EINVAL;
 
 	cq->ibcq.cqe = roundup_pow_of_two(attr->cqe);
-	hca_cq_init(&cq->sw, &cq->ibcq, dev->journal);
+	hca_cq_init(&cq->sw, &cq->ibcq);
+	xa_init(&cq->qps);
 	if (!erdma_eq_reserve(&dev->aeq))
 		return -ENOMEM;
 
@@ -44,7 +50,7 @@ static int erdma_cq_init(struct erdma_cq *cq, const struct ib_cq_init_attr *attr
 		return -ENOMEM;
 	}
 
-	cq->doorbell = ERDMA_CQ_DB_ARM | FIELD_PREP(ERDMA_CQ_DB_CQN, cq->obj->id);
+	cq->db_high = upper_32_bits(FIELD_PREP(ERDMA_CQ_DB_CQN, cq->obj->id));
 	return 0;
 }
 
@@ -63,7 +69,7 @@ static int erdma_cq_hw_create(struct erdma_cq *cq, const struct erdma_ring_map *
 		.layout = cpu_to_le32(FIELD_PREP(ERDMA_CQ_EQN, eqn) |
 				      FIELD_PREP(ERDMA_CQ_INDIRECT, map->indirect) |
 				      FIELD_PREP(ERDMA_CQ_PAGES, map->pages)),
-		.dbrec = cpu_to_le64(cq->q.rec.dbrec_dma),
+		.dbrec = cpu_to_le64(cq->mem.rec.dbrec_dma),
 		.page_offset = cpu_to_le32(map->offset),
 	};
 	int err;
@@ -83,16 +89,14 @@ static int erdma_cq_create_kernel(struct erdma_cq *cq)
 	struct erdma_ring_map map;
 	int err;
 
-	err = erdma_queue_alloc(to_erdma_dev(cq->ibcq.device), &cq->q, cq->ibcq.cqe,
+	err = erdma_queue_alloc(to_erdma_dev(cq->ibcq.device), &cq->q, &cq->mem, cq->ibcq.cqe,
 				ERDMA_SLOT_SIZE, ERDMA_DB_SHARED_CQ);
 	if (err)
 		return err;
 
 	/* The adapter may read the record before the first doorbell. */
-	*cq->q.rec.dbrec = cpu_to_le64(ERDMA_CQ_DB_FIRST |
-				       FIELD_PREP(ERDMA_CQ_DB_CQN, cq->obj->id));
-	erdma_cq_seek(cq, 0);
-	erdma_queue_map(&cq->q, ERDMA_CQ_MAX_SIZE, &map);
+	*cq->q.dbrec = cpu_to_le64(ERDMA_CQ_DB_FIRST | FIELD_PREP(ERDMA_CQ_DB_CQN, cq->obj->id));
+	erdma_queue_map(&cq->mem, ERDMA_CQ_MAX_SIZE, &map);
 
 	/*
 	 * A doorbell must quote the count of all events, including a spurious
@@ -119,7 +123,7 @@ static int erdma_cq_pin_ring(struct erdma_cq *cq, struct erdma_ucontext *uctx,
 	if (req.qbuf_len < size)
 		return -EINVAL;
 
-	err = erdma_dbrec_pin(&uctx->dbpages, &cq->q.rec, req.db_record_va, sizeof(__le64));
+	err = erdma_dbrec_pin(&uctx->dbpages, &cq->mem.rec, req.db_record_va, sizeof(__le64));
 	if (err)
 		return err;
 
@@ -185,6 +189,7 @@ static int erdma_pre_destroy_cq(struct ib_cq *ibcq)
 	struct erdma_cq *cq = to_erdma_cq(ibcq);
 
 	hca_obj_withdraw(cq->obj);
+	hca_moderation_exit(&cq->sw);
 	hca_cq_exit(&cq->sw);
 	return 0;
 }

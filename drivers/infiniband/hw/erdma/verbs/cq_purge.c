@@ -49,8 +49,8 @@ static void erdma_cq_remove_cqes(struct erdma_cq *cq, u32 qpn)
  * @qp: the QP
  * @wq: its SQ or RQ
  *
- * The CQ also drops its cached pointer to a QP. If @qp has been withdrawn from
- * the device's table, no poll of that CQ can find it afterwards.
+ * The CQ also drops its cached pointer to a QP. If @qp has been erased from
+ * the CQ's table, no poll of that CQ can find it afterwards.
  *
  * Context: Any context. Takes and releases the CQ's lock.
  */
@@ -61,6 +61,6 @@ void erdma_cq_purge(struct erdma_qp *qp, struct erdma_wq *wq)
 	guard(spinlock_irqsave)(&cq->sw.lock);
 
 	erdma_cq_remove_cqes(cq, qp->ibqp.qp_num);
-	hca_wrlog_reset(&wq->log);
+	hca_wrlog_reset(&wq->log, &cq->sw);
 	cq->last_qp = NULL;
 }

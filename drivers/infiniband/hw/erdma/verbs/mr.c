@@ -4,6 +4,8 @@
  * registration.
  */
 
+#include <libhca/hot.h>
+
 #include "adapter/cmd.h"
 #include "verbs/mr.h"
 #include "verbs/pd.h"
@@ -351,8 +353,8 @@ err_free_mr:
 	return ERR_PTR(err);
 }
 
-static int erdma_map_mr_sg(struct ib_mr *ibmr, struct scatterlist *sg, int sg_nents,
-			   unsigned int *sg_offset)
+static int __hca_hot erdma_map_mr_sg(struct ib_mr *ibmr, struct scatterlist *sg, int sg_nents,
+				     unsigned int *sg_offset)
 {
 	struct erdma_mr *mr = to_erdma_mr(ibmr);
 

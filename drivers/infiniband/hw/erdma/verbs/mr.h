@@ -11,15 +11,15 @@
 /**
  * struct erdma_mr - a memory region
  * @ibmr: ib_core's part
+ * @max_pages: how many adapter pages a fast registration can map, or 0 for other MRs
  * @table: the page table, if the pages do not fit into the command
  * @region: the memory behind a user's MR
- * @max_pages: how many adapter pages a fast registration can map, or 0 for other MRs
  */
 struct erdma_mr {
 	struct ib_mr ibmr;
+	u32 max_pages;
 	struct hca_table table;
 	struct hca_region region;
-	u32 max_pages;
 };
 
 #define to_erdma_mr(p)		container_of(p, struct erdma_mr, ibmr)

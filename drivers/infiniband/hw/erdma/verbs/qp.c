@@ -4,6 +4,7 @@
 #include <rdma/erdma-abi.h>
 
 #include <libhca/gsi.h>
+#include <libhca/moderation.h>
 
 #include "adapter/cmd.h"
 #include "adapter/eq.h"
@@ -18,6 +19,8 @@
 #include "verbs/qp_modify.h"
 
 #define ERDMA_MAX_INLINE	(ERDMA_MAX_SEND_SGES * sizeof(struct erdma_sge))
+
+static_assert(ERDMA_WQ_MAX_SIZE / ERDMA_SLOT_SIZE <= HCA_MAX_SLOTS);
 
 static int erdma_qp_check(struct erdma_dev *dev, const struct ib_qp_init_attr *init_attr)
 {
@@ -74,6 +77,35 @@ static void erdma_qp_size(struct erdma_qp *qp, const struct ib_qp_cap *want,
 	hca_ring_init(&qp->wq[ERDMA_RQ].q.ring, qp->cap.max_recv_wr);
 }
 
+/* Gives the work queues of a QP that has its number and sizes what the data path needs. */
+static void erdma_qp_init_queues(struct erdma_qp *qp, const struct ib_qp_init_attr *init_attr)
+{
+	struct erdma_wq *sq = &qp->wq[ERDMA_SQ], *rq = &qp->wq[ERDMA_RQ];
+
+	for (int i = 0; i < ERDMA_QUEUES; i++) {
+		struct erdma_wq *wq = &qp->wq[i];
+
+		wq->qp_type = init_attr->qp_type;
+		wq->hdr = FIELD_PREP(ERDMA_SQE_QPN, qp->ibqp.qp_num);
+		wq->qpn = cpu_to_be32(qp->ibqp.qp_num);
+		wq->slot_mask = wq->q.ring.mask;
+	}
+
+	spin_lock_init(&sq->lock);
+	sq->cq = to_erdma_cq(init_attr->send_cq);
+	sq->max_sge = qp->cap.max_send_sge;
+	sq->max_inline = qp->cap.max_inline_data;
+	if (init_attr->sq_sig_type == IB_SIGNAL_ALL_WR) {
+		sq->hdr |= ERDMA_SQE_SIGNALLED;
+		sq->always_completes = true;
+	}
+
+	spin_lock_init(&rq->lock);
+	rq->cq = to_erdma_cq(init_attr->recv_cq);
+	rq->always_completes = true;
+	rq->gets_datagrams = init_attr->qp_type != IB_QPT_RC;
+}
+
 /* Takes a number and an entry in the AEQ. It leaves nothing behind if it fails. */
 static int erdma_qp_init(struct erdma_qp *qp, const struct ib_qp_init_attr *init_attr,
 			 bool user)
@@ -93,19 +125,13 @@ static int erdma_qp_init(struct erdma_qp *qp, const struct ib_qp_init_attr *init
 	}
 
 	qp->ibqp.qp_num = qp->obj->id;
-	qp->sqe_hdr = FIELD_PREP(ERDMA_SQE_QPN, qp->obj->id);
-	if (init_attr->sq_sig_type == IB_SIGNAL_ALL_WR)
-		qp->sqe_hdr |= ERDMA_SQE_SIGNALLED;
 	qp->user = user;
 	qp->attr.port_num = 1;
 	mutex_init(&qp->modify_lock);
 	INIT_WORK(&qp->error_work, erdma_qp_error_work);
 
-	qp->wq[ERDMA_SQ].cq = to_erdma_cq(init_attr->send_cq);
-	qp->wq[ERDMA_RQ].cq = to_erdma_cq(init_attr->recv_cq);
-	spin_lock_init(&qp->wq[ERDMA_SQ].lock);
-	spin_lock_init(&qp->wq[ERDMA_RQ].lock);
 	erdma_qp_size(qp, &init_attr->cap, user);
+	erdma_qp_init_queues(qp, init_attr);
 	erdma_qp_set_post_modes(qp, IB_QPS_RESET);
 	return 0;
 }
@@ -117,15 +143,15 @@ static int erdma_wq_alloc(struct erdma_qp *qp, struct erdma_wq *wq, u32 max_wrs,
 	u32 depth = hca_ring_depth(&wq->q.ring);
 	int err;
 
-	err = hca_wrlog_init(&wq->log, &qp->ibqp, max_wrs);
+	err = hca_wrlog_init(&wq->log, &wq->producer, &qp->ibqp, max_wrs);
 	if (err)
 		return err;
 
-	err = erdma_queue_alloc(dev, &wq->q, depth, ERDMA_SLOT_SIZE, doorbell);
+	err = erdma_queue_alloc(dev, &wq->q, &wq->mem, depth, ERDMA_SLOT_SIZE, doorbell);
 	if (err)
 		return err;
 
-	erdma_queue_map(&wq->q, ERDMA_WQ_MAX_SIZE, map);
+	erdma_queue_map(&wq->mem, ERDMA_WQ_MAX_SIZE, map);
 	return 0;
 }
 
@@ -184,11 +210,11 @@ static int erdma_qp_pin_rings(struct erdma_qp *qp, struct erdma_ucontext *uctx,
 	if (req.qbuf_len < resp.rq_offset + erdma_wq_size(rq))
 		return -EINVAL;
 
-	err = erdma_dbrec_pin(&uctx->dbpages, &sq->q.rec, req.db_record_va,
+	err = erdma_dbrec_pin(&uctx->dbpages, &sq->mem.rec, req.db_record_va,
 			      ERDMA_QUEUES * sizeof(__le64));
 	if (err)
 		return err;
-	rq->q.rec.dbrec_dma = sq->q.rec.dbrec_dma + sizeof(__le64);
+	rq->mem.rec.dbrec_dma = sq->mem.rec.dbrec_dma + sizeof(__le64);
 
 	err = erdma_wq_pin(dev, sq, req.qbuf_va, &maps[ERDMA_SQ]);
 	if (err)
@@ -225,7 +251,7 @@ static int erdma_qp_hw_create(struct erdma_qp *qp, const struct erdma_ring_map *
 		req.layout[i] = cpu_to_le32(FIELD_PREP(ERDMA_QP_INDIRECT, map->indirect) |
 					    FIELD_PREP(ERDMA_QP_PAGES, map->pages) |
 					    (map->offset & ERDMA_QP_PAGE_OFFSET));
-		req.dbrec[i] = cpu_to_le64(wq->q.rec.dbrec_dma);
+		req.dbrec[i] = cpu_to_le64(wq->mem.rec.dbrec_dma);
 		req.ring[i] = map->addrs[0];
 		memcpy(req.more_pages[i], &map->addrs[1], sizeof(req.more_pages[i]));
 	}
@@ -252,7 +278,7 @@ static void erdma_qp_free(struct erdma_qp *qp, hca_hold_t hold)
 		struct erdma_wq *wq = &qp->wq[i];
 
 		hca_wrlog_exit(&wq->log);
-		erdma_queue_free(dev, &wq->q, hold);
+		erdma_queue_free(dev, &wq->mem, hold);
 		erdma_user_queue_free(dev, &wq->user, hold);
 	}
 	hca_obj_free(&dev->qps, qp->obj, hold);
@@ -263,6 +289,46 @@ static void erdma_qp_free(struct erdma_qp *qp, hca_hold_t hold)
 	if (hold) {
 		WRITE_ONCE(qp->wq[ERDMA_SQ].cq->hold, HCA_HELD);
 		WRITE_ONCE(qp->wq[ERDMA_RQ].cq->hold, HCA_HELD);
+	}
+}
+
+static int erdma_cq_join(struct erdma_cq *cq, struct erdma_qp *qp)
+{
+	int err;
+
+	err = hca_moderation_join(&cq->sw);
+	if (err)
+		return err;
+
+	err = xa_insert(&cq->qps, qp->ibqp.qp_num, qp, GFP_KERNEL);
+	if (err)
+		hca_moderation_leave(&cq->sw);
+	return err;
+}
+
+/* Lets polling find a kernel QP. Even after an error, erdma_qp_leave_cqs() has to follow. */
+static int erdma_qp_join_cqs(struct erdma_qp *qp)
+{
+	struct erdma_cq *send_cq = qp->wq[ERDMA_SQ].cq, *recv_cq = qp->wq[ERDMA_RQ].cq;
+	int err;
+
+	if (qp->user)
+		return 0;
+
+	err = erdma_cq_join(send_cq, qp);
+	if (err || recv_cq == send_cq)
+		return err;
+
+	return erdma_cq_join(recv_cq, qp);
+}
+
+static void erdma_qp_leave_cqs(struct erdma_qp *qp)
+{
+	for (int i = 0; i < ERDMA_QUEUES; i++) {
+		struct erdma_cq *cq = qp->wq[i].cq;
+
+		if (xa_erase(&cq->qps, qp->ibqp.qp_num))
+			hca_moderation_leave(&cq->sw);
 	}
 }
 
@@ -321,10 +387,11 @@ static int erdma_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 	erdma_qp_drop_connection(qp);
 
 	/*
-	 * After these two steps no event handler and no poll can find the QP,
+	 * After these three steps no event handler and no poll can find the QP,
 	 * so nothing queues its work again.
 	 */
 	hca_obj_withdraw(qp->obj);
+	erdma_qp_leave_cqs(qp);
 	erdma_qp_purge_cqs(qp);
 	cancel_work_sync(&qp->error_work);
 
@@ -367,16 +434,22 @@ static int erdma_create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *init_attr
 	hca_obj_publish(qp->obj);
 	erdma_qp_flush_if_dev_stopped(qp);
 
+	err = erdma_qp_join_cqs(qp);
+	if (err)
+		goto err_destroy_qp;
+
 	if (init_attr->qp_type == IB_QPT_GSI) {
 		err = hca_gsi_attach(dev->function, ibqp, &init_attr->cap);
-		if (err) {
-			erdma_destroy_qp(ibqp, NULL);
-			return err;
-		}
+		if (err)
+			goto err_destroy_qp;
 	}
 
 	init_attr->cap = qp->cap;
 	return 0;
+
+err_destroy_qp:
+	erdma_destroy_qp(ibqp, NULL);
+	return err;
 
 err_free_qp:
 	/* If CREATE_QP got no answer, the adapter may have the QP after all. */

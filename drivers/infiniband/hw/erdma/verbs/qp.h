@@ -28,18 +28,46 @@ enum erdma_post_mode {
 /**
  * struct erdma_wq - a send queue or a receive queue
  * @lock: serialises posting
- * @mode: what happens to a posted request
- * @q: the ring of a kernel QP; a user's QP has only the depth and the doorbell record here
- * @log: the outstanding requests of a kernel QP. The CQ's lock protects its consumer side.
+ * @mode: an enum erdma_post_mode
+ * @qp_type: the QP's enum ib_qp_type, where posting finds it without another cache line
+ * @q: the ring of a kernel QP; a user's QP has only the depth here
+ * @hdr: the QP's number, as a doorbell and the header of a send have it. The SQ adds
+ *	the signalled bit if all sends are signalled.
+ * @producer: the side of @log that posting uses. The flags of a send are the consumer's.
+ * @max_sge: the most SGEs in a send
+ * @max_inline: the most bytes of inline data in a send
+ * @sink_key: in compat_mode, the key that the next read into its MR has to
+ *	invalidate, or 0
  * @cq: the CQ that takes the completions
+ * @qpn: the QP's number, as a completion has it
+ * @slot_mask: the bits of a completion's slot that count
+ * @always_completes: every request gets a completion, whatever its flags
+ * @gets_datagrams: this is the RQ of a datagram QP
+ * @log: the outstanding requests of a kernel QP. The CQ's lock protects it.
+ * @mem: the memory of @q; a user's QP has only the doorbell record here
  * @user: the ring of a user's QP
  */
 struct erdma_wq {
-	spinlock_t lock; /* Protects @mode, and the producer side of @q and @log. */
-	enum erdma_post_mode mode;
+	/* Only posting uses these cache lines. */
+	spinlock_t lock ____cacheline_aligned_in_smp; /* Protects the members up to @sink_key. */
+	u8 mode;
+	u8 qp_type;
 	struct erdma_queue q;
+	u64 hdr;
+	struct hca_wrlog_producer producer;
+	u32 max_sge;
+	u32 max_inline;
+	u32 sink_key;
+
+	/* Polling uses one cache line, which ends in @log. */
+	struct erdma_cq *cq ____cacheline_aligned_in_smp;
+	__be32 qpn;
+	u16 slot_mask;
+	bool always_completes;
+	bool gets_datagrams;
 	struct hca_wrlog log;
-	struct erdma_cq *cq;
+
+	struct erdma_queue_mem mem;
 	struct erdma_user_queue user;
 };
 
@@ -47,8 +75,6 @@ struct erdma_wq {
  * struct erdma_qp - a queue pair
  * @ibqp: ib_core's part
  * @wq: the SQ and the RQ
- * @sqe_hdr: the bits that the header of every send has: the QP's number, and
- *	the signalled bit if all sends are signalled
  * @cap: the QP's limits
  * @obj: its number, and its entry in the device's table
  * @error_work: sends the commands that follow an error, or a post in the error state
@@ -56,8 +82,6 @@ struct erdma_wq {
  * @event_pending: an error event has named this datagram QP, so @error_work
  *	should ask the firmware whether the QP has stopped
  * @user: user space posts to the QP and polls for its completions
- * @sink_key: in compat_mode, the key that the next read into its MR has to
- *	invalidate, or 0. The SQ's lock protects it.
  * @modify_lock: serialises changes of state, and is held during their commands
  * @destroying: the QP is being destroyed, so nothing needs to be flushed
  * @attr: the state and the attributes as they were last set
@@ -68,14 +92,12 @@ struct erdma_wq {
 struct erdma_qp {
 	struct ib_qp ibqp;
 	struct erdma_wq wq[ERDMA_QUEUES];
-	u64 sqe_hdr;
 	struct ib_qp_cap cap;
 	struct hca_obj *obj;
 	struct work_struct error_work;
 	bool error_seen;
 	atomic_t event_pending;
 	bool user;
-	u32 sink_key;
 
 	struct mutex modify_lock; /* Protects @destroying, @attr and @iwarp_state. */
 	bool destroying;

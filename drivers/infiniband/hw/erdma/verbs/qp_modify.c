@@ -341,7 +341,7 @@ static int erdma_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int attr_
 
 	attr->cur_qp_state = attr->qp_state;
 	attr->cap = qp->cap;
-	hca_qp_init_attr(init_attr, ibqp, &qp->cap, qp->sqe_hdr & ERDMA_SQE_SIGNALLED);
+	hca_qp_init_attr(init_attr, ibqp, &qp->cap, qp->wq[ERDMA_SQ].always_completes);
 	return 0;
 }
 

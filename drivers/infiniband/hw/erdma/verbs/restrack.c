@@ -18,7 +18,7 @@
 /* cq->obj may have been freed already, but the doorbell has the number too. */
 static u32 erdma_cqn(const struct erdma_cq *cq)
 {
-	return FIELD_GET(ERDMA_CQ_DB_CQN, cq->doorbell);
+	return FIELD_GET(ERDMA_CQ_DB_CQN, (u64)READ_ONCE(cq->db_high) << 32);
 }
 
 static int erdma_res_put_qp(struct sk_buff *msg, struct erdma_qp *qp)
@@ -30,13 +30,13 @@ static int erdma_res_put_qp(struct sk_buff *msg, struct erdma_qp *qp)
 		{ "sq_cq_id", erdma_cqn(sq->cq) },
 		{ "sq_depth", hca_ring_depth(&sq->q.ring) },
 		{ "sq_pi", hca_ring_slot(&sq->q.ring, READ_ONCE(sq->q.ring.prod)), HCA_RES_KERNEL },
-		{ "sq_posted", READ_ONCE(sq->log.ring.prod), HCA_RES_KERNEL },
-		{ "sq_completed", READ_ONCE(sq->log.ring.cons), HCA_RES_KERNEL },
+		{ "sq_posted", hca_wrlog_posts(&sq->log), HCA_RES_KERNEL },
+		{ "sq_completed", hca_wrlog_completions(&sq->log), HCA_RES_KERNEL },
 		{ "rq_cq_id", erdma_cqn(rq->cq) },
 		{ "rq_depth", hca_ring_depth(&rq->q.ring) },
 		{ "rq_pi", hca_ring_slot(&rq->q.ring, READ_ONCE(rq->q.ring.prod)), HCA_RES_KERNEL },
-		{ "rq_posted", READ_ONCE(rq->log.ring.prod), HCA_RES_KERNEL },
-		{ "rq_completed", READ_ONCE(rq->log.ring.cons), HCA_RES_KERNEL },
+		{ "rq_posted", hca_wrlog_posts(&rq->log), HCA_RES_KERNEL },
+		{ "rq_completed", hca_wrlog_completions(&rq->log), HCA_RES_KERNEL },
 	};
 
 	return hca_res_put(msg, &qp->ibqp.res, attrs, ARRAY_SIZE(attrs));
