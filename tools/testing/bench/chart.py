@@ -5,7 +5,7 @@ from html import escape
 
 from figures import ADAPTERS, SECTIONS, Results
 
-SHOWN = ("Instructions per call", "Instructions per NVMe-oF I/O",
+SHOWN = ("Instructions per call", "Cache lines per call", "Instructions per NVMe-oF I/O",
          "Memory in bytes")
 COLOURS = dict(zip(ADAPTERS, ("#1f6fb2", "#d9822b")))
 LEFT, UNIT, BAR, ROW, TOP = 190, 380, 10, 26, 56

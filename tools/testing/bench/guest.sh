@@ -39,12 +39,16 @@ figure_of() {
 calls() {
 	local step
 
-	kmod_run call/{table,interrupt} && kmod_do step/open || return
+	kmod_run call/{table,more,interrupt} && kmod_do step/open || return
 	for step in recv_chain send_chain; do
 		count_from_here && kmod_do step/$step &&
 			counted $step 1 doorbells register_reads || return
 	done
 	kmod_do step/close
+}
+
+lines() {
+	kmod_run call/{table,more} 'cpus/*'
 }
 
 # median NUMBER...: print the middle one of an odd count of numbers.
@@ -91,6 +95,66 @@ io() {
 		transfer write $size && transfer read $size || return
 	done
 	kmod_set disk none && kmod_set count 0 && nvme_stop
+}
+
+# under_load NAME read|write: measure I/Os at depth 32, as the median of several series.
+# The events are the doorbells, the adapter's interrupts and the timer's together.
+under_load() {
+	local kind issued events now
+	local -A samples
+
+	for _ in {1..5}; do
+		count_from_here && kmod_do "depth/$2" && figure_of issued && issued=$VALUE || return
+		for kind in instructions all_instructions timer_interrupts; do
+			figure_of $kind || return
+			samples[$kind]+=" $VALUE"
+		done
+		events=$VALUE
+		for kind in doorbells interrupts; do
+			now=$(model get $kind) || return
+			samples[$kind]+=" $((now - before[$kind]))"
+			events=$((events + now - before[$kind]))
+		done
+		samples[events]+=" $events"
+	done
+	for kind in "${!samples[@]}"; do
+		echo "# samples${samples[$kind]}"
+		# shellcheck disable=SC2086 # one argument for each sample
+		echo "figure $1.$2.$kind $(median ${samples[$kind]})/$issued"
+	done
+}
+
+# Prints where the code of the driver's modules lies, as START,END for each.  The last
+# function of a module is its exit function or the like, which no I/O calls.
+driver_code() {
+	local name functions ranges=()
+
+	for name in "$MODULE" libhca; do
+		[[ -d /sys/module/$name ]] || continue
+		mapfile -t functions < <(grep -i " t .*\[$name\]" /proc/kallsyms | sort)
+		ranges+=("0x${functions[0]%% *}" "0x${functions[-1]%% *}")
+	done
+	local IFS=,
+	echo "${ranges[*]}"
+}
+
+# loaded NAME
+loaded() {
+	kmod_set code "$(driver_code)" || return
+	nvme_serve 32M && nvme_connect --nr-io-queues=1 && kmod_set disk "$DISK" || return
+	under_load "$1" read && under_load "$1" write || return
+	kmod_set disk none && nvme_stop
+}
+
+load() {
+	loaded load
+}
+
+# ib_core moderates only the CQs that it makes after it was told to, and it keeps those
+# of its pool for as long as the device.
+moderated_load() {
+	driver_unload && driver_load && kmod_use || return
+	rdma dev set "$DEV" adaptive-moderation on && loaded moderated
 }
 
 # Empty slabs would hide what the next objects take.

@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import chart
-from figures import ADAPTERS, GROWTH, SECTIONS, Comparison, LogError, Results
+from figures import ADAPTERS, EVENTS, GROWTH, SECTIONS, WAYS, Comparison, LogError, Results
 
 PAGE = Path(__file__).resolve().parents[3] / "Documentation/admin/performance.rst"
 TABLES = re.compile(r"(?<=^\.\. tables begin\n).*(?=^\.\. tables end$)",
@@ -23,7 +23,8 @@ def number(value: float | None) -> str:
 def cells(figure: Comparison | None) -> list[str]:
     if not figure:
         return [""] * 4
-    return [number(figure.base), number(figure.value), f"{figure.ratio:.2f}",
+    ratio = f"{figure.ratio:.2f}" if figure.base else ""
+    return [number(figure.base), number(figure.value), ratio,
             f"{figure.target:.2f}{' ' if figure.met else '!'}"]
 
 
@@ -42,6 +43,19 @@ def heading(title: str, base: str, value: str) -> list[str]:
                      for text in (f"{driver} {base}", value, "ratio", "target"))]
 
 
+def events_table(results: Results) -> str:
+    rows = [["Those doorbells and interrupts",
+             *(text for driver in ADAPTERS for text in (f"{driver} Linux", "ours", "moderated"))]]
+    for way in WAYS:
+        for name, label in EVENTS.items():
+            plain, moderated = f"load.{way}.{name}", f"moderated.{way}.{name}"
+            rows.append([f"{way}: {label}", *(
+                f"{value:.2f}" for driver in ADAPTERS
+                for value in (results.linux[driver][plain], results.ours[driver][plain],
+                              results.ours[driver][moderated]))])
+    return table(rows)
+
+
 def tables(results: Results) -> str:
     parts = []
     for title, names in SECTIONS.items():
@@ -53,6 +67,8 @@ def tables(results: Results) -> str:
         if not any(row[-1] for row in rows[1:]):
             rows = [row[:-1] for row in rows]
         parts.append(table(rows))
+        if "moderated.read.events" in names:
+            parts.append(events_table(results))
 
     rows = [heading("Ours, by live QPs and MRs", "1,000", "10,000")]
     for name, label in GROWTH.items():

@@ -127,6 +127,8 @@ revive() {
 }
 
 # The firmware dies under 100 QPs that have receives and sends outstanding.
+# With MODERATED set, their CQ is moderated.
 kill_under_load() {
-	kmod_do step/{open_crowd,crowd_sends} && inject dead && kmod_do step/crowd_sends
+	kmod_do step/open_crowd ${MODERATED:+step/moderate_crowd} step/crowd_sends &&
+		inject dead && kmod_do step/crowd_sends
 }

@@ -3,7 +3,7 @@
 #include "kt.h"
 
 /* Puts one completion on the passive side's receive CQ, and leaves it there. */
-static void deliver(struct kt *t, struct kt_pair p, u64 id, int flags)
+void kt_deliver(struct kt *t, struct kt_pair p, u64 id, int flags)
 {
 	struct kt_buf none = {};
 	struct kt_wr w;
@@ -31,13 +31,13 @@ static void one_event_per_arm(struct kt *t)
 
 	for (i = 0; i < 6; i++) {
 		kt_note(t, "not armed, round %d", i);
-		deliver(t, p, 1, 0);
+		kt_deliver(t, p, 1, 0);
 		kt_done(t, cq, 1, IB_WC_RECV);
 		exactly(t, cq, i);
 
 		kt_note(t, "armed, round %d", i);
 		kt_ok(t, ib_req_notify_cq(cq, IB_CQ_NEXT_COMP));
-		deliver(t, p, 2, 0);
+		kt_deliver(t, p, 2, 0);
 		kt_until(t, kt_notices(cq) > i);
 		kt_done(t, cq, 2, IB_WC_RECV);
 	}
@@ -50,10 +50,10 @@ static void solicited(struct kt *t)
 	struct ib_cq *cq = p.b->rcq;
 
 	kt_ok(t, ib_req_notify_cq(cq, IB_CQ_SOLICITED));
-	deliver(t, p, 1, 0);
+	kt_deliver(t, p, 1, 0);
 	kt_done(t, cq, 1, IB_WC_RECV);
 	exactly(t, cq, 0);
-	deliver(t, p, 2, IB_SEND_SOLICITED);
+	kt_deliver(t, p, 2, IB_SEND_SOLICITED);
 	exactly(t, cq, 1);
 	kt_done(t, cq, 2, IB_WC_RECV);
 }
@@ -65,14 +65,14 @@ static void missed_events(struct kt *t)
 	struct ib_cq *cq = p.b->rcq;
 	int before;
 
-	deliver(t, p, 1, 0);
+	kt_deliver(t, p, 1, 0);
 	kt_until(t, ib_req_notify_cq(cq, flags) > 0);
 	kt_done(t, cq, 1, IB_WC_RECV);
 	kt_settle();
 
 	before = kt_notices(cq);
 	kt_ok(t, ib_req_notify_cq(cq, flags));
-	deliver(t, p, 2, 0);
+	kt_deliver(t, p, 2, 0);
 	exactly(t, cq, before + 1);
 	kt_done(t, cq, 2, IB_WC_RECV);
 
@@ -92,7 +92,7 @@ static void every_vector(struct kt *t)
 		kt_note(t, "vector %d", vector);
 		b.recv_cq = kt_ptr(t, kt_try_cq(t, KT_CQ_DEPTH, vector));
 		kt_ok(t, ib_req_notify_cq(b.recv_cq, IB_CQ_NEXT_COMP));
-		deliver(t, kt_connect(t, kt_qp_attr(t), b), 1, 0);
+		kt_deliver(t, kt_connect(t, kt_qp_attr(t), b), 1, 0);
 		exactly(t, b.recv_cq, 1);
 	}
 	kt_assert(t, vector);
@@ -107,7 +107,7 @@ static void budget(struct kt *t)
 	int i, k, id = 0;
 
 	for (i = 0; i < 10; i++)
-		deliver(t, p, i, 0);
+		kt_deliver(t, p, i, 0);
 	kt_settle();
 	for (i = 0; i < ARRAY_SIZE(asked); i++) {
 		wc[asked[i]].wr_id = U64_MAX;
@@ -133,7 +133,7 @@ static void brim_full(struct kt *t)
 
 		kt_note(t, "round %d", round);
 		for (i = 0; i < n; i++)
-			deliver(t, p, i, 0);
+			kt_deliver(t, p, i, 0);
 		for (i = 0; i < n; i++)
 			kt_done(t, b.recv_cq, i, IB_WC_RECV);
 	}
@@ -151,7 +151,7 @@ static void shared(struct kt *t)
 	for (k = 0; k < 3; k++)
 		p[k] = kt_connect(t, kt_qp_attr(t), b);
 	for (i = 0; i < 30; i++)
-		deliver(t, p[i % 3], i, 0);
+		kt_deliver(t, p[i % 3], i, 0);
 	for (i = 0; i < 30; i++) {
 		wc = kt_next(t, b.recv_cq);
 		k = (u32)wc.wr_id % 3;
@@ -225,7 +225,7 @@ static void one_handler_at_a_time(struct kt *t)
 	cq->cq_context = o;
 	cq->comp_handler = overlap_handler;
 	kt_ok(t, ib_req_notify_cq(cq, IB_CQ_NEXT_COMP));
-	deliver(t, p, 1, 0);
+	kt_deliver(t, p, 1, 0);
 	kt_until(t, atomic_read(&o->calls) > 1 && !atomic_read(&o->inside));
 	kt_assert(t, !o->seen);
 }

@@ -114,7 +114,7 @@ extern const struct kt_case kt_rc_cases[], kt_mr_cases[], kt_cq_cases[],
 	kt_exhaust_cases[], kt_step_cases[], kt_call_cases[], kt_cost_cases[],
 	kt_meter_cases[], kt_race_cases[], kt_stray_cases[], kt_doubt_cases[],
 	kt_mad_cases[], kt_stuck_cases[], kt_erdma_cases[], kt_bnxt_cases[],
-	kt_program_cases[];
+	kt_program_cases[], kt_moderation_cases[];
 
 /* main.c */
 extern unsigned int kt_count, kt_vector, kt_patience;
@@ -357,6 +357,9 @@ void kt_tally_send(struct kt *t, struct kt_tally *tally, struct kt_qp *qp,
 void kt_tally_recv(struct kt *t, struct kt_tally *tally, struct kt_qp *qp,
 		   struct kt_buf buf);
 void kt_tally_check(struct kt *t, struct kt_tally *tally);
+
+/* cq.c */
+void kt_deliver(struct kt *t, struct kt_pair p, u64 id, int flags);
 
 /* ud.c */
 struct ib_wc kt_datagram(struct kt *t, struct kt_pair p, struct ib_ah *ah, u32 len);

@@ -51,6 +51,7 @@ static const struct {
 	{ "limit", kt_limit_cases },
 	{ "load", kt_load_cases },
 	{ "mad", kt_mad_cases },
+	{ "moderation", kt_moderation_cases },
 	{ "mr", kt_mr_cases },
 	{ "program", kt_program_cases },
 	{ "queue", kt_queue_cases },
@@ -63,6 +64,8 @@ static const struct {
 	{ "ud", kt_ud_cases },
 	{ "call", kt_call_cases },
 	{ "cost", kt_cost_cases },
+	{ "cpus", kt_cpu_cases },
+	{ "depth", kt_depth_cases },
 	{ "io", kt_io_cases },
 	{ "meter", kt_meter_cases },
 };

@@ -297,6 +297,15 @@ static void open_crowd(struct kt *t)
 	}
 }
 
+/* The longest period is likely to be running when the script makes the adapter fail. */
+static void moderate_crowd(struct kt *t)
+{
+	struct session *s = session(t);
+
+	kt_assert(t, s->crowd_size);
+	kt_ok(t, rdma_set_cq_moderation(s->crowd->qp->scq, 0, U16_MAX));
+}
+
 /* Four sends on each QP of the crowd; nothing waits for them. */
 static void crowd_sends(struct kt *t)
 {
@@ -325,6 +334,7 @@ const struct kt_case kt_step_cases[] = {
 	{ "open_datagrams", open_datagrams, KT_NATIVE_ROCE },
 	{ "send_datagram", send_datagram, KT_NATIVE_ROCE },
 	{ "open_crowd", open_crowd },
+	{ "moderate_crowd", moderate_crowd },
 	{ "crowd_sends", crowd_sends },
 	{ "drain", drain },
 	{ "events", events },

@@ -41,6 +41,7 @@ class Boot:
     iommu: bool
     slot: bool
     icount: bool
+    plugin: bool
     load: bool
     trace: bool
     timeout: int
@@ -189,6 +190,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="devices behind PCIe root ports, for AER errors and suspend")
     add("--icount", action="store_true",
         help="one CPU whose TSC counts instructions")
+    add("--plugin", action="store_true",
+        help="emulated CPUs that count cache lines and locked instructions on request")
     add("--no-load", dest="load", action="store_false",
         help="leave the driver unloaded")
     add("--trace", action="store_true",

@@ -15,6 +15,7 @@ from pathlib import Path
 import build
 import exceptions
 import inputs
+import plugin
 import providers
 import qemu
 import secureboot
@@ -204,6 +205,8 @@ def started(boot: Boot, scripts: list[Path]) -> Iterator[tuple[Path, Process, li
             build.programs(name, kernel.arch)
         if boot.driver != "none":
             install_modules(boot, directory, build.named_in(text, "kmod"))
+        if boot.plugin:
+            plugin.build()
         if boot.secure_boot:
             secureboot.prepare(kernel, directory)
         if boot.providers:

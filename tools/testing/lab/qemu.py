@@ -7,6 +7,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import plugin
 import secureboot
 import userland
 from arch import AMD64
@@ -67,7 +68,7 @@ def clock(boot: Boot) -> list[str]:
 def processor(boot: Boot) -> list[str]:
     if boot.icount:
         return ["-accel", "tcg", "-cpu", EMULATED_CPU, "-icount", "shift=0"]
-    if kvm_works(Kernel(KERNELS[-1])):
+    if not boot.plugin and kvm_works(Kernel(KERNELS[-1])):
         return ["-accel", "kvm", "-cpu", "host"]
     return ["-accel", "tcg", "-cpu", EMULATED_CPU]
 
@@ -117,6 +118,8 @@ def x86_machine(boot: Boot) -> list[str]:
         options += ["-device", f"isa-serial,chardev=serial{number},index={number}"]
     if boot.iommu:
         options += ["-device", "intel-iommu,caching-mode=on,intremap=off"]
+    if boot.plugin:
+        options += ["-plugin", str(plugin.LIBRARY)]
     if boot.secure_boot:
         options += secureboot.qemu_options()
     return options
@@ -124,8 +127,8 @@ def x86_machine(boot: Boot) -> list[str]:
 
 def arm64_machine(boot: Boot) -> list[str]:
     """The board has too few serial ports of its own, so all are on a PCI card."""
-    if boot.iommu or boot.icount or boot.slot:
-        raise LabError("--iommu, --icount and --slot are only for x86-64 guests")
+    if boot.iommu or boot.icount or boot.plugin or boot.slot:
+        raise LabError("--iommu, --icount, --plugin and --slot are only for x86-64 guests")
     ports = "".join(f",chardev{number + 1}=serial{number}"
                     for number in range(2 + len(boot.adapters) * boot.ports))
     return ["qemu-system-aarch64", *HEADLESS, "-accel", "tcg", "-cpu", "cortex-a76",

@@ -267,6 +267,24 @@ static void unknown_driver_data(void)
 	expect_eq(direct_mr(&d, ACCESS_RW, (struct udata){ "unknown data", 12 }), EOPNOTSUPP);
 }
 
+/* A program arms its CQ without the kernel, which therefore cannot moderate it. */
+static void no_moderation(void)
+{
+	const uint32_t command = IB_USER_VERBS_CMD_FLAG_EXTENDED | IB_USER_VERBS_EX_CMD_MODIFY_CQ;
+	struct ib_uverbs_ex_modify_cq modify = {
+		.attr_mask = IBV_CQ_ATTR_MODERATE,
+		.attr = { .cq_count = 16, .cq_period = 100 },
+	};
+	struct direct_cq cq = {};
+	struct direct d;
+
+	direct_open(&d);
+	expect_ok(direct_cq(&d, &cq));
+	modify.cq_handle = cq.handle;
+	expect_eq(direct_command(&d, command, (struct udata){ &modify, sizeof(modify) }, NO_UDATA),
+		  EOPNOTSUPP);
+}
+
 /* The script asks the model how the two regions were registered. */
 static void relaxed_ordering(void)
 {
@@ -287,6 +305,7 @@ const struct test direct_queue_tests[] = {
 	{ "direct.described-queues", described_queues, BNXT },
 	{ "direct.toggle-by-handle", toggle_by_handle, BNXT_P7 },
 	{ "direct.unknown-driver-data", unknown_driver_data, BNXT },
+	{ "direct.no-moderation", no_moderation, BNXT },
 	{ "direct-dmabuf.queues", dmabuf_queues, BNXT },
 	{ "direct-relaxed.ordering", relaxed_ordering, BNXT },
 	{}

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Instructions per call of the data path, for the device and for the floor. */
+/* The cost of each call of the data path, for the device and for the floor. */
 #include "bench.h"
 
-#define WARM_UP	4
-#define ROUNDS	128
-#define CHAIN	16
 #define PAGES	32
 /* As ib_core arms a CQ. */
 #define NOTIFY	(IB_CQ_NEXT_COMP | IB_CQ_REPORT_MISSED_EVENTS)
@@ -36,34 +33,9 @@ struct subject {
 	struct kt_wr *recvs;
 	struct kt_wr *writes;
 	struct kt_wr spare;
-	struct ib_wc wc[CHAIN];
-	u64 sum[CALLS];
+	struct ib_wc wc[KT_CHAIN];
+	struct kt_cost cost[CALLS];
 };
-
-static noinline cycles_t count_nothing(void)
-{
-	return kt_instructions();
-}
-
-static noinline cycles_t count_nops(void)
-{
-	return kt_instructions(asm volatile(".rept 100\n nop\n .endr"));
-}
-
-#define measure(t, sum, call, want) ({					\
-	int __ret;							\
-	cycles_t __spent = kt_instructions(__ret = (call));		\
-									\
-	(sum) += __spent - count_nothing();				\
-	kt_equal(t, __ret, want);					\
-})
-
-static void self_check(struct kt *t)
-{
-	kt_note(t, "the counter does not count instructions; use -icount");
-	kt_equal(t, count_nops() - count_nothing(), 100);
-	kt_note(t, "measuring");
-}
 
 /* Returns when request @last is done, and @receives completions lie ready. */
 static void progress(struct kt *t, struct subject *s, struct kt_qp *sender,
@@ -81,31 +53,31 @@ static void progress(struct kt *t, struct subject *s, struct kt_qp *sender,
 
 static void single_round(struct kt *t, struct subject *s)
 {
-	const struct ib_send_wr *send = &s->sends[CHAIN - 1].wr;
-	const struct ib_recv_wr *recv = &s->recvs[CHAIN - 1].recv;
+	const struct ib_send_wr *send = &s->sends[KT_CHAIN - 1].wr;
+	const struct ib_recv_wr *recv = &s->recvs[KT_CHAIN - 1].recv;
 
-	measure(t, s->sum[POLL_0], ib_poll_cq(s->cq, CHAIN, s->wc), 0);
-	measure(t, s->sum[RECV_1], ib_post_recv(s->receiver, recv, NULL), 0);
-	measure(t, s->sum[SEND_1], ib_post_send(s->sender, send, NULL), 0);
-	progress(t, s, s->p.a, CHAIN - 1, 1);
-	measure(t, s->sum[POLL_1], ib_poll_cq(s->cq, CHAIN, s->wc), 1);
-	measure(t, s->sum[ARM], ib_req_notify_cq(s->idle_cq, NOTIFY), 0);
+	kt_measure(t, &s->cost[POLL_0], ib_poll_cq(s->cq, KT_CHAIN, s->wc), 0);
+	kt_measure(t, &s->cost[RECV_1], ib_post_recv(s->receiver, recv, NULL), 0);
+	kt_measure(t, &s->cost[SEND_1], ib_post_send(s->sender, send, NULL), 0);
+	progress(t, s, s->p.a, KT_CHAIN - 1, 1);
+	kt_measure(t, &s->cost[POLL_1], ib_poll_cq(s->cq, KT_CHAIN, s->wc), 1);
+	kt_measure(t, &s->cost[ARM], ib_req_notify_cq(s->idle_cq, NOTIFY), 0);
 }
 
 static void registration_round(struct kt *t, struct subject *s)
 {
 	struct kt_wr *w = &s->spare;
 
-	measure(t, s->sum[MAP_32],
-		ib_map_mr_sg(s->mr, s->sg, PAGES, NULL, PAGE_SIZE), PAGES);
+	kt_measure(t, &s->cost[MAP_32],
+		   ib_map_mr_sg(s->mr, s->sg, PAGES, NULL, PAGE_SIZE), PAGES);
 	ib_update_fast_reg_key(s->mr, ib_inc_rkey(s->mr->rkey));
 	kt_wr_reg(w, 0, s->mr, IB_ACCESS_LOCAL_WRITE | IB_ACCESS_REMOTE_WRITE);
 	w->wr.send_flags = 0;
-	w->wr.next = &s->sends[CHAIN - 1].wr;
-	kt_ok(t, ib_post_recv(s->receiver, &s->recvs[CHAIN - 1].recv, NULL));
-	measure(t, s->sum[REG_SEND], ib_post_send(s->sender, &w->wr, NULL), 0);
-	progress(t, s, s->p.a, CHAIN - 1, 1);
-	kt_equal(t, ib_poll_cq(s->cq, CHAIN, s->wc), 1);
+	w->wr.next = &s->sends[KT_CHAIN - 1].wr;
+	kt_ok(t, ib_post_recv(s->receiver, &s->recvs[KT_CHAIN - 1].recv, NULL));
+	kt_measure(t, &s->cost[REG_SEND], ib_post_send(s->sender, &w->wr, NULL), 0);
+	progress(t, s, s->p.a, KT_CHAIN - 1, 1);
+	kt_equal(t, ib_poll_cq(s->cq, KT_CHAIN, s->wc), 1);
 	if (s->p.a) {
 		kt_wr_invalidate(w, 0, s->mr->rkey);
 		kt_post(t, s->p.a, w);
@@ -117,22 +89,22 @@ static void chain_round(struct kt *t, struct subject *s)
 {
 	const struct ib_recv_wr *recvs = &s->recvs->recv;
 
-	measure(t, s->sum[WRITE_16],
-		ib_post_send(s->sender, &s->writes->wr, NULL), 0);
-	progress(t, s, s->p.a, CHAIN - 1, 0);
+	kt_measure(t, &s->cost[WRITE_16],
+		   ib_post_send(s->sender, &s->writes->wr, NULL), 0);
+	progress(t, s, s->p.a, KT_CHAIN - 1, 0);
 
-	measure(t, s->sum[RECV_16], ib_post_recv(s->receiver, recvs, NULL), 0);
+	kt_measure(t, &s->cost[RECV_16], ib_post_recv(s->receiver, recvs, NULL), 0);
 	kt_ok(t, ib_post_send(s->sender, &s->sends->wr, NULL));
-	progress(t, s, s->p.a, CHAIN - 1, CHAIN);
-	measure(t, s->sum[POLL_16], ib_poll_cq(s->cq, CHAIN, s->wc), CHAIN);
+	progress(t, s, s->p.a, KT_CHAIN - 1, KT_CHAIN);
+	kt_measure(t, &s->cost[POLL_16], ib_poll_cq(s->cq, KT_CHAIN, s->wc), KT_CHAIN);
 	if (!s->srq)
 		return;
 
-	measure(t, s->sum[SRQ_16], ib_post_srq_recv(s->srq, recvs, NULL), 0);
+	kt_measure(t, &s->cost[SRQ_16], ib_post_srq_recv(s->srq, recvs, NULL), 0);
 	if (s->on_srq.a)
 		kt_post(t, s->on_srq.a, s->sends);
-	progress(t, s, s->on_srq.a, CHAIN - 1, CHAIN);
-	kt_equal(t, ib_poll_cq(s->srq_cq, CHAIN, s->wc), CHAIN);
+	progress(t, s, s->on_srq.a, KT_CHAIN - 1, KT_CHAIN);
+	kt_equal(t, ib_poll_cq(s->srq_cq, KT_CHAIN, s->wc), KT_CHAIN);
 }
 
 /* The mean, so that what a driver does only now and then counts too. */
@@ -140,18 +112,15 @@ static void report(struct kt *t, struct subject *s, const char *prefix)
 {
 	int i;
 
-	for (i = -WARM_UP; i < ROUNDS; i++) {
+	for (i = -KT_WARM_UP; i < KT_ROUNDS; i++) {
 		if (!i)
-			memset(s->sum, 0, sizeof(s->sum));
+			memset(s->cost, 0, sizeof(s->cost));
 		single_round(t, s);
 		registration_round(t, s);
 		chain_round(t, s);
 	}
 	for (i = 0; i < CALLS; i++)
-		if (s->sum[i])
-			kt_print(t->log, "figure %s.%s %llu\n", prefix,
-				 call_names[i],
-				 DIV_ROUND_CLOSEST_ULL(s->sum[i], ROUNDS));
+		kt_print_cost(t, prefix, call_names[i], &s->cost[i], KT_ROUNDS);
 }
 
 static void connect_device(struct kt *t, struct subject *s)
@@ -178,14 +147,14 @@ static void table(struct kt *t)
 	struct subject *s = kt_alloc(t, sizeof(*s));
 	int i;
 
-	self_check(t);
+	kt_choose_gauge(t);
 	connect_device(t, s);
 	far = kt_region(t, s->p.a, SZ_1K);
 	s->sg = kt_sg(t, kt_scattered(t, 0, PAGES * PAGE_SIZE), PAGE_SIZE, &i);
-	s->sends = kt_sends(t, CHAIN, src);
-	s->recvs = kt_recvs(t, CHAIN, dst);
-	s->writes = kt_writes(t, CHAIN, src, far);
-	for (i = 0; i < CHAIN - 1; i++)
+	s->sends = kt_sends(t, KT_CHAIN, src);
+	s->recvs = kt_recvs(t, KT_CHAIN, dst);
+	s->writes = kt_writes(t, KT_CHAIN, src, far);
+	for (i = 0; i < KT_CHAIN - 1; i++)
 		s->writes[i].wr.send_flags = 0;
 	report(t, s, "call");
 	kt_moved(t, dst, src);
@@ -213,7 +182,7 @@ static void interrupt(struct kt *t)
 	u64 samples[31];
 	int i;
 
-	self_check(t);
+	kt_need_icount(t);
 	kt_meter_start(t, KT_METER_INTERRUPTS);
 	for (i = 0; i < ARRAY_SIZE(samples); i++) {
 		kt_ok(t, ib_req_notify_cq(p.b->rcq, IB_CQ_NEXT_COMP));
@@ -226,6 +195,7 @@ static void interrupt(struct kt *t)
 
 const struct kt_case kt_call_cases[] = {
 	{ "table", table, KT_ROCE },
+	{ "more", kt_more_calls, KT_NATIVE_ROCE },
 	{ "interrupt", interrupt, KT_ROCE },
 	{}
 };

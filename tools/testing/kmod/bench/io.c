@@ -57,7 +57,7 @@ static int release_file(void *file)
 	return 0;
 }
 
-static struct block_device *use_disk(struct kt *t)
+struct block_device *kt_disk(struct kt *t)
 {
 	struct file *file = NULL;
 
@@ -116,7 +116,7 @@ static int transfer(struct block_device *bdev, enum req_op op, struct kt_mem *me
 static void measure(struct kt *t, enum req_op op)
 {
 	struct kt_mem *mem = kt_local(t, kt_count).mem;
-	struct block_device *bdev = use_disk(t);
+	struct block_device *bdev = kt_disk(t);
 	u64 instructions, notifications;
 	int i;
 

@@ -5,23 +5,27 @@
  * and close the parts that count; they nest.
  *
  * So that a count repeats, the model finishes its work after each call of the
- * data path, and the CPU takes interrupts only when it has nothing else to do.
+ * data path. Except under load, the CPU also takes interrupts only when it has
+ * nothing else to do.
  */
-#include <linux/interrupt.h>
-#include <linux/irq.h>
-#include <linux/msi.h>
 #include <linux/sort.h>
-#include <linux/tracepoint.h>
 #include <trace/events/power.h>
 
 #include "bench.h"
 
 #define MAX_CQS	8
+#define HOOKS	8
+
+/* An idle CPU may be waiting for a timer, and a send may raise no interrupt, so polls end. */
+#define IDLE_POLLS	1000
+#define DELIVERY_POLLS	4
 
 static struct {
+	bool running;
 	struct ib_device *dev;
 	const struct ib_device_ops *ops;
 	enum kt_scope scope;
+	struct kt_hook *hooks[HOOKS];
 	int depth;
 	bool in_interrupt;
 	cycles_t last_interrupt;
@@ -70,13 +74,21 @@ cycles_t kt_meter_last_interrupt(void)
 	return meter.last_interrupt;
 }
 
+static bool defers_interrupts(void)
+{
+	return meter.scope == KT_METER_DRIVER || meter.scope == KT_METER_TASKS;
+}
+
+static bool counts_tasks(void)
+{
+	return meter.scope == KT_METER_TASKS || meter.scope == KT_METER_LOAD;
+}
+
 static void irq_begins(void *unused, int irq, struct irqaction *action)
 {
-	struct msi_desc *desc = irq_get_msi_desc(irq);
-
-	if (!desc || desc->dev != meter.dev->dma_device)
+	if (!kt_is_irq_of(meter.dev, irq))
 		return;
-	if (meter.scope != KT_METER_INTERRUPTS)
+	if (defers_interrupts())
 		kt_defer_interrupts(true);
 	meter.in_interrupt = true;
 	enter();
@@ -91,11 +103,12 @@ static void irq_ends(void *unused, int irq, struct irqaction *action, int ret)
 	meter.in_interrupt = false;
 }
 
-static void tasklets_edge(unsigned int softirq, bool begin)
+/* Under load every softirq counts, also one that interrupts the idle task. */
+static void softirq_edge(unsigned int softirq, bool begin)
 {
 	unsigned long flags;
 
-	if (softirq != TASKLET_SOFTIRQ && softirq != HI_SOFTIRQ)
+	if (!kt_is_tasklet(softirq) && meter.scope != KT_METER_LOAD)
 		return;
 	local_irq_save(flags);
 	if (begin)
@@ -107,12 +120,24 @@ static void tasklets_edge(unsigned int softirq, bool begin)
 
 static void softirq_begins(void *unused, unsigned int softirq)
 {
-	tasklets_edge(softirq, true);
+	softirq_edge(softirq, true);
 }
 
 static void softirq_ends(void *unused, unsigned int softirq)
 {
-	tasklets_edge(softirq, false);
+	softirq_edge(softirq, false);
+}
+
+static void timer_begins(void *unused, int vector)
+{
+	if (meter.scope == KT_METER_LOAD)
+		enter();
+}
+
+static void timer_ends(void *unused, int vector)
+{
+	if (meter.scope == KT_METER_LOAD)
+		leave();
 }
 
 /*
@@ -125,9 +150,9 @@ static void idle_edge(void *unused, unsigned int state, unsigned int cpu)
 	if (meter.scope == KT_METER_INTERRUPTS)
 		return;
 	if (state == PWR_EVENT_EXIT) {
-		kt_defer_interrupts(true);
+		kt_defer_interrupts(defers_interrupts());
 	} else {
-		kt_wait_for_interrupt(meter.dev);
+		kt_wait_for_interrupt(meter.dev, IDLE_POLLS);
 		kt_defer_interrupts(false);
 	}
 }
@@ -135,7 +160,7 @@ static void idle_edge(void *unused, unsigned int state, unsigned int cpu)
 static void task_switch(void *unused, bool preempt, struct task_struct *prev,
 			struct task_struct *next, unsigned int prev_state)
 {
-	if (meter.scope != KT_METER_TASKS)
+	if (!counts_tasks())
 		return;
 	if (is_idle_task(prev))
 		enter();
@@ -144,27 +169,19 @@ static void task_switch(void *unused, bool preempt, struct task_struct *prev,
 }
 
 /* An end is hooked before its beginning, and unhooked after it. */
-static struct hook {
+static const struct {
 	const char *name;
 	void *probe;
-	struct tracepoint *point;
-} hooks[] = {
+} hooks[HOOKS] = {
 	{ "irq_handler_exit", irq_ends },
 	{ "irq_handler_entry", irq_begins },
 	{ "softirq_exit", softirq_ends },
 	{ "softirq_entry", softirq_begins },
+	{ "local_timer_exit", timer_ends },
+	{ "local_timer_entry", timer_begins },
 	{ "cpu_idle", idle_edge },
 	{ "sched_switch", task_switch },
 };
-
-static void find_hook(struct tracepoint *point, void *unused)
-{
-	struct hook *hook;
-
-	for (hook = hooks; hook < hooks + ARRAY_SIZE(hooks); hook++)
-		if (!strcmp(point->name, hook->name))
-			hook->point = point;
-}
 
 /*
  * A CQ's handler is the consumer's code. It wakes a worker, which costs more than
@@ -200,23 +217,42 @@ static void replace_handler(struct ib_cq *cq)
 	local_irq_restore(flags);
 }
 
-#define metered(call) ({		\
-	unsigned long __flags;		\
-	int __ret;			\
-					\
-	local_irq_save(__flags);	\
-	enter();			\
-	__ret = (call);			\
-	leave();			\
-	kt_wait_for_model(meter.dev);	\
-	local_irq_restore(__flags);	\
-	__ret;				\
+/*
+ * QEMU delivers an interrupt in another thread, a little after the model has raised it. Under
+ * load the wait for that is taken out of the count, which includes the caller's task.
+ */
+static void wait_for_model(bool may_interrupt)
+{
+	cycles_t start = get_cycles();
+
+	kt_wait_for_model(meter.dev);
+	if (meter.scope != KT_METER_LOAD)
+		return;
+
+	if (may_interrupt)
+		kt_wait_for_interrupt(meter.dev, DELIVERY_POLLS);
+	if (meter.depth)
+		meter.since += get_cycles() - start;
+}
+
+#define metered_as(call, may_interrupt) ({	\
+	unsigned long __flags;			\
+	int __ret;				\
+						\
+	local_irq_save(__flags);		\
+	enter();				\
+	__ret = (call);				\
+	leave();				\
+	wait_for_model(may_interrupt);		\
+	local_irq_restore(__flags);		\
+	__ret;					\
 })
+#define metered(call) metered_as(call, false)
 
 static int metered_send(struct ib_qp *qp, const struct ib_send_wr *wr,
 			const struct ib_send_wr **bad)
 {
-	return metered(meter.ops->post_send(qp, wr, bad));
+	return metered_as(meter.ops->post_send(qp, wr, bad), true);
 }
 
 static int metered_recv(struct ib_qp *qp, const struct ib_recv_wr *wr,
@@ -259,7 +295,7 @@ static void set_data_path(const struct ib_device_ops *ops)
 	meter.dev->ops.map_mr_sg = ops->map_mr_sg;
 }
 
-static int unhook(void *unused)
+static int restore(void *unused)
 {
 	int i;
 
@@ -268,48 +304,34 @@ static int unhook(void *unused)
 	set_data_path(meter.ops);
 	for (i = 0; i < meter.nr_cqs; i++)
 		meter.cqs[i]->comp_handler = meter.handlers[i];
-	for (i = ARRAY_SIZE(hooks) - 1; i >= 0; i--)
-		tracepoint_probe_unregister(hooks[i].point, hooks[i].probe,
-					    NULL);
-	tracepoint_synchronize_unregister();
-	meter.dev = NULL;
+	meter.running = false;
 	return 0;
 }
 
 void kt_meter_start(struct kt *t, enum kt_scope scope)
 {
-	int i, err = 0;
-
-	/* The rest of this module is also built for kernels without them. */
-	if (!IS_ENABLED(CONFIG_TRACEPOINTS)) {
-		kt_fail(t, "the meter needs tracepoints");
-		return;
-	}
+	int i;
 
 	kt_equal(t, num_online_cpus(), 1);
-	kt_assert(t, !meter.dev);
-	for_each_kernel_tracepoint(find_hook, NULL);
-	for (i = 0; i < ARRAY_SIZE(hooks); i++)
-		kt_assert(t, hooks[i].point);
+	kt_assert(t, !meter.running);
 
 	memset(&meter, 0, sizeof(meter));
 	meter.ops = memcpy(kt_alloc(t, sizeof(*meter.ops)), &t->dev->ops,
 			   sizeof(*meter.ops));
 	meter.dev = t->dev;
-	for (i = 0; i < ARRAY_SIZE(hooks); i++)
-		err |= tracepoint_probe_register(hooks[i].point, hooks[i].probe,
-						 NULL);
-	kt_own(t, KT_OWN_HOOK, unhook, &meter);
-	kt_ok(t, err);
+	for (i = 0; i < HOOKS; i++)
+		meter.hooks[i] = kt_hook(t, hooks[i].name, hooks[i].probe);
+	meter.running = true;
+	kt_own(t, KT_OWN_HOOK, restore, &meter);
 
 	local_irq_disable();
 	meter.scope = scope;
 	meter.total = 0;
-	if (scope == KT_METER_DRIVER)
+	if (scope == KT_METER_DRIVER || scope == KT_METER_LOAD)
 		set_data_path(&metered_ops);
-	if (scope != KT_METER_INTERRUPTS)
+	if (defers_interrupts())
 		kt_defer_interrupts(true);
-	if (scope == KT_METER_TASKS)
+	if (counts_tasks())
 		enter();
 	local_irq_enable();
 }
@@ -317,6 +339,8 @@ void kt_meter_start(struct kt *t, enum kt_scope scope)
 void kt_meter_stop(struct kt *t)
 {
 	kt_release(t, KT_OWN_HOOK, &meter);
+	for (int i = HOOKS - 1; i >= 0; i--)
+		kt_release(t, KT_OWN_HOOK, meter.hooks[i]);
 }
 
 void kt_figure(struct kt *t, const char *name, u64 value)

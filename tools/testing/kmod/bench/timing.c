@@ -13,8 +13,6 @@
 
 #include "bench.h"
 
-/* The CPU may be idle because it waits for a timer, so the polling is limited. */
-#define INTERRUPT_POLLS	1000
 #define MAX_THREADS	256
 
 struct threads {
@@ -73,6 +71,7 @@ void kt_wait_for_model(struct ib_device *dev)
 /**
  * kt_wait_for_interrupt() - poll until an interrupt is pending
  * @dev: the device that is expected to interrupt
+ * @polls: the most reads from the model to wait for
  *
  * The clock of a halted CPU follows the host's, and what the scheduler does
  * after a sleep depends on how long the sleep was. While the CPU waits for a
@@ -80,11 +79,11 @@ void kt_wait_for_model(struct ib_device *dev)
  *
  * Context: Interrupts are off.
  */
-void kt_wait_for_interrupt(struct ib_device *dev)
+void kt_wait_for_interrupt(struct ib_device *dev, int polls)
 {
 	int i;
 
-	for (i = 0; i < INTERRUPT_POLLS && !interrupt_pending(); i++)
+	for (i = 0; i < polls && !interrupt_pending(); i++)
 		kt_wait_for_model(dev);
 }
 
