@@ -24,3 +24,4 @@ smartquotes = False
 
 html_show_copyright = False
 html_theme_options = {"page_width": "75em"}
+c_id_attributes = ["__hca_hot"]
