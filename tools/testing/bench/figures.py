@@ -97,6 +97,8 @@ GROWTH_TARGET = 1.1
 REGRESSION_LIMIT = 1.02
 # These figures vary by more than that, because interrupts are taken as they come.
 UNSTEADY = ("load.", "moderated.")
+# Not every release measures these figures.  An earlier run must have all the others.
+OPTIONAL = ("more.", "lines.", "locked.", "passed.")
 
 # The highest ratios to Linux's driver; the target of any other figure is 1.
 COMMON_TARGETS = {"moderated.read.events": 0.6, "moderated.write.events": 0.6, "passed.apart": 0}
@@ -213,17 +215,17 @@ class Results:
                 yield f"{driver} growth of {name}", self.growth(driver, name)
 
     def changes(self, earlier: "Results") -> Iterator[tuple[str, Comparison]]:
-        """Each of our steady figures in the tables, beside that of an earlier run.
-
-        That run may be of a release which had fewer figures.
-        """
+        """Each of our steady figures in the tables, beside that of an earlier run."""
         grown = [f"{live}.{name}" for live in (1000, 10000) for name in GROWTH]
         for driver in ADAPTERS:
             for name in NAMES + grown:
-                if name in earlier.ours[driver] and not name.startswith(UNSTEADY):
-                    yield f"{driver} {name}", Comparison(
-                        earlier.ours[driver][name], self.ours[driver][name],
-                        REGRESSION_LIMIT)
+                if (driver, name) in NOT_OFFERED or name.startswith(UNSTEADY):
+                    continue
+                if name.startswith(OPTIONAL) and name not in earlier.ours[driver]:
+                    continue
+                yield f"{driver} {name}", Comparison(
+                    earlier.ours[driver][name], self.ours[driver][name],
+                    REGRESSION_LIMIT)
 
     def floor(self, name: str) -> float | None:
         if not name.startswith(("call.", "lines.call.")):
