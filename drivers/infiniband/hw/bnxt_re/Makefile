@@ -17,7 +17,8 @@ bnxt_re-y += datapath/completion.o datapath/force_error.o datapath/poll.o \
 	     datapath/post_recv.o datapath/post_send.o datapath/wq.o
 bnxt_re-y += verbs/ah.o verbs/context.o verbs/cq.o verbs/cq_members.o \
 	     verbs/cq_purge.o verbs/dbr.o verbs/flush.o verbs/gid.o \
-	     verbs/gid_linger.o verbs/gid_rescan.o verbs/key.o verbs/mmap.o verbs/mr.o verbs/mw.o \
+	     verbs/gid_linger.o verbs/gid_rescan.o verbs/key.o \
+	     verbs/mmap.o verbs/mr.o verbs/mw.o \
 	     verbs/pd.o verbs/pma.o verbs/priority_tag.o verbs/qp.o \
 	     verbs/qp_cmd.o verbs/qp_debugfs.o verbs/qp_error.o \
 	     verbs/qp_modify.o verbs/qp_rings.o verbs/qp_user.o verbs/query.o \

@@ -64,6 +64,22 @@ int hca_cq_poll_flushes(struct hca_cq *cq, struct hca_journal *journal, int room
 }
 EXPORT_SYMBOL_GPL(hca_cq_poll_flushes);
 
+/**
+ * hca_cq_signal_from_task() - do what hca_cq_signal() does, outside an interrupt
+ * @cq: the CQ
+ *
+ * If the handler raises a softirq, that runs without delay, as it would on the
+ * way out of an interrupt.
+ *
+ * Context: Process context, with interrupts enabled and no lock of a CQ or QP held.
+ */
+void hca_cq_signal_from_task(struct hca_cq *cq)
+{
+	local_bh_disable();
+	hca_cq_signal(cq);
+	local_bh_enable();
+}
+
 static void hca_cq_notify_work(struct work_struct *work)
 {
 	struct hca_cq *cq = container_of(work, struct hca_cq, notify);
@@ -72,10 +88,7 @@ static void hca_cq_notify_work(struct work_struct *work)
 		if (!READ_ONCE(cq->armed) || !hca_cq_has_flushes(cq))
 			return;
 
-	/* If the handler raises a softirq, local_bh_enable() runs it without delay. */
-	local_bh_disable();
-	hca_cq_signal(cq);
-	local_bh_enable();
+	hca_cq_signal_from_task(cq);
 }
 
 /**

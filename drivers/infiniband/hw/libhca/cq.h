@@ -51,6 +51,7 @@ struct hca_cq {
 void hca_cq_init(struct hca_cq *cq, struct ib_cq *ibcq);
 void hca_cq_exit(struct hca_cq *cq);
 void hca_cq_sync_poller(struct hca_cq *cq);
+void hca_cq_signal_from_task(struct hca_cq *cq);
 void hca_cq_notify(struct hca_cq *cq);
 bool hca_cq_has_flushes(struct hca_cq *cq);
 int hca_cq_poll_flushes(struct hca_cq *cq, struct hca_journal *journal, int room,

@@ -195,12 +195,8 @@ int hca_moderation_join(struct hca_cq *cq)
 		was_paused = cq->paused;
 		cq->paused = false;
 	}
-	if (was_paused) {
-		/* If the handler raises a softirq, local_bh_enable() runs it without delay. */
-		local_bh_disable();
-		hca_cq_signal(cq);
-		local_bh_enable();
-	}
+	if (was_paused)
+		hca_cq_signal_from_task(cq);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(hca_moderation_join);
