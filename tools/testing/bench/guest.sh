@@ -48,7 +48,7 @@ calls() {
 }
 
 lines() {
-	kmod_run call/{table,more} 'cpus/*'
+	kmod_run call/{table,more} cpus/{post_here_poll_there,apart}
 }
 
 # median NUMBER...: print the middle one of an odd count of numbers.

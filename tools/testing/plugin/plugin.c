@@ -75,8 +75,9 @@ static struct line *touch(const struct cpu *cpu, uint64_t address, __u64 *sum)
  * A CPU takes a line from another when it reads what that CPU has written, and when
  * it writes to a line of which that CPU has a copy.
  */
-static void touch_memory(unsigned int index, const struct cpu *cpu, uint64_t address, bool store)
+static void touch_memory(unsigned int index, const struct insn *insn, uint64_t address, bool store)
 {
+	const struct cpu *cpu = qemu_plugin_scoreboard_find(cpus, index);
 	struct line *line = touch(cpu, address, &counts.data_lines);
 	uint64_t self = 1ULL << index;
 	bool passes;
@@ -88,6 +89,7 @@ static void touch_memory(unsigned int index, const struct cpu *cpu, uint64_t add
 	if (passes && line->passed_in != cpu->window) {
 		line->passed_in = cpu->window;
 		counts.passed++;
+		counts.passed_by = insn->address;
 	}
 
 	line->holders = store ? self : line->holders | self;
@@ -95,7 +97,7 @@ static void touch_memory(unsigned int index, const struct cpu *cpu, uint64_t add
 }
 
 static void on_access(unsigned int index, qemu_plugin_meminfo_t info, uint64_t address,
-		      void *unused)
+		      void *insn)
 {
 	const struct cpu *cpu = qemu_plugin_scoreboard_find(cpus, index);
 	bool store;
@@ -110,8 +112,8 @@ static void on_access(unsigned int index, qemu_plugin_meminfo_t info, uint64_t a
 	if (qemu_plugin_hwaddr_is_io(qemu_plugin_get_hwaddr(info, address))) {
 		touch(cpu, address, &counts.data_lines);
 	} else {
-		touch_memory(index, cpu, address, store);
-		touch_memory(index, cpu, last, store);
+		touch_memory(index, insn, address, store);
+		touch_memory(index, insn, last, store);
 	}
 	g_mutex_unlock(&lock);
 }
@@ -242,7 +244,7 @@ static void instrument(struct qemu_plugin_insn *handle)
 						    QEMU_PLUGIN_CB_NO_REGS, QEMU_PLUGIN_COND_NE,
 						    window, 0, insn);
 	qemu_plugin_register_vcpu_mem_cb(handle, on_access, QEMU_PLUGIN_CB_NO_REGS,
-					 QEMU_PLUGIN_MEM_RW, NULL);
+					 QEMU_PLUGIN_MEM_RW, insn);
 	if (insn->address >= MODULES_START)
 		qemu_plugin_register_vcpu_insn_exec_cb(handle, on_insn_of_module,
 						       QEMU_PLUGIN_CB_NO_REGS, insn);

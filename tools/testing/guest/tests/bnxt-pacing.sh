@@ -29,8 +29,8 @@ calm_costs_little() {
 	flood 0 0 && ((reads > 0 && reads < doorbells / 256))
 }
 
-# The burst asks for eight looks, and only the first four may wait for the worker.
-looks_without_worker() {
+# The burst asks for eight looks, and only the first four may wait until interrupts are on.
+looks_with_interrupts_off() {
 	kmod_do step/open && reads=$(model get fifo_reads) && kmod_set count 4096 &&
 		kmod_do step/{burst,close} && reads=$(($(model get fifo_reads) - reads)) || return
 	((reads >= 4)) || fail "$reads looks at the FIFO"
@@ -57,7 +57,7 @@ shows_recovery() {
 # options, which are named here so that they are restored as well.
 modprobe hca_test && kmod_reload_with fifo_size=$size fifo_drain=0 fifo_hidden=0 || exit
 check "a calm FIFO is seldom looked at" calm_costs_little
-check "a caller looks itself while the worker cannot run" looks_without_worker
+check "a caller that keeps interrupts off looks itself" looks_with_interrupts_off
 check "a kernel flood overflows the FIFO without pacing" overflows_unpaced
 check "the same flood fits with pacing" fits_paced
 check "debugfs counts the alerts and their ends" wait_for 30 shows_recovery

@@ -48,12 +48,12 @@ reads_nothing() {
 }
 
 # Others read too: bnxt_en's timer the firmware's heartbeat, and after hundreds
-# of doorbells a worker of bnxt_re the FIFO.  A read in the call shows every time.
+# of doorbells an irq_work of bnxt_re the FIFO.  A read in the call shows every time.
 at_best() {
 	"$@" || "$@" || "$@" || "$@"
 }
 
-# That worker cannot run before the burst is over, so it looks once.
+# That irq_work cannot run before the burst is over, so it looks once.
 no_read_in_a_burst() {
 	rise register_reads step/burst || return
 	((RISE <= allowed[looks])) || fail "$RISE register reads"

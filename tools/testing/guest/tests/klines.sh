@@ -13,7 +13,7 @@ modprobe hca_test && kmod_use || exit
 # passes NAME MOST: the last case has passed at most MOST lines in the mean of its rounds.
 passes() {
 	[[ $REPLY =~ figure\ passed\.$1\ ([0-9]+)/([0-9]+) ]] || return
-	((BASH_REMATCH[1] <= $2 * BASH_REMATCH[2])) || fail "${BASH_REMATCH[0]}"
+	((BASH_REMATCH[1] <= $2 * BASH_REMATCH[2])) || fail "$REPLY"
 }
 
 apart() {
@@ -26,4 +26,5 @@ posted_and_polled() {
 }
 
 check "CPUs with their own QPs and CQs write no common line" apart
+check "nor while they keep interrupts off for thousands of doorbells" kmod_do cpus/apart_in_bursts
 check "a request that another CPU polls passes at most three lines" posted_and_polled

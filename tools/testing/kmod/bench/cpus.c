@@ -8,6 +8,8 @@
 #define CPUS	2
 /* Every ring goes round before the count starts, so that each line has been used. */
 #define WARM_UP	(2 * KT_CQ_DEPTH)
+/* Our bnxt_re puts off four checks of its FIFO during so many doorbells, and makes the fifth. */
+#define BURST	(5 * KT_ROUNDS)
 
 #define in_window(t, call, want) kt_equal(t, kt_window(call), want)
 
@@ -46,6 +48,12 @@ static void need_two_cpus(struct kt *t)
 static void print_passes(struct kt *t, const char *name, u64 passed)
 {
 	kt_print(t->log, "figure passed.%s %llu/%d\n", name, passed, KT_ROUNDS);
+}
+
+static void print_last_pass(struct kt *t, struct plugin_counts counts)
+{
+	if (counts.passed)
+		kt_print(t->log, "# %pS took the last line\n", (void *)(uintptr_t)counts.passed_by);
 }
 
 struct relay {
@@ -252,10 +260,46 @@ static void apart(struct kt *t)
 	kt_note(t, "each round has five calls and an interrupt");
 	kt_assert(t, counts.windows >= CPUS * KT_ROUNDS * 6);
 	print_passes(t, "apart", counts.passed);
+	print_last_pass(t, counts);
+}
+
+static int arm_again_and_again(struct ib_cq *cq)
+{
+	int err = 0;
+
+	for (int i = 0; i < BURST && !err; i++)
+		err = ib_req_notify_cq(cq, IB_CQ_NEXT_COMP);
+	return err;
+}
+
+static void side_burst(struct kt *t, void *arg)
+{
+	struct side *side = arg;
+
+	in_window(t, arm_again_and_again(side->cq), 0);
+}
+
+/* Each CPU rings its own CQ's doorbell with interrupts off, so that deferred work falls behind. */
+static void apart_in_bursts(struct kt *t)
+{
+	struct plugin_counts counts;
+	struct side *sides[CPUS];
+
+	need_two_cpus(t);
+	make_sides(t, sides);
+	kt_restart_plugin();
+	for (int cpu = 0; cpu < CPUS; cpu++)
+		run_on(t, cpu, side_burst, sides[cpu]);
+	counts = kt_collect();
+
+	print_last_pass(t, counts);
+	kt_equal(t, counts.windows, CPUS);
+	kt_equal(t, counts.passed, 0);
 }
 
 const struct kt_case kt_cpu_cases[] = {
 	{ "post_here_poll_there", post_here_poll_there, KT_ROCE },
 	{ "apart", apart, KT_ROCE },
+	{ "apart_in_bursts", apart_in_bursts, KT_ROCE },
 	{}
 };

@@ -33,6 +33,7 @@ enum plugin_command {
  * @code_lines: the distinct lines that each window has executed
  * @locked: the locked instructions in the windows
  * @passed: the distinct lines that each window has taken from another CPU
+ * @passed_by: the address of the last instruction that has taken such a line
  * @watched: the instructions in the watched ranges, whether a window was open or not
  */
 struct plugin_counts {
@@ -41,6 +42,7 @@ struct plugin_counts {
 	__u64 code_lines;
 	__u64 locked;
 	__u64 passed;
+	__u64 passed_by;
 	__u64 watched;
 };
 

@@ -6,9 +6,9 @@
  * often until the load has passed.
  *
  * A check stalls the CPU for a round trip to the adapter, and a kernel caller holds a
- * lock with interrupts off. So while pacing is idle, a worker checks in its place,
- * unless busy CPUs keep their workers from running. Each CPU has its own, so that no two
- * write the same cache line as long as the workers keep up.
+ * lock with interrupts off. So while pacing is idle, the CPU's lookout checks in the
+ * caller's place, as soon as interrupts are on again. A lookout is an irq_work, because
+ * a worker can be starved, and waking one may write another CPU's cache lines.
  */
 
 #include <linux/delay.h>
@@ -26,8 +26,8 @@
 #define BNXT_RE_FIFO_BUSY	1000
 
 /*
- * So many checks, of all CPUs together, may be left to workers that have not made the last
- * one yet. With that last one, their doorbells fill a fifth of P5's FIFO.
+ * A CPU that keeps interrupts off may leave so many more checks to a lookout that has not
+ * made the last one yet. With that last one, their doorbells fill a fifth of P5's FIFO.
  */
 #define BNXT_RE_MAX_OVERDUE	3
 
@@ -157,13 +157,12 @@ void bnxt_re_pacing_alert(struct bnxt_re_dev *dev)
 	bnxt_re_pacing_queue(pacing);
 }
 
-static void bnxt_re_lookout_work(struct work_struct *work)
+static void bnxt_re_lookout_work(struct irq_work *work)
 {
 	struct bnxt_re_lookout *lookout = container_of(work, struct bnxt_re_lookout, work);
 	struct bnxt_re_dev *dev = lookout->dev;
 
-	if (atomic_read(&dev->pacing.overdue))
-		atomic_set(&dev->pacing.overdue, 0);
+	atomic_set(&lookout->overdue, 0);
 
 	/* Like a doorbell, the read must be over a grace period after doorbells are disabled. */
 	guard(rcu)();
@@ -174,13 +173,15 @@ static void bnxt_re_lookout_work(struct work_struct *work)
 		bnxt_re_pacing_alert(dev);
 }
 
-/* Leaves a check to this CPU's worker. Returns false if the workers are too far behind. */
+/* Leaves a check to this CPU's lookout. Returns false if that is too far behind. */
 static bool bnxt_re_pacing_defer(struct bnxt_re_pacing *pacing)
 {
-	if (queue_work(system_highpri_wq, &raw_cpu_ptr(pacing->lookouts)->work))
+	struct bnxt_re_lookout *lookout = raw_cpu_ptr(pacing->lookouts);
+
+	if (irq_work_queue(&lookout->work))
 		return true;
 
-	return atomic_add_unless(&pacing->overdue, 1, BNXT_RE_MAX_OVERDUE);
+	return atomic_add_unless(&lookout->overdue, 1, BNXT_RE_MAX_OVERDUE);
 }
 
 /* Interrupts may be off, so the wait is bounded even if the FIFO stays full. */
@@ -314,20 +315,20 @@ static int bnxt_re_lookouts_alloc(struct bnxt_re_dev *dev)
 	for_each_possible_cpu(cpu) {
 		struct bnxt_re_lookout *lookout = per_cpu_ptr(dev->pacing.lookouts, cpu);
 
-		INIT_WORK(&lookout->work, bnxt_re_lookout_work);
+		init_irq_work(&lookout->work, bnxt_re_lookout_work);
 		lookout->dev = dev;
 	}
 	return 0;
 }
 
-/* The throttle picks no more doorbells, but one that it has picked may still queue a worker. */
+/* The throttle picks no more doorbells, but one that it has picked may still queue a lookout. */
 static void bnxt_re_lookouts_free(struct bnxt_re_pacing *pacing)
 {
 	unsigned int cpu;
 
 	synchronize_rcu();
 	for_each_possible_cpu(cpu)
-		cancel_work_sync(&per_cpu_ptr(pacing->lookouts, cpu)->work);
+		irq_work_sync(&per_cpu_ptr(pacing->lookouts, cpu)->work);
 	free_percpu(pacing->lookouts);
 	pacing->lookouts = NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef BNXT_RE_ADAPTER_PACING_H
 #define BNXT_RE_ADAPTER_PACING_H
 
+#include <linux/irq_work.h>
 #include <linux/spinlock.h>
 #include <linux/workqueue.h>
 #include <rdma/bnxt_re-abi.h>
@@ -17,24 +18,24 @@ struct ib_device;
 /**
  * struct bnxt_re_lookout - checks the FIFO for one CPU's callers while pacing is idle
  * @work: makes the check, on that CPU
+ * @overdue: how many more checks have been left to @work since it was queued
  * @dev: the device
  */
 struct bnxt_re_lookout {
-	struct work_struct work;
+	struct irq_work work;
+	atomic_t overdue;
 	struct bnxt_re_dev *dev;
 };
 
 /**
  * struct bnxt_re_pacing - keeps the adapter's doorbell FIFO from overflowing
- * @lock: protects all members but @lookouts and @overdue. @level and @alerted are also read
- *	without it.
+ * @lock: protects all members but @lookouts. @level and @alerted are also read without it.
  * @page: shared with user space; NULL if the adapter needs no pacing
  * @format: describes the FIFO's register; the kernel's own copy of what @page says
  * @level: the chance, in 65536, that a doorbell is preceded by a check of the FIFO
  * @alerted: the FIFO was found far too full, and has not recovered yet
  * @work: raises and lowers @level
  * @lookouts: one for each CPU, while @page exists
- * @overdue: how many checks have found a lookout still waiting, since any has last run
  * @alerts: how often @alerted has been set
  * @recoveries: how often @alerted has been cleared
  * @rounds: how often @work has queued itself again
@@ -47,7 +48,6 @@ struct bnxt_re_pacing {
 	bool alerted;
 	struct delayed_work work;
 	struct bnxt_re_lookout __percpu *lookouts;
-	atomic_t overdue;
 	u32 alerts;
 	u32 recoveries;
 	u32 rounds;
