@@ -153,7 +153,7 @@ load() {
 # ib_core moderates only the CQs that it makes after it was told to, and it keeps those
 # of its pool for as long as the device.
 moderated_load() {
-	driver_unload && driver_load && kmod_use || return
+	driver_reload && kmod_use || return
 	rdma dev set "$DEV" adaptive-moderation on && loaded moderated
 }
 

@@ -19,12 +19,16 @@ counter() {
 	echo "$(<"/sys/class/infiniband/$DEV/ports/1/hw_counters/$1")"
 }
 
+mount_tracing() {
+	[[ -d $TRACING/events ]] || mount -t tracefs tracefs $TRACING
+}
+
 # traced EVENTS COMMAND...: run it with these tracepoints on, named without their
 # "hca_".  TRACE gets their lines.
 traced() {
 	local event status=0
 
-	[[ -d $TRACING/events ]] || mount -t tracefs tracefs $TRACING || return
+	mount_tracing || return
 	echo 0 >$TRACING/options/context-info
 	: >$TRACING/trace
 	for event in $1; do

@@ -232,7 +232,6 @@ struct scatterlist {
 #define kcalloc(n, size, gfp)	kzalloc((n) * (size), gfp)
 #define kvcalloc		kcalloc
 #define kvzalloc		kzalloc
-#define kvmalloc_array(n, size, gfp) kmalloc((n) * (size), gfp)
 #define kvfree			kfree
 #define dma_pool_destroy	kfree
 #define dma_pool_zalloc(pool, gfp, dma) dma_alloc_coherent(NULL, (pool)->size, dma, gfp)

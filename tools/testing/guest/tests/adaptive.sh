@@ -7,22 +7,17 @@
 
 # shellcheck source=tools/testing/guest/nvmeof.sh
 . "$TREE/tools/testing/guest/nvmeof.sh"
+# shellcheck source=tools/testing/guest/observe.sh
+. "$TREE/tools/testing/guest/observe.sh"
 
-TRACING=/sys/kernel/tracing
 TIMERS=$TRACING/instances/moderation
 
 adaptive_is() {
 	matches "$(rdma -d dev show "$DEV")" "adaptive-moderation $1"
 }
 
-# ib_core keeps the CQs of its pool for as long as the device, and each keeps its setting.
-new_device() {
-	driver_unload && driver_load
-}
-
 watch_timers() {
-	[[ -d $TRACING/instances ]] || mount -t tracefs tracefs $TRACING || return
-	mkdir -p $TIMERS && : >$TIMERS/trace &&
+	mount_tracing && mkdir -p $TIMERS && : >$TIMERS/trace &&
 		echo 1 >$TIMERS/events/timer/hrtimer_expire_entry/enable
 }
 
@@ -43,17 +38,19 @@ io_until_moderated() {
 	fail "ib_core has not moderated any CQ"
 }
 
-new_device && watch_timers && user_begin && nvme_serve 16M || exit
+# ib_core keeps the CQs of its pool for as long as the device, and each keeps its setting.
+# So each setting gets a new device.
+driver_reload && watch_timers && user_begin && nvme_serve 16M || exit
 check "adaptive moderation is off by default" adaptive_is off
 nvme_connect --nr-io-queues=1 || exit
 check "without it, I/O sets no timer" io_without_timer
 
-nvme_disconnect && new_device && rdma dev set "$DEV" adaptive-moderation on || exit
+nvme_disconnect && driver_reload && rdma dev set "$DEV" adaptive-moderation on || exit
 check "it can be turned on" adaptive_is on
 # The listener has gone with the old device.
 rm "$PORT/subsystems/$NQN" && ln -s "$SUBSYSTEM" "$PORT/subsystems/" &&
 	nvme_connect --nr-io-queues=1 || exit
 check "with it, I/O verifies and is moderated" io_until_moderated
 check "writes reach the target's disk" pattern_reaches "$DISK" "$BACKING"
-check "the driver unloads under moderated CQs" new_device
+check "the driver unloads under moderated CQs" driver_reload
 rmdir $TIMERS && nvme_stop
